@@ -1,0 +1,1 @@
+"""Lens implant power."""
