@@ -1,0 +1,147 @@
+"""The one reader of tables of eyes, in eyedesk's own layout or a biometer's."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyedesk.errors import InputError
+from eyedesk.fields import Columns, Field, find_column, headings_of
+from eyedesk.iol.columns import AL, BIOMETRY, K1, K2, R1, R2, K, R
+from eyedesk.iol.formulas import K_TIMES_RADIUS
+from eyedesk.tables import Block, Table, is_missing, open_table, simplify
+
+USUAL_INDEX = 1.3375
+_PREFIXES = ({"right": "r_", "left": "l_"}, {"right": "od_", "left": "os_"})
+# Rounding, or a K at another index beside its radii, explains this much. A mixed-up column does not.
+_MOST_DISAGREEMENT = 1.0
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Measurements that are each possible, but not together. `name` is the one to put right."""
+
+    eyes: NDArray[np.bool_]
+    name: str
+    problem: str
+
+
+@contextmanager
+def open_eyes(path: Path, others: Sequence[Field]) -> Iterator[Table]:
+    """A table with one row for each eye. `others` are the fields wanted besides the biometry."""
+    expected = headings_of([*BIOMETRY, *others])
+    expected += [prefix + name for sides in _PREFIXES for prefix in sides.values() for name in expected]
+    with open_table(path, expected) as table:
+        if table.find("a0") is None:  # an IOLMaster's A1 and A2 are axes, and not Haigis's constants
+            table.columns = [f"axis {n}" if simplify(n) in ("a1", "a2") else n for n in table.columns]
+        table = _one_eye_a_row(table)
+        has = {each for each in (K, K1, K2, R, R1, R2) if find_column(table, each) is not None}
+        if find_column(table, AL) is not None and not any(
+            map(has.issuperset, ([K], [R], [K1, K2], [R1, R2]))
+        ):
+            raise InputError(f"{path}: no column for the cornea; give k, or k1 and k2, or radii as r1 and r2")
+        yield table
+
+
+def complete(values: dict[str, NDArray[Any]], k_index: float = USUAL_INDEX) -> list[Fault]:
+    """Work out `k` at index 1.3375, `astigmatism` and `acd` from whatever was measured."""
+    index = np.where(np.isnan(values["k_index"]), k_index, values["k_index"])
+    scale = K_TIMES_RADIUS / (1000 * (index - 1))
+    k, k1, k2 = (scale * values[name] for name in ("k", "k1", "k2"))
+    r, r1, r2 = (K_TIMES_RADIUS / values[name] for name in ("r", "r1", "r2"))
+    # Radii come first, since they need no index.
+    means = np.array([(r1 + r2) / 2, r, (k1 + k2) / 2, k])
+    values["k"] = _first_known(*means)
+    values["astigmatism"] = _first_known(abs(r1 - r2), abs(k1 - k2))
+    values["acd"] = _first_known(values["acd"], values["aqd"] + values["cct"] / 1000)
+
+    faults = [
+        Fault(
+            np.isnan(values["k"]) & np.isnan(values[one]) & ~np.isnan(values[other]),
+            one,
+            f"is needed beside {other}, and is empty",
+        )
+        for one, other in (("k1", "k2"), ("k2", "k1"), ("r1", "r2"), ("r2", "r1"))
+    ]
+    disagree = np.fmax.reduce(means) - np.fmin.reduce(means) > _MOST_DISAGREEMENT
+    return [*faults, Fault(disagree, "k", "the mean K, K1 and K2, and radii that are given disagree")]
+
+
+def note_faults(block: Columns, faults: Sequence[Fault]) -> None:
+    """Add to the block's problems. A row that has one keeps it: a refused cell also looks empty."""
+    for fault in faults:
+        for position in np.flatnonzero(fault.eyes).tolist():
+            block.problems.setdefault(position, f"column '{fault.name}': {fault.problem}")
+
+
+def place_of(block: Columns, position: int) -> str:
+    side = block["side"][position]
+    return f"row {block.numbers[position]}" + (f" ({side} eye)" if side else "")
+
+
+def optional(fields: Sequence[Field]) -> list[Field]:
+    return [replace(each, required=False) for each in fields]
+
+
+def _first_known(first: NDArray[np.float64], *others: NDArray[np.float64]) -> NDArray[np.float64]:
+    for other in others:
+        first = np.where(np.isnan(first), other, first)
+    return first
+
+
+def _one_eye_a_row(table: Table) -> Table:
+    names = list(map(simplify, table.columns))
+    lengths = set(map(simplify, headings_of([AL])))
+    for sides in _PREFIXES:
+        prefixes = tuple(sides.values())
+        if any(
+            name.startswith(prefixes) and name.split("_", 1)[1].split("_(")[0] in lengths for name in names
+        ):
+            return _BothEyes(table, sides)
+    return table
+
+
+class _BothEyes(Table):
+    """A table with both eyes on a row, read as a row for each eye that was measured."""
+
+    def __init__(self, source: Table, prefixes: dict[str, str]) -> None:
+        names = list(map(simplify, source.columns))
+        own = {
+            side: {name.removeprefix(prefix): at for at, name in enumerate(names) if name.startswith(prefix)}
+            for side, prefix in prefixes.items()
+        }
+        taken = {at for places in own.values() for at in places.values()}
+        shared = {name: at for at, name in enumerate(names) if name and at not in taken}
+        columns = list(shared | own["right"] | own["left"])
+        super().__init__(source.path, ["side", *columns], iter(()))
+        # One column for two eyes could belong to either.
+        for name in ("side", "eye", "eye_side", "laterality", "implanted", "postop_refraction"):
+            if name in shared:
+                raise InputError(
+                    f"{source.path}: each row has both eyes, so it is unclear what the column '{name}' "
+                    "applies to; give each eye a row, or remove it"
+                )
+        self._source = source
+        self._places = {side: [(shared | own[side]).get(name) for name in columns] for side in own}
+        measures = [find_column(self, each) for each in (AL, K, K1, R, R1)]
+        self._measures = [at for at in measures if at is not None]
+
+    def blocks(self, size: int = 2048) -> Iterator[Block]:
+        for source in self._source.blocks(size):
+            block = Block()
+            for position, (number, row) in enumerate(zip(source.numbers, source.rows, strict=True)):
+                eyes = [
+                    [side, *("" if at is None else row[at] for at in places)]
+                    for side, places in self._places.items()
+                ]
+                measured = [eye for eye in eyes if not all(is_missing(eye[at]) for at in self._measures)]
+                for eye in measured or eyes:
+                    if position in source.problems:
+                        block.problems[len(block.rows)] = source.problems[position]
+                    block.numbers.append(number)
+                    block.rows.append(eye)
+            yield block

@@ -1,0 +1,146 @@
+"""What is known of an eye, a lens and an operation. Files, the page and the API all read these."""
+
+import math
+from dataclasses import replace
+
+from eyedesk.errors import InputError
+from eyedesk.fields import SIMULATED, Field
+from eyedesk.tables import parse_number
+
+HISTORIES = {
+    "none": "No refractive surgery, and no keratoconus",
+    "myopic_laser": "Laser surgery for myopia",
+    "hyperopic_laser": "Laser surgery for hyperopia",
+    "radial_keratotomy": "Radial keratotomy",
+    "keratoconus": "Keratoconus or other ectasia",
+    "other": "Other or unknown corneal or refractive surgery",
+}
+
+
+def _optional(name: str, label: str, unit: str, low: float, high: float, *headings: str) -> Field:
+    return Field(name, label, unit, (low, high), headings=headings, required=False)
+
+
+def _length(name: str, label: str, low: float, high: float, *headings: str) -> Field:
+    mistakes = ((low / 10, high / 10, "looks like cm"), (low * 1000, high * 1000, "looks like µm"))
+    return replace(_optional(name, label, "mm", low, high, *headings), mistakes=mistakes)
+
+
+def _keratometry(name: str, label: str, *headings: str) -> Field:
+    mistakes = ((4.5, 13.5, "looks like a radius in mm"),)
+    return replace(_optional(name, label, "D", 25, 75, *headings), mistakes=mistakes)
+
+
+def _radius(name: str, label: str, *headings: str) -> Field:
+    return replace(_length(name, label, 4.5, 13.5, *headings), mistakes=((25, 75, "looks like dioptres"),))
+
+
+def _microns(text: str) -> float:
+    """Biometers differ in the unit of this one measurement, and no cornea could be either."""
+    number = parse_number(text)
+    return number * 1000 if number < 2 else number
+
+
+def _logmar(text: str) -> float:
+    try:
+        return parse_number(text)
+    except InputError:
+        from eyedesk.knowledge.measures import parse_acuity  # its package is slow to import
+
+        return -math.log10(max(parse_acuity(text), 0.001))
+
+
+def _acuity(name: str, label: str) -> Field:
+    hint = "A bare number is logMAR. 6/12, 20/40, CF and HM are read too."
+    return Field(f"{name}_logmar", label, "logMAR", (-0.5, 3), required=False, hint=hint, parse=_logmar)
+
+
+PATIENT = Field(
+    "patient", "Patient number", headings=("patient_id", "pat_id"), hint="The same for both eyes."
+)
+SIDE = Field(
+    "side",
+    "Eye",
+    choices={"right": ("r", "od", "re", "right eye"), "left": ("l", "os", "le", "left eye")},
+    headings=("eye_side", "laterality"),
+)
+HISTORY = Field(
+    "history",
+    "Refractive history",
+    choices={name: (label, "no") if name == "none" else (label,) for name, label in HISTORIES.items()},
+    required=False,
+)
+
+# These ranges admit every eye that has been seen, so only a wrong unit or column falls outside.
+AL = replace(_length("al", "Axial length", 12, 40, "axial_length_mean"), required=True)
+K = _keratometry("k", "Mean K", "km", "kmean", "k_mean")
+K1 = _keratometry("k1", "K1", "kflat", "k_flat", "flat_k")
+K2 = _keratometry("k2", "K2", "ksteep", "k_steep", "steep_k")
+R1 = _radius("r1", "Corneal radius 1", "radius_r1")
+R2 = _radius("r2", "Corneal radius 2", "radius_r2")
+R = _radius("r", "Mean corneal radius", "radius", "rm", "r_mean")
+K_INDEX = replace(
+    _optional("k_index", "Keratometer index", "", 1.33, 1.34, "kindex", "refractive_index"),
+    hint="That of K, if it is not 1.3375.",
+)
+ACD = replace(
+    _length("acd", "Anterior chamber depth", 0.8, 7, "acd_mean"), hint="From the epithelium to the lens."
+)
+AQD = _length("aqd", "Aqueous depth", 0.3, 6.5, "ad")
+CCT = replace(_optional("cct", "Central corneal thickness", "µm", 200, 1200), parse=_microns)
+LT = _length("lt", "Lens thickness", 1, 8)
+BIOMETRY = (AL, K, K1, K2, K_INDEX, R, R1, R2, ACD, AQD, CCT, LT)
+
+AGE = _optional("age", "Age", "years", 0, 120)
+_EQUIVALENT = "The spherical equivalent."
+PREOP_REFRACTION = replace(
+    _optional("preop_refraction", "Preoperative refraction", "D", -40, 30, "rxpre"), hint=_EQUIVALENT
+)
+POSTOP_REFRACTION = replace(
+    _optional("postop_refraction", "Postoperative refraction", "D", -15, 15, "rxpost"),
+    hint=_EQUIVALENT,
+    required=True,
+)
+TARGET = _optional("target", "Target refraction", "D", -15, 10)
+IMPLANTED = _optional("implanted", "Implanted power", "D", -30, 80, "iol_power")
+LENS = Field("lens", "Lens model", headings=("iol_model",))
+
+CONSTANTS = (
+    _optional("a_constant", "A-constant", "", 100, 130, "aconstant"),
+    _optional("pacd", "Hoffer Q pACD", "mm", 1, 10),
+    _optional("sf", "Holladay 1 surgeon factor", "mm", -4, 6, "surgeon_factor"),
+    _optional("a0", "Haigis a0", "", -10, 10),
+    _optional("a1", "Haigis a1", "", -1, 1.5),
+    _optional("a2", "Haigis a2", "", -0.5, 1),
+    _optional("castrop_c", "Castrop C", "", -0.5, 1.5),
+    _optional("castrop_h", "Castrop H", "mm", -5, 5),
+    _optional("castrop_r", "Castrop R", "D", -3, 3),
+)
+
+# One row for each operated eye. A mean K or radii may stand in for K1 and K2.
+TEMPLATE: tuple[Field, ...] = (
+    PATIENT,
+    replace(SIDE, required=False),
+    LENS,
+    AL,
+    replace(K1, hint="Give K1 and K2, or else a mean K, or radii as r1 and r2."),
+    K2,
+    K_INDEX,
+    ACD,
+    LT,
+    AGE,
+    PREOP_REFRACTION,
+    TARGET,
+    replace(IMPLANTED, required=True),
+    POSTOP_REFRACTION,
+    HISTORY,
+    _optional("days_after", "Days from surgery to the refraction", "days", 0, 10_000),
+    _acuity("preop_udva", "Uncorrected acuity before surgery"),
+    _acuity("preop_cdva", "Corrected acuity before surgery"),
+    _acuity("postop_udva", "Uncorrected acuity after surgery"),
+    _acuity("postop_cdva", "Corrected acuity after surgery"),
+    Field("surgery_notes", "Operation notes", headings=("notes",), required=False),
+    Field("findings", "Examination findings", required=False),
+    Field("diagnoses", "Earlier diagnoses and operations", required=False),
+    SIMULATED,
+)
