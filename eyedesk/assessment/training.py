@@ -1,17 +1,20 @@
 """Trains either of the models that an assessment uses."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from eyedesk.assessment.assessor import Assessor
+from eyedesk.assessment.result import DISCLAIMER
 from eyedesk.assessment.rule_sets import diagnosis_rules, triage_rules
 from eyedesk.diagnosis import training as diagnosis
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answer_model import RULES
 from eyedesk.knowledge.cases import Cases, Job, simulated_cases
-from eyedesk.knowledge.training import Progress, no_progress
 from eyedesk.models.folder import Model
+from eyedesk.models.report import Report, Section, Table, percent
+from eyedesk.models.training import Progress, no_progress
 from eyedesk.rules import export
 from eyedesk.triage import training as triage
 
@@ -60,3 +63,18 @@ def train_model(
         rules = diagnosis_rules(knowledge, model, cases, seed)
     progress("Extracting rules", 1, 1)
     return replace(model, files=model.files | {RULES: export(rules, "json").encode()})
+
+
+def summarise(model: Model, warnings: Sequence[str] = ()) -> Report:
+    """The figures on a model's card. `eyedesk evaluate` scores it together with the flags."""
+    card, figures = model.card, model.card.held_out
+    rows = [(name.replace("_", " "), percent(x)) for name, x in figures.items() if isinstance(x, float)]
+    caption = f"The network alone, on {figures['rows']:,} held-out {'simulated ' * figures['simulated']}rows"
+    return Report(
+        f"A {card.job} model",
+        {"Model": model.name, "Trained on": str(card.origin)},
+        warnings,
+        [Section("Held-out scores", [Table(caption, ("Measure", "Result"), rows)])],
+        DISCLAIMER,
+        figures,
+    )

@@ -5,11 +5,23 @@ from typing import Any
 
 import click
 
-from eyedesk.cli import batch, clinic, demo, evaluate, knowledge, learning, paper, rules, serve, train
+from eyedesk import extras
+from eyedesk.cli import (
+    acuity,
+    batch,
+    clinic,
+    demo,
+    evaluate,
+    iol,
+    knowledge,
+    learning,
+    paper,
+    retreatment,
+    rules,
+    serve,
+    train,
+)
 from eyedesk.errors import InputError
-
-# The extra that brings each optional package.
-_EXTRAS = dict.fromkeys(("imblearn", "keras", "tensorflow", "tf2onnx", "onnx"), "train")
 
 
 class _Commands(click.Group):
@@ -19,11 +31,11 @@ class _Commands(click.Group):
         except InputError as error:
             raise click.ClickException(str(error)) from None
         except ModuleNotFoundError as error:
-            if (extra := _EXTRAS.get(error.name or "")) is None:
+            # Installing `train` for a photograph would only lead to a second message.
+            likeliest = ["fundus"] if context.invoked_subcommand == "acuity" else extras.MODULES
+            if (extra := next((e for e in likeliest if error.name in extras.MODULES[e]), None)) is None:
                 raise
-            raise click.ClickException(
-                f"this needs the '{extra}' extra; in eyedesk's folder, run: pip install \".[{extra}]\""
-            ) from None
+            raise click.ClickException(extras.advice(extra)) from None
 
 
 @click.group(cls=_Commands)
@@ -43,6 +55,9 @@ main.add_command(evaluate.evaluate)
 main.add_command(paper.paper)
 main.add_command(knowledge.knowledge)
 main.add_command(rules.rules)
+main.add_command(retreatment.retreatment)
+main.add_command(iol.iol)
+main.add_command(acuity.acuity)
 main.add_command(serve.serve)
 main.add_command(demo.demo)
 for command in (*clinic.COMMANDS, *learning.COMMANDS):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from eyedesk.cli.clinic import WHERE, open_clinic
-from eyedesk.cli.options import NEW_FOLDER, ecode_option, progress_bars, seed_option, with_assessor
+from eyedesk.cli.options import FOLDER, NEW_FOLDER, ecode_option, progress_bars, seed_option, with_assessor
 from eyedesk.cli.train import MOST_SIMULATED
 from eyedesk.errors import InputError
 
@@ -50,7 +50,7 @@ def retrain(assessor: "Assessor", simulated: int | None, seed: int, ecode: int) 
 
 @click.group()
 def models() -> None:
-    """List, compare, activate and undo the clinic's retrained triage models."""
+    """Choose the models that the clinic's server uses."""
 
 
 @models.command("list", epilog=_EPILOG)
@@ -59,9 +59,13 @@ def list_models(assessor: "Assessor") -> None:
     """Show the model in use, and the candidates."""
     from eyedesk.clinic.learning import activation
     from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.trainings import tool_models
 
-    history = activation.history(open_clinic(), COMMAND_LINE)
+    clinic = open_clinic()
+    history = activation.history(clinic, COMMAND_LINE)
     click.echo(f"In use: {history.active.model if history.active else f'{assessor.triage.name} (installed)'}")
+    for used in tool_models.in_use(clinic):
+        click.echo(f"In use: {used.model}{f' for {used.subject}' if used.subject else ''}")
     for candidate in history.candidates:
         click.echo(
             f"{candidate.name}  trained {candidate.trained_at:%Y-%m-%d %H:%M} UTC on {candidate.origin}"
@@ -99,6 +103,30 @@ def undo() -> None:
 
     undone = activation.undo(open_clinic(), COMMAND_LINE)
     click.echo(f"Went back from {undone.model} to {undone.replaced}.")
+
+
+@models.command(epilog=WHERE)
+@click.argument("folder", type=FOLDER)
+def use(folder: Path) -> None:
+    """Give the staff's pages and the API a retreatment, lens or acuity model. The server needs no restart."""
+    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.trainings import adopt
+    from eyedesk.models.folder import load_model, read_card
+
+    model = load_model(folder, read_card(folder).job)
+    adopt(open_clinic(), COMMAND_LINE, model)
+    click.echo(f"{model.name} is now in use. To stop: eyedesk models withdraw {model.name}")
+
+
+@models.command(epilog=WHERE)
+@click.argument("name")
+def withdraw(name: str) -> None:
+    """Stop using a retreatment, lens or acuity model."""
+    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.trainings import tool_models
+
+    tool_models.withdraw(open_clinic(), COMMAND_LINE, name)
+    click.echo(f"{name} is no longer in use.")
 
 
 @click.command(epilog=WHERE)

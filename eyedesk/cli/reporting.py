@@ -8,36 +8,83 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from eyedesk.cli.options import NEW_FILE, note
+from eyedesk.cli.options import NEW_FILE, NEW_FOLDER, note, progress_bars, seed_option
 from eyedesk.errors import InputError
 from eyedesk.tables import protect_inputs
 
 if TYPE_CHECKING:
     from eyedesk.models.report import Report
+    from eyedesk.models.training import Trained
+
+_PAGES = (".html", ".htm")
+_json_option = click.option(
+    "--json", "json", is_flag=True, help="Print every figure as JSON, in place of the summary."
+)
 
 
 def reports(command: Callable[..., "Report"]) -> Callable[..., None]:
     """Give a command `--output` and `--json`, and present the report that it returns."""
 
     @click.option("--output", "-o", type=NEW_FILE, metavar="REPORT.html", help="Write a page with the plots.")
-    @click.option("--json", "json", is_flag=True, help="Print every figure as JSON, in place of the summary.")
+    @_json_option
     @wraps(command)
     def run(*, output: Path | None, json: bool, **options: Any) -> None:
-        from eyedesk.models.report import as_json, as_text, save_html
-        from eyedesk.models.report.writing import TEXT_WIDTH
-
         if output:
-            check_output(output, options.get("file"), (".html", ".htm"))
-        report = command(**options)
-        width = shutil.get_terminal_size((TEXT_WIDTH, 0)).columns
-        click.echo(as_json(report) if json else as_text(report, width))
-        if output:
-            save_html(report, output)
-            note(f"Wrote {output}")
-        elif not json:
+            check_output(output, options.get("file"), _PAGES)
+        _present(command(**options), output, json)
+        if not output and not json:
             note("For the plots and the remaining tables, add --output REPORT.html")
 
     return run
+
+
+def trains(job: str) -> Callable[[Callable[..., "Trained"]], Callable[..., None]]:
+    """Give a command the options of every training, pass it `seed` and `progress`, and save its model."""
+
+    def decorate(command: Callable[..., "Trained"]) -> Callable[..., None]:
+        @click.option(
+            "--output",
+            "-o",
+            type=NEW_FOLDER,
+            default=f"{job}-model",
+            show_default=True,
+            help="The model's folder.",
+        )
+        @click.option(
+            "--report", type=NEW_FILE, metavar="REPORT.html", help="Write the held-out scores as a page."
+        )
+        @_json_option
+        @seed_option
+        @wraps(command)
+        def run(*, output: Path, report: Path | None, json: bool, **options: Any) -> None:
+            from eyedesk.models.folder import check_destination, save_model
+
+            check_destination(output)
+            if report:
+                check_output(report, options.get("file"), _PAGES)
+            with progress_bars() as progress:
+                trained = command(progress=progress, **options)
+            save_model(trained.model, output)
+            _present(trained.report, report, json)
+            note(f"Saved {trained.model.name} in {output}, trained on {trained.model.card.origin}.")
+            if trained.objection:
+                note(f"Warning: {trained.objection}")
+
+        return run
+
+    return decorate
+
+
+def _present(report: "Report", page: Path | None, json: bool) -> None:
+    from eyedesk.models.report import as_json, as_text, save_html
+    from eyedesk.models.report.writing import TEXT_WIDTH
+
+    click.echo(
+        as_json(report) if json else as_text(report, shutil.get_terminal_size((TEXT_WIDTH, 0)).columns)
+    )
+    if page:
+        save_html(report, page)
+        note(f"Wrote {page}")
 
 
 def check_output(output: Path, source: Path | None, suffixes: tuple[str, ...]) -> None:

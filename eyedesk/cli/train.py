@@ -9,16 +9,15 @@ import click
 from eyedesk.cli.options import (
     FILE,
     FOLDER,
-    NEW_FOLDER,
     ecode_option,
     knowledge_option,
     note,
-    progress_bars,
-    seed_option,
 )
+from eyedesk.cli.reporting import trains
 
 if TYPE_CHECKING:
     from eyedesk.knowledge.cases import Job
+    from eyedesk.models.training import Progress, Trained
 
 MOST_SIMULATED = 1_000_000
 
@@ -31,7 +30,6 @@ def train() -> None:
 def _training_options(command: Callable[..., None]) -> Callable[..., None]:
     options = [
         click.argument("file", type=FILE, required=False),
-        click.option("--output", "-o", type=NEW_FOLDER, help="The model's folder.  [default: JOB-model]"),
         click.option("--with-simulated", is_flag=True, help="Add the simulated cohort to FILE's rows."),
         click.option(
             "--simulated",
@@ -44,7 +42,6 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
             type=click.FloatRange(1, 100),
             help="How many times worse a level too low is than a level too high.",
         ),
-        seed_option,
         knowledge_option,
     ]
     for option in reversed(options):
@@ -53,6 +50,7 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @train.command()
+@trains("triage")
 @_training_options
 @ecode_option
 @click.option(
@@ -62,56 +60,45 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
     help="The diagnosis model that it will run beside, if not the bundled one.",
 )
 @click.option("--smote/--no-smote", default=True, help="Balance each training fold (the default).")
-def triage(**options: Any) -> None:
+def triage(**options: Any) -> "Trained":
     """Train the triage ensemble. FILE has answers and a column `urgency` or `condition`.
 
     With no FILE and no options, this rebuilds the bundled model.
     """
-    _train("triage", **options)
+    return _train("triage", **options)
 
 
 @train.command()
+@trains("diagnosis")
 @_training_options
-def diagnosis(**options: Any) -> None:
+def diagnosis(**options: Any) -> "Trained":
     """Train the diagnosis network. FILE has answers and a column `condition`.
 
     With no FILE and no options, this rebuilds the bundled model.
     """
-    _train("diagnosis", **options)
+    return _train("diagnosis", **options)
 
 
 def _train(
     job: "Job",
     *,
     file: Path | None,
-    output: Path | None,
+    progress: "Progress",
     with_simulated: bool,
     simulated: int | None,
     knowledge: Path | None,
     seed: int,
     ecode: int = 2,
     **settings: Any,
-) -> None:
-    from eyedesk.assessment.training import SIMULATED_PATIENTS, train_model
+) -> "Trained":
+    from eyedesk.assessment.training import SIMULATED_PATIENTS, summarise, train_model
     from eyedesk.knowledge import load_knowledge
     from eyedesk.knowledge.cases import read_cases
-    from eyedesk.models.folder import check_destination, save_model
+    from eyedesk.models.training import Trained
 
-    output = output or Path(f"{job}-model")
-    check_destination(output)
     known = load_knowledge(knowledge)
     own = read_cases(file, known, job, ecode, note) if file else None
     simulated = simulated or (SIMULATED_PATIENTS[job] if with_simulated or not file else 0)
     settings = {name: value for name, value in settings.items() if value is not None}
-    with progress_bars() as progress:
-        model = train_model(job, known, own, simulated, seed=seed, ecode=ecode, progress=progress, **settings)
-    save_model(model, output)
-    figures = model.card.held_out
-    click.echo(f"Saved {model.name} in {output}, trained on {model.card.origin}.")
-    click.echo(
-        f"The network alone, on {figures['rows']:,} held-out {'simulated ' * figures['simulated']}rows:"
-    )
-    for name, figure in figures.items():
-        if isinstance(figure, float):
-            click.echo(f"  {name.replace('_', ' ')}: {figure:.1%}")
-    click.echo(f"Use it with --model {output}")
+    model = train_model(job, known, own, simulated, seed=seed, ecode=ecode, progress=progress, **settings)
+    return Trained(model, summarise(model))

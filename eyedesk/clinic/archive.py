@@ -43,10 +43,10 @@ def keep_model(session: Session, model: Model, now: datetime) -> None:
     _keep(session, {model.name: partial(model_files, model)}, now)
 
 
-def triage_model(session: Session, name: str) -> Model:
+def model(session: Session, name: str, job: str) -> Model:
     with TemporaryDirectory(prefix="eyedesk-") as folder:
         _unpack(session, name, Path(folder))
-        return load_model(folder, "triage")
+        return load_model(folder, job)
 
 
 def retrieve(session: Session, assessment: StoredAssessment, folder: Path) -> dict[str, Any]:
@@ -79,12 +79,16 @@ def _pack(files: Files) -> bytes:
     return packed.getvalue()
 
 
-def _unpack(session: Session, name: str, folder: Path) -> None:
+def packed(session: Session, name: str) -> bytes:
     content = session.scalar(select(Archived.content).filter_by(name=name))
     if content is None:
         raise NotFound(f"The records do not hold {name}.")
+    return content
+
+
+def _unpack(session: Session, name: str, folder: Path) -> None:
     try:
-        with ZipFile(io.BytesIO(content)) as file:
+        with ZipFile(io.BytesIO(packed(session, name))) as file:
             file.extractall(folder)
     except BadZipFile:
         raise StorageError(f"The records' copy of {name} is damaged. Restore them from a backup.") from None

@@ -15,11 +15,12 @@ from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.credentials import digest, new_secret
 from eyedesk.clinic.database import hold
 from eyedesk.clinic.decisions import Decision, Override, decide
-from eyedesk.clinic.errors import Conflict, FieldError
+from eyedesk.clinic.errors import Conflict
 from eyedesk.clinic.examination_flags import flag_title
 from eyedesk.clinic.intake import Evaluation, Intake, PatientDetails, evaluate
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import Patient, StoredAssessment, Visit, VisitEvent
+from eyedesk.errors import FieldError
 from eyedesk.knowledge import RANK, Knowledge
 
 _MOST_IN_SUMMARY = 4

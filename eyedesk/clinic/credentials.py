@@ -8,7 +8,7 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
-from eyedesk.clinic.errors import FieldError
+from eyedesk.errors import FieldError
 
 SHORTEST_PASSWORD = 12
 LONGEST_PASSWORD = 200

@@ -16,6 +16,7 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select
 from sqlalchemy.orm import Session
 
+from eyedesk import extras
 from eyedesk.clinic import migrations
 from eyedesk.clinic.errors import StorageError
 from eyedesk.errors import InputError
@@ -126,7 +127,7 @@ class Database:
         try:
             engine = create_engine(self.url, connect_args=arguments, pool_pre_ping=True, **options)
         except ImportError:
-            raise StorageError("PostgreSQL needs the 'postgres' extra: pip install \".[postgres]\"") from None
+            raise StorageError(f"The database is PostgreSQL; {extras.advice('postgres')}") from None
         event.listen(engine, "connect", _configure_postgres)
         return engine
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from eyedesk.clinic.errors import FieldError
 from eyedesk.clinic.fields import Fields, Note
 from eyedesk.clinic.intake import Evaluation
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import StoredAssessment
+from eyedesk.errors import FieldError
 from eyedesk.knowledge import RANK, Level
 
 # `kept`: an earlier decision by a person stands, although the recommendation differs from it.

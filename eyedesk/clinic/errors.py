@@ -25,11 +25,3 @@ class Conflict(InputError):
     def __init__(self, message: str, visit_id: int) -> None:
         super().__init__(message)
         self.visit_id = visit_id
-
-
-class FieldError(InputError):
-    """`problems` says what is wrong with each field, by name."""
-
-    def __init__(self, /, **problems: str) -> None:
-        super().__init__("; ".join(f"{name}: {problem}" for name, problem in problems.items()))
-        self.problems = problems

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from eyedesk.clinic.errors import FieldError
+from eyedesk.errors import FieldError
 from eyedesk.tables import parse_number
 
 # PostgreSQL cannot store NUL or half a surrogate pair, and direction overrides can disguise a name.

@@ -9,10 +9,11 @@ from eyedesk.clinic.assessments import Submission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.database import hold
 from eyedesk.clinic.decisions import Decision
-from eyedesk.clinic.errors import FieldError, NotAllowed
+from eyedesk.clinic.errors import NotAllowed
 from eyedesk.clinic.intake import Intake, PatientDetails
 from eyedesk.clinic.roles import PATIENT
 from eyedesk.clinic.tables import Visit
+from eyedesk.errors import FieldError
 from eyedesk.knowledge.answers import Answers
 
 # No vowels, so no words, and no characters that look alike to someone with poor sight.

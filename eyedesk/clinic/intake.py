@@ -8,10 +8,10 @@ from pydantic import Field, field_validator
 
 from eyedesk.assessment import Assessment, Assessor
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.errors import FieldError
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.examination_flags import examination_flags
 from eyedesk.clinic.fields import Date, Fields, Line
+from eyedesk.errors import FieldError
 from eyedesk.knowledge import RANK, Level
 from eyedesk.knowledge.answers import AnswerError, Answers
 

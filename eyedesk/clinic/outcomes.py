@@ -10,10 +10,10 @@ from sqlalchemy.orm import Session, aliased
 from eyedesk.assessment import Assessor
 from eyedesk.clinic import audit, settings, states, visits
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.errors import FieldError
 from eyedesk.clinic.fields import Fields, Line, Note
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import StoredAssessment, Visit
+from eyedesk.errors import FieldError
 from eyedesk.knowledge import LEVELS, RANK, Level
 from eyedesk.knowledge.cases import OTHER
 from eyedesk.knowledge.labels import ecode_1, ecode_2

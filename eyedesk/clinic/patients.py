@@ -9,9 +9,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic.database import hold
-from eyedesk.clinic.errors import FieldError
 from eyedesk.clinic.intake import PatientDetails
 from eyedesk.clinic.tables import Patient, SearchKey, Visit
+from eyedesk.errors import FieldError
 
 _MOST_WORDS = 6
 _LONGEST_WORD = 40

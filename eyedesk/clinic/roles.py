@@ -16,15 +16,17 @@ class Permission(Enum):
     CLOSE_VISITS = "close visits"
     SEE_FIGURES = "see the clinic's figures"
     CHOOSE_MODEL = "choose the triage model"
+    USE_TOOLS = "use the surgical and imaging tools"
+    TRAIN = "train models on the clinic's data"
     ADMINISTER = "administer the clinic"
 
 
-_NURSING = frozenset({Permission.SEE_PATIENTS, Permission.TRIAGE})
+_NURSING = frozenset({Permission.SEE_PATIENTS, Permission.TRIAGE, Permission.USE_TOOLS})
 _LEARNING = frozenset({Permission.SEE_FIGURES, Permission.CHOOSE_MODEL})
 # Running the system needs no sight of patients. Someone who does both jobs is given both roles.
 ROLES: dict[str, frozenset[Permission]] = {
     "nurse": _NURSING,
-    "clinician": _NURSING | {Permission.SIGN_OFF, Permission.CLOSE_VISITS} | _LEARNING,
+    "clinician": _NURSING | {Permission.SIGN_OFF, Permission.CLOSE_VISITS, Permission.TRAIN} | _LEARNING,
     "administrator": _LEARNING | {Permission.ADMINISTER},
 }
 

@@ -7,10 +7,11 @@ from sqlalchemy import delete, select, update
 from eyedesk.clinic import audit, limits, settings, staff
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.credentials import digest, hash_password, is_password, new_secret
-from eyedesk.clinic.errors import FieldError, NotAllowed
+from eyedesk.clinic.errors import NotAllowed
 from eyedesk.clinic.fields import printable
 from eyedesk.clinic.roles import ANONYMOUS, Actor
 from eyedesk.clinic.tables import SignIn, Staff
+from eyedesk.errors import FieldError
 
 LONGEST_SIGN_IN = timedelta(hours=14)  # a long shift
 _ACTIVITY_STEP = timedelta(seconds=20)  # spares most requests a write

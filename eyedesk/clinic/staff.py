@@ -13,10 +13,11 @@ from eyedesk.clinic import audit
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.credentials import digest, hash_password, new_secret
 from eyedesk.clinic.database import hold
-from eyedesk.clinic.errors import FieldError, NotFound
+from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.fields import Fields, Line
 from eyedesk.clinic.roles import COMMAND_LINE, Actor, Permission, Role
 from eyedesk.clinic.tables import LARGEST_ID, Invitation, SignIn, Staff
+from eyedesk.errors import FieldError
 
 LINK_HOURS = 48
 

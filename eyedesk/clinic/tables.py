@@ -225,3 +225,39 @@ class Activation(Base):
     by: Mapped[str]
     undone_at: Mapped[datetime | None]
     undone_by: Mapped[str | None]
+
+
+class Training(Base):
+    """`problem` says why it failed or, if it is done, why its model must not be used. `report` is a page."""
+
+    __tablename__ = "trainings"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job: Mapped[str]
+    by: Mapped[str]
+    state: Mapped[str]  # running, done or failed
+    started_at: Mapped[datetime]
+    heard_at: Mapped[datetime]
+    stage: Mapped[str] = mapped_column(default="Starting")
+    done: Mapped[int] = mapped_column(default=0)
+    most: Mapped[int] = mapped_column(default=0)
+    problem: Mapped[str] = mapped_column(default="")
+    model: Mapped[str | None] = mapped_column(ForeignKey("archive.name"))
+    subject: Mapped[str] = mapped_column(default="")
+    origin: Mapped[str] = mapped_column(default="")
+    report: Mapped[str] = mapped_column(default="", deferred=True)
+
+
+class ToolModel(Base):
+    """The model in use for retreatment, for acuity, or for one lens, which is then its `subject`."""
+
+    __tablename__ = "tool_models"
+    job: Mapped[str] = mapped_column(primary_key=True)
+    subject: Mapped[str] = mapped_column(primary_key=True)
+    model: Mapped[str] = mapped_column(ForeignKey("archive.name"))
+
+
+class Document(Base):
+    __tablename__ = "documents"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    kept_at: Mapped[datetime]
+    content: Mapped[bytes]

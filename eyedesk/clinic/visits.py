@@ -8,10 +8,11 @@ from sqlalchemy.orm import Session, selectinload
 
 from eyedesk.clinic import audit, settings, states
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.errors import Conflict, FieldError, NotFound
+from eyedesk.clinic.errors import Conflict, NotFound
 from eyedesk.clinic.fields import Fields, Note
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import LARGEST_ID, Visit, VisitEvent
+from eyedesk.errors import FieldError
 
 _MOST_OTHER_VISITS = 20
 

@@ -10,8 +10,9 @@ from eyedesk.diagnosis.model import CANDIDATES, RATES
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answer_model import AnswerModel
 from eyedesk.knowledge.cases import Cases
-from eyedesk.knowledge.training import Progress, Recipe, no_progress, train_and_score
+from eyedesk.knowledge.training import Recipe, train_and_score
 from eyedesk.models.folder import Model
+from eyedesk.models.training import Progress, no_progress
 
 SIMULATED_PATIENTS = 250_000
 # Lower than triage's, because the cohort's mix already leans toward the rare and urgent.

@@ -13,9 +13,10 @@ from eyedesk.evaluation.readable_rules import RuleScores, score_rules
 from eyedesk.evaluation.subgroups import subgroups
 from eyedesk.knowledge import LEVELS, ORANGE, RED
 from eyedesk.knowledge.cases import Cases
-from eyedesk.knowledge.training import LEAST_PATIENTS, Progress, fit_model, no_progress
+from eyedesk.knowledge.training import LEAST_PATIENTS, fit_model
 from eyedesk.models.metrics import Calibration, Estimate, auc, calibration, roc_curve
 from eyedesk.models.splits import deal_folds
+from eyedesk.models.training import Progress, no_progress
 from eyedesk.rules.schema import Matrix
 from eyedesk.triage.model import TriageModel
 from eyedesk.triage.training import recipe

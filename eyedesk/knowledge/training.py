@@ -12,16 +12,10 @@ from eyedesk.knowledge.cases import Cases
 from eyedesk.knowledge.features import Features, all_inputs
 from eyedesk.models.folder import NETWORK, Card, Input, Model, Origin
 from eyedesk.models.splits import deal_folds
+from eyedesk.models.training import Progress
 
 LEAST_PATIENTS = 10
 _HELD_OUT_FOLDS = 5
-
-# Told the stage, the steps done, and the most steps that the stage can take.
-Progress = Callable[[str, int, int], None]
-
-
-def no_progress(stage: str, done: int, most: int) -> None:
-    pass
 
 
 @dataclass(frozen=True)

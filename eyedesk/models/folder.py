@@ -1,29 +1,39 @@
 """A model is a folder: a JSON card, and files that run no code when they are loaded."""
 
 import hashlib
+import io
 import json
 import os
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from eyedesk.errors import InputError
 
 CARD = "card.json"
 NETWORK = "network.onnx"
+_WEIGHTS = (".onnx", ".npz")
 
 
 class Input(BaseModel):
-    """One input of a model: on when `name` has `value`, lies in `range` or, with neither, is unknown."""
+    """One input of a model: a category's `value`, or a measurement's `range` in training.
+
+    In triage and diagnosis it is a bit, on when the answer has that value, lies in that range or, with
+    neither, is unknown.
+    """
 
     model_config = ConfigDict(frozen=True)
     name: str
     value: str | None = None
     range: tuple[float, float] | None = None
+    unit: str | None = None
 
 
 class Origin(BaseModel):
@@ -41,15 +51,19 @@ class Origin(BaseModel):
 
 
 class Card(BaseModel):
+    """`target` is what is predicted, where the job leaves that open. `subject` is, for instance, a lens."""
+
     model_config = ConfigDict(frozen=True)
     format_version: Literal[1] = 1
     job: str
+    target: str | None = None
+    subject: str | None = None
     origin: Origin
     seed: int
-    classes: tuple[str, ...]
+    classes: tuple[str, ...] = ()
     settings: dict[str, Any] = {}
     held_out: dict[str, Any] = {}
-    inputs: tuple[Input, ...]
+    inputs: tuple[Input, ...] = ()
     checksums: dict[str, str] = {}
 
 
@@ -64,7 +78,20 @@ class Model:
         origin = self.card.origin
         data = "simulated" if not origin.own_rows else "own-and-simulated" if origin.simulated_rows else "own"
         settings = json.dumps(self.card.settings, sort_keys=True).encode()
-        return f"{self.card.job}-{data}-{_checksum(self.files[NETWORK] + settings)[:8]}"
+        weights = b"".join(self.files[name] for name in sorted(self.files) if name.endswith(_WEIGHTS))
+        return f"{self.card.job}-{data}-{_checksum(weights + settings)[:8]}"
+
+
+def pack_arrays(arrays: Mapping[str, ArrayLike]) -> bytes:
+    """The content of an .npz file."""
+    packed = io.BytesIO()
+    np.savez(packed, allow_pickle=False, **arrays)
+    return packed.getvalue()
+
+
+def unpack_arrays(content: bytes) -> dict[str, NDArray[Any]]:
+    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+        return dict(arrays)
 
 
 def _checksum(content: bytes) -> str:
@@ -126,9 +153,11 @@ def load_model(folder: Path | str, job: str) -> Model:
     folder = Path(folder)
     card = read_card(folder)
     if card.job != job:
-        raise InputError(f"{folder} holds a {card.job} model, not a {job} model")
+        raise InputError(f"{folder} holds a model for {card.job}, not for {job}")
+    if not any(name.endswith(_WEIGHTS) for name in card.checksums):
+        raise InputError(f"{folder / CARD} is damaged: it lists no weights")
     files = {}
-    for name in {NETWORK, *card.checksums}:
+    for name in card.checksums:
         path = folder / Path(name).name
         try:
             files[name] = path.read_bytes()

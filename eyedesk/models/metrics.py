@@ -54,6 +54,31 @@ class Calibration:
     brier: Estimate
 
 
+@dataclass(frozen=True)
+class BinaryScores:
+    sensitivity: Estimate
+    specificity: Estimate
+    positive_predictive_value: Estimate
+    negative_predictive_value: Estimate
+    accuracy: Estimate
+    kappa: Estimate
+
+
+@dataclass(frozen=True)
+class ErrorScores:
+    """Of predicted minus true."""
+
+    mean: Estimate
+    mean_absolute: Estimate
+    median_absolute: Estimate
+    sd: Estimate
+    mean_squared: Estimate
+    root_mean_squared: Estimate
+    r2: Estimate
+    lowest: float | None
+    highest: float | None
+
+
 def share(hits: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
     """The share of true values, with Wilson's interval on the effective number of rows (Kish, 1965)."""
     hits = np.asarray(hits, dtype=bool)
@@ -155,6 +180,50 @@ def per_class(
     }
 
 
+def kappa(
+    truth: ArrayLike, called: ArrayLike, groups: ArrayLike | None = None, *, quadratic: bool = False
+) -> Estimate:
+    """Cohen's kappa. For the `quadratic` weights, give each level as its place in their order."""
+    labels, places = np.unique(np.concatenate([truth, called]), return_inverse=True)
+    (true_places, called_places), size = places.reshape(2, -1), len(labels)
+    apart = np.subtract.outer(*[labels.astype(float)] * 2) ** 2 if quadratic else 1 - np.eye(size)
+
+    def agreement(weights: Floats) -> float:
+        seen = np.bincount(true_places * size + called_places, weights, size**2).reshape(size, size)
+        by_chance = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
+        return 1 - np.sum(apart * seen) / np.sum(apart * by_chance)
+
+    return bootstrap(agreement, len(true_places), groups)[0]
+
+
+def binary_scores(positive: ArrayLike, called: ArrayLike, groups: ArrayLike | None = None) -> BinaryScores:
+    positive, called = np.asarray(positive, dtype=bool), np.asarray(called, dtype=bool)
+    right = positive == called
+    shares = [share_among(right, among, groups) for among in (positive, ~positive, called, ~called)]
+    return BinaryScores(*shares, share(right, groups), kappa(positive, called, groups))  # type: ignore[call-arg]
+
+
+def error_scores(truth: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None) -> ErrorScores:
+    truth = np.asarray(truth, dtype=float)
+    errors = np.asarray(predicted, dtype=float) - truth
+    if not len(errors):
+        return ErrorScores(*[Estimate(None, None, None, 0)] * 7, None, None)  # type: ignore[call-arg, arg-type]
+    centred, order = truth - truth.mean(), np.abs(errors).argsort()
+    terms, sizes = np.array([errors, np.abs(errors), errors**2, centred, centred**2]), np.abs(errors)[order]
+
+    def figures(weights: Floats) -> list[float]:
+        rows, below = weights.sum(), weights[order].cumsum()
+        bias, absolute, squared, centre, spread = terms @ weights / rows
+        median = (sizes[below.searchsorted(rows / 2)] + sizes[below.searchsorted(rows / 2, "right")]) / 2
+        sd = np.sqrt(max(squared - bias**2, 0) * rows / (rows - 1))
+        variance = spread - centre**2
+        r2 = 1 - squared / variance if variance > 1e-12 else np.nan
+        return [bias, absolute, median, sd, squared, np.sqrt(squared), r2]
+
+    estimates = bootstrap(figures, len(errors), groups)
+    return ErrorScores(*estimates, float(errors.min()), float(errors.max()))  # type: ignore[call-arg, arg-type]
+
+
 def auc(positive: ArrayLike, scores: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
     """The area under the ROC curve; undefined unless both outcomes occur."""
     positive = np.asarray(positive, dtype=bool)
@@ -177,11 +246,18 @@ def roc_curve(positive: ArrayLike, scores: ArrayLike) -> list[tuple[float, float
     return list(zip(false.tolist(), true.tolist(), strict=True))
 
 
-def calibration(happened: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None) -> Calibration:
-    """How often an event happened, in equal bands of its predicted probability: 3 for few rows, up to 10."""
+def calibration(
+    happened: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None, *, by_quantile: bool = False
+) -> Calibration:
+    """How often an event happened, in bands of its predicted probability: 3 for few rows, up to 10.
+
+    Bands are equally wide or, for a rare event whose risks would all fall in the first, equally full.
+    """
     happened, predicted = np.asarray(happened, dtype=bool), np.asarray(predicted, dtype=float).clip(0, 1)
     count = int(np.clip(len(happened) // 20, 3, 10))
     bands = np.minimum((predicted * count).astype(int), count - 1)
+    if by_quantile:
+        bands = np.searchsorted(np.quantile(predicted, np.linspace(0, 1, count + 1)[1:-1]), predicted)
     bins = tuple(
         CalibrationBin(float(predicted[bands == band].mean()), share_among(happened, bands == band, groups))
         for band in np.unique(bands)

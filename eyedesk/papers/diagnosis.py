@@ -12,9 +12,10 @@ from sklearn.linear_model import LogisticRegression
 from eyedesk.errors import InputError
 from eyedesk.evaluation.readable_rules import decided_by, mean_conditions
 from eyedesk.knowledge.cases import Cases
-from eyedesk.knowledge.training import LEAST_PATIENTS, Progress, no_progress
+from eyedesk.knowledge.training import LEAST_PATIENTS
 from eyedesk.models.metrics import ClassScores, Estimate, auc, confusion, per_class, roc_curve, share
 from eyedesk.models.splits import deal_folds
+from eyedesk.models.training import Progress, no_progress
 from eyedesk.papers.signs import TARGET, paper_system
 from eyedesk.rules import All, InformationGainTree, Rule, RuleSet, comparisons, measure
 from eyedesk.rules.ruleset import ALWAYS

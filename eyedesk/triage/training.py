@@ -6,8 +6,9 @@ import numpy as np
 
 from eyedesk.knowledge import ORANGE, RANK, RED, Knowledge
 from eyedesk.knowledge.cases import Cases
-from eyedesk.knowledge.training import Progress, Recipe, no_progress, train_and_score
+from eyedesk.knowledge.training import Recipe, train_and_score
 from eyedesk.models.folder import Model
+from eyedesk.models.training import Progress, no_progress
 from eyedesk.triage.model import TriageModel
 
 SIMULATED_PATIENTS = 150_000

@@ -9,19 +9,23 @@ from jinja2 import StrictUndefined
 from eyedesk.assessment import Assessor
 from eyedesk.web import (
     accounts,
+    acuity,
     admin,
     api,
     current,
     errors,
     hand_in,
     intake,
+    iol,
     language,
     learning,
     patient,
     queue,
+    retreatment,
     rules,
     security,
     staff,
+    trainings,
     visits,
 )
 from eyedesk.web.current import current_assessor
@@ -45,4 +49,7 @@ def create_app(assessor: Assessor, config: Mapping[str, Any] | None = None) -> F
     api.init_app(app)
     for feature in (hand_in, accounts, intake, queue, visits, admin, learning):
         app.register_blueprint(feature.blueprint)
+    trainings.init_app(app)
+    for blueprint in (*retreatment.BLUEPRINTS, *iol.BLUEPRINTS, *acuity.BLUEPRINTS):
+        app.register_blueprint(blueprint)
     return app

@@ -3,13 +3,28 @@
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
+from eyedesk.clinic.errors import Conflict
+from eyedesk.errors import FieldError, InputError
 from eyedesk.web.api.fhir import operation_outcome
 from eyedesk.web.language import negotiate_language
+from eyedesk.web.staff.refusals import status_of
 
 
 def init_app(app: Flask) -> None:
     # Flask turns an unexpected exception into InternalServerError, so this shows those too.
     app.register_error_handler(HTTPException, _explain)
+    app.register_error_handler(InputError, _refuse)
+
+
+def _refuse(error: InputError) -> tuple[Response, int]:
+    """For the API. Pages and FHIR explain a refusal themselves."""
+    if not request.path.startswith("/api/"):
+        raise error
+    problems = error.problems if isinstance(error, FieldError) else {}
+    visit = {"visit_id": error.visit_id} if isinstance(error, Conflict) else {}
+    status = status_of(error)
+    # The pages answer bad input with 422, and the whole API with 400.
+    return jsonify(error=str(error), problems=problems, **visit), 400 if status == 422 else status
 
 
 def _explain(error: HTTPException) -> Response:

@@ -1,8 +1,13 @@
 """Limits on every request, and headers on every response."""
 
-from flask import Flask, Response, request
+from collections.abc import Callable
+from typing import TypeVar
 
-# A view that takes an upload raises its own limit by setting `request.max_content_length`.
+from flask import Flask, Response, current_app, request
+
+View = TypeVar("View")
+
+MAX_UPLOAD_MEGABYTES = 200
 LIMITS = {"MAX_CONTENT_LENGTH": 64 * 1024, "MAX_FORM_PARTS": 1000}
 
 _POLICY = (
@@ -10,11 +15,13 @@ _POLICY = (
     "style-src 'self'",
     "script-src 'self'",
     "connect-src 'self'",
-    "img-src 'self'",
+    "img-src 'self' data:",
     "form-action 'self'",
     "base-uri 'none'",
     "frame-ancestors 'none'",
 )
+# A report is one file, so its style is inside it. It has no script.
+REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 HEADERS = {
     "Content-Security-Policy": "; ".join(_POLICY),
     "X-Content-Type-Options": "nosniff",
@@ -27,11 +34,29 @@ HEADERS = {
 
 
 def init_app(app: Flask) -> None:
+    app.before_request(_allow_upload)
     app.after_request(_protect)
 
 
+def takes_upload(megabytes: int) -> Callable[[View], View]:
+    """Raises the limit on one view's body, before the checks that read its form."""
+
+    def allow(view: View) -> View:
+        view.upload_bytes = megabytes * 1_000_000  # type: ignore[attr-defined]
+        return view
+
+    return allow
+
+
+def _allow_upload() -> None:
+    if limit := getattr(current_app.view_functions.get(request.endpoint or ""), "upload_bytes", None):
+        request.max_content_length = limit
+
+
 def _protect(response: Response) -> Response:
-    response.headers.update(HEADERS)
+    response.headers.extend(
+        [(name, value) for name, value in HEADERS.items() if name not in response.headers]
+    )
     # Any page may hold someone's answers, and the device may be shared.
     if not (request.endpoint or "").endswith("static"):
         response.headers["Cache-Control"] = "no-store"

@@ -8,9 +8,10 @@ from flask import Flask
 from waitress.server import BaseWSGIServer, create_server
 
 from eyedesk.errors import InputError
+from eyedesk.web.security import MAX_UPLOAD_MEGABYTES
 
 # Waitress spools a whole body to disk before the application can apply its own, smaller limits.
-MAX_BODY_BYTES = 64 * 1024 * 1024
+MAX_BODY_BYTES = (MAX_UPLOAD_MEGABYTES + 1) * 1_000_000
 THREADS = 4
 
 

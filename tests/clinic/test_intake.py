@@ -2,11 +2,10 @@ from datetime import date
 
 import pytest
 
-from eyedesk.clinic.errors import FieldError
 from eyedesk.clinic.examination import Examination, decimal_acuity
 from eyedesk.clinic.examination_flags import ExaminationFlags
 from eyedesk.clinic.intake import PatientDetails, age_on, evaluate
-from eyedesk.errors import InputError
+from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import RANK, load_knowledge
 from tests.clinic.samples import GREEN, ORANGE, RED
 

@@ -2,7 +2,8 @@ import pytest
 
 from eyedesk.clinic import queue, search, settings, visits
 from eyedesk.clinic.assessments import create_visit, reassess
-from eyedesk.clinic.errors import FieldError, NotAllowed
+from eyedesk.clinic.errors import NotAllowed
+from eyedesk.errors import FieldError
 from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, ORANGE, RED, arrive, intake
 
 

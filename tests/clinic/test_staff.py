@@ -2,9 +2,10 @@ import pytest
 
 from eyedesk.clinic import Permission, audit, hand_ins, limits, settings, sign_ins, staff, tokens
 from eyedesk.clinic.credentials import hash_password
-from eyedesk.clinic.errors import FieldError, NotAllowed, NotFound, TooManyAttempts
+from eyedesk.clinic.errors import NotAllowed, NotFound, TooManyAttempts
 from eyedesk.clinic.intake import PatientDetails
 from eyedesk.clinic.tables import ApiToken
+from eyedesk.errors import FieldError
 from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, PASSWORD, employ
 
 FIRST = staff.Account(username="First", name="First Account", roles=("nurse",))

@@ -6,10 +6,11 @@ import pytest
 from eyedesk.clinic import audit, hand_ins, queue, search, visits
 from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.decisions import Override
-from eyedesk.clinic.errors import Conflict, FieldError, NotAllowed, NotFound
+from eyedesk.clinic.errors import Conflict, NotAllowed, NotFound
 from eyedesk.clinic.intake import PatientDetails
 from eyedesk.clinic.outcomes import Outcome, close_visit
 from eyedesk.clinic.tables import Patient
+from eyedesk.errors import FieldError
 from tests.clinic.samples import (
     ADMINISTRATOR,
     CLINICIAN,

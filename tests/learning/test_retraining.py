@@ -96,7 +96,7 @@ def test_a_past_decision_is_repeated_with_the_model_and_knowledge_of_its_day(
     assert second.agrees
     assert not replace(first, result=second.result).agrees
     with restored.database.reading() as session:
-        assert archive.triage_model(session, then.triage.name).files == then.triage.model.files
+        assert archive.model(session, then.triage.name, "triage").files == then.triage.model.files
 
 
 def test_explain_prints_the_reasons_and_saves_usable_folders(taught, tmp_path):

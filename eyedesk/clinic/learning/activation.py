@@ -49,7 +49,7 @@ def with_model(installed: Assessor, model: Model) -> Assessor:
 
 def current_assessor(session: Session, installed: Assessor) -> Assessor:
     standing = active(session)
-    return with_model(installed, archive.triage_model(session, standing.model)) if standing else installed
+    return with_model(installed, archive.model(session, standing.model, "triage")) if standing else installed
 
 
 def history(clinic: Clinic, actor: Actor) -> History:
@@ -71,7 +71,7 @@ def review(clinic: Clinic, actor: Actor, installed: Assessor, name: str) -> Comp
         if session.get(Candidate, name := printable(name)) is None:
             raise NotFound("There is no such candidate.")
         current = current_assessor(session, installed)
-        candidate = with_model(installed, archive.triage_model(session, name))
+        candidate = with_model(installed, archive.model(session, name, "triage"))
         held_out, mismatch = cases.held_out(session, current), _mismatch(session, current)
     comparison = compare(current, candidate, held_out)
     return replace(comparison, objections=(*comparison.objections, *mismatch))

@@ -76,7 +76,7 @@ class ModelInUse:
                 return
             if standing.model == self._assessor.triage.name:
                 return
-            model = archive.triage_model(session, standing.model)
+            model = archive.model(session, standing.model, "triage")
         self._assessor = with_model(self.installed, model)
         self._save_copy(model)
 

@@ -9,8 +9,9 @@ from eyedesk.clinic.learning.comparison import Comparison, too_few
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import Candidate
 from eyedesk.errors import InputError
-from eyedesk.knowledge.training import LEAST_PATIENTS, Progress, no_progress
+from eyedesk.knowledge.training import LEAST_PATIENTS
 from eyedesk.models.folder import Model
+from eyedesk.models.training import Progress, no_progress
 
 
 def retrain(

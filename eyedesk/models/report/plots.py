@@ -8,6 +8,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from eyedesk.models.metrics import Calibration, Estimate
 from eyedesk.models.report.parts import Picture, decimal, percent
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 Curve = Sequence[tuple[float, float]]
 
 _INK, _GUIDE = "#1f2933", "#7b8794"
-_COLOURS = ("#0072b2", "#d55e00", "#1f2933", "#009e73")  # Okabe and Ito's, with ink
+COLOURS = ("#0072b2", "#d55e00", "#1f2933", "#009e73")  # Okabe and Ito's, with ink
 _MARKERS, _DASHES = "osD^", ("-", "--", ":", "-.")
 _SQUARE = (4.0, 3.8)
 _PANELS_A_ROW = 5
@@ -48,11 +49,18 @@ def _svg(paint: Callable[["Figure"], None], size: tuple[float, float]) -> str:
     return text.getvalue()
 
 
-def _unit_square(axes: "Axes", step: float) -> None:
-    axes.plot([0, 1], [0, 1], color=_GUIDE, linewidth=0.8, linestyle=(0, (4, 3)))
-    ticks = np.arange(0, 1 + step / 2, step)
+def plot(
+    caption: str, description: str, paint: Callable[["Figure"], None], size: tuple[float, float] = _SQUARE
+) -> Picture:
+    """Any plot in the reports' style. `size` is in inches, and a row holds 11."""
+    return Picture(caption, description, partial(_svg, paint, size), wide=size[0] > 6)
+
+
+def _unit_square(axes: "Axes", step: float, top: float = 1) -> None:
+    axes.plot([0, top], [0, top], color=_GUIDE, linewidth=0.8, linestyle=(0, (4, 3)))
+    ticks = np.arange(0, top + step / 2, step)
     labels = [f"{tick:.0%}" for tick in ticks]
-    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), aspect="equal")
+    axes.set(xlim=(-0.03 * top, 1.03 * top), ylim=(-0.03 * top, 1.03 * top), aspect="equal")
     axes.set_xticks(ticks, labels)
     axes.set_yticks(ticks, labels)
     axes.grid()
@@ -90,23 +98,49 @@ def confusion_plot(caption: str, counts: Sequence[Sequence[int]], classes: Seque
         for name, row in zip(classes, counts, strict=True)
     )
     size = (11, 6.5) if many else (3.8, 3.4)
-    return Picture(caption, f"Confusion matrix. {'. '.join(rows)}.", partial(_svg, paint, size), wide=many)
+    return plot(caption, f"Confusion matrix. {'. '.join(rows)}.", paint, size)
 
 
 def calibration_plot(caption: str, calibration: Calibration) -> Picture:
     def paint(figure: "Figure") -> None:
         axes = figure.subplots()
-        _unit_square(axes, 0.25)
+        highest = max((max(band.predicted, band.observed.high or 0) for band in calibration.bins), default=1)
+        top = next(top for top in (0.08, 0.2, 0.4, 0.6, 1) if highest <= top)
+        _unit_square(axes, top / 4, top)
         observed, reach = _whiskers([band.observed for band in calibration.bins])
         predicted = [band.predicted for band in calibration.bins]
-        axes.errorbar(predicted, observed, reach, marker="o", color=_COLOURS[0], capsize=3, elinewidth=1)
+        axes.errorbar(predicted, observed, reach, marker="o", color=COLOURS[0], capsize=3, elinewidth=1)
         axes.set(xlabel="Predicted probability", ylabel="Observed share")
 
     bands = (
         f"predicted {band.predicted:.0%}, observed {percent(band.observed)} of {band.observed.rows:,} rows"
         for band in calibration.bins
     )
-    return Picture(caption, f"Calibration: {'; '.join(bands)}.", partial(_svg, paint, _SQUARE))
+    return plot(caption, f"Calibration: {'; '.join(bands)}.", paint)
+
+
+def histogram_plot(
+    caption: str, series: Mapping[str, ArrayLike], label: str, bins: int | Sequence[float] = 30
+) -> Picture:
+    """A few distributions as outlines on one pair of axes."""
+    columns = {name: np.asarray(values, dtype=float) for name, values in series.items()}
+    edges = np.histogram_bin_edges(np.concatenate(list(columns.values())), bins)
+
+    def paint(figure: "Figure") -> None:
+        axes = figure.subplots()
+        for (name, values), colour, dashes in zip(columns.items(), cycle(COLOURS), cycle(_DASHES)):
+            style: dict[str, Any] = {"color": colour, "linestyle": dashes, "linewidth": 1.5}
+            axes.stairs(np.histogram(values, edges)[0], edges, fill=len(columns) == 1, label=name, **style)
+        axes.set(xlabel=label, ylabel="Count")
+        if len(columns) > 1:
+            figure.legend(loc="outside upper right", ncols=2, fontsize=9)
+
+    told = (
+        f"{name} from {values.min():.2f} to {values.max():.2f}, median {np.median(values):.2f}"
+        for name, values in columns.items()
+        if len(values)
+    )
+    return plot(caption, f"Histogram of {label}: {'; '.join(told)}.", paint)
 
 
 def _areas(areas: Mapping[str, Estimate]) -> str:
@@ -119,13 +153,13 @@ def roc_plot(caption: str, curves: Mapping[str, Curve], areas: Mapping[str, Esti
     def paint(figure: "Figure") -> None:
         axes = figure.subplots()
         _unit_square(axes, 0.25)
-        for (name, curve), colour, dashes in zip(curves.items(), cycle(_COLOURS), cycle(_DASHES)):
+        for (name, curve), colour, dashes in zip(curves.items(), cycle(COLOURS), cycle(_DASHES)):
             label = f"{name}, {decimal(areas[name].value)}"
             axes.plot(*np.reshape(curve, (-1, 2)).T, color=colour, linestyle=dashes, label=label)
         axes.set(xlabel="False positive rate", ylabel="Sensitivity")
         axes.legend(loc="lower right", fontsize=9, frameon=True, edgecolor="none", framealpha=1)
 
-    return Picture(caption, _areas(areas), partial(_svg, paint, _SQUARE))
+    return plot(caption, _areas(areas), paint)
 
 
 def roc_panels(caption: str, curves: Mapping[str, Curve], areas: Mapping[str, Estimate]) -> Picture:
@@ -136,14 +170,14 @@ def roc_panels(caption: str, curves: Mapping[str, Curve], areas: Mapping[str, Es
         for place, (name, curve) in enumerate(curves.items(), 1):
             axes = figure.add_subplot(rows, _PANELS_A_ROW, place)
             _unit_square(axes, 0.5)
-            axes.plot(*np.reshape(curve, (-1, 2)).T, color=_COLOURS[0])
+            axes.plot(*np.reshape(curve, (-1, 2)).T, color=COLOURS[0])
             axes.set_title(textwrap.fill(name, 22))
             axes.tick_params(labelsize=9, labelleft=place % _PANELS_A_ROW == 1)
             axes.text(1, 0.03, f"AUC {decimal(areas[name].value)}", ha="right")
         figure.supxlabel("False positive rate", fontsize=11)
         figure.supylabel("Sensitivity", fontsize=11)
 
-    return Picture(caption, _areas(areas), partial(_svg, paint, (11, 2.35 * rows + 0.4)), wide=True)
+    return plot(caption, _areas(areas), paint, (11, 2.35 * rows + 0.4))
 
 
 def shares_plot(caption: str, series: Mapping[str, Mapping[str, Estimate]]) -> Picture:
@@ -156,7 +190,7 @@ def shares_plot(caption: str, series: Mapping[str, Mapping[str, Estimate]]) -> P
             values, reach = _whiskers(list(estimates.values()))
             offset = 0.6 * (place - (len(series) - 1) / 2) / len(series)
             heights = [groups.index(group) + offset for group in estimates]
-            style: dict[str, Any] = {"color": _COLOURS[place % 4], "marker": _MARKERS[place % 4]}
+            style: dict[str, Any] = {"color": COLOURS[place % 4], "marker": _MARKERS[place % 4]}
             axes.errorbar(values, heights, xerr=reach, linestyle="none", elinewidth=1.2, label=name, **style)
         axes.set_yticks(range(len(groups)), groups)
         axes.set_xticks(np.linspace(0, 1, 6), [f"{tick}%" for tick in range(0, 101, 20)])
@@ -169,4 +203,4 @@ def shares_plot(caption: str, series: Mapping[str, Mapping[str, Estimate]]) -> P
         for name, estimates in series.items()
     )
     size = (11, 0.9 + len(groups) * (0.16 + 0.1 * len(series)))
-    return Picture(caption, f"{'. '.join(told)}.", partial(_svg, paint, size), wide=True)
+    return plot(caption, f"{'. '.join(told)}.", paint, size)

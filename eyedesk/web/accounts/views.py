@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission, queue, sign_ins, staff
 from eyedesk.clinic.credentials import SHORTEST_PASSWORD
-from eyedesk.clinic.errors import FieldError
+from eyedesk.errors import FieldError
 from eyedesk.web.staff import access, current_actor, current_clinic, requires
 from eyedesk.web.staff.navigation import links_for
 from eyedesk.web.staff.refusals import messages

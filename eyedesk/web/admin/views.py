@@ -6,7 +6,7 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission, audit, settings, staff, tokens
-from eyedesk.clinic.errors import FieldError
+from eyedesk.errors import FieldError
 from eyedesk.web.staff import current_actor, current_clinic, requires
 from eyedesk.web.staff.refusals import messages
 

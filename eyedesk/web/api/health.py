@@ -4,6 +4,7 @@ from flask import Blueprint, Response
 
 from eyedesk.clinic.errors import StorageError
 from eyedesk.web.api.messages import json_response
+from eyedesk.web.api.operations import Operation, described
 from eyedesk.web.api.shapes import Health
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff import current_clinic, public
@@ -13,6 +14,7 @@ blueprint = Blueprint("health", __name__)
 
 @blueprint.get("/health")
 @public
+@described(Operation("health", "See whether this worker can triage", None, Health))
 def triage() -> Response:
     """200 even without the database: a worker that can still triage patients must stay in service."""
     return json_response(_health())

@@ -1,10 +1,8 @@
 """The OpenAPI document, made from the routes, the shapes of their bodies and the knowledge in use."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import version
-from typing import Any
 
 from flask import Blueprint, Flask, Response, current_app
 from pydantic import TypeAdapter
@@ -17,49 +15,18 @@ from eyedesk.knowledge.cases import OTHER
 from eyedesk.knowledge.entries import Question
 from eyedesk.web.api import shapes
 from eyedesk.web.api.messages import json_response
-from eyedesk.web.api.visits import KEY_HEADER
+from eyedesk.web.api.operations import KEY_HEADER, Operation, Schema
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff.access import declared_access, public
 
 blueprint = Blueprint("openapi", __name__, url_prefix="/api/v1")
 
-Schema = dict[str, Any]
 _SCHEMAS = "#/components/schemas/"
-
-
-@dataclass(frozen=True)
-class Operation:
-    id: str
-    summary: str
-    takes: type | None
-    gives: type
-    status: int = 200
-    repeatable: bool = False
-
-
-OPERATIONS = {
-    "api.assess": Operation(
-        "assess", "Assess one patient; store nothing", shapes.AssessRequest, shapes.Result
-    ),
-    "visits_api.show_queue": Operation("readQueue", "Read the queue, most urgent first", None, shapes.Queue),
-    "visits_api.find": Operation("searchVisits", "Find visits, newest first", shapes.Search, shapes.Found),
-    "visits_api.create": Operation("createVisit", "Start a visit", shapes.NewVisit, shapes.Visit, 201, True),
-    "visits_api.show": Operation("readVisit", "Read a visit and its history", None, shapes.Visit),
-    "visits_api.reassess": Operation(
-        "reassess", "Assess again", shapes.Reassessment, shapes.Visit, 200, True
-    ),
-    "visits_api.move": Operation("moveVisit", "Change a visit's state", shapes.Move, shapes.Visit),
-    "visits_api.follow_up": Operation("followUp", "Clear a visit's alert", shapes.FollowUp, shapes.Visit),
-    "visits_api.close": Operation(
-        "closeVisit", "Record or correct the outcome", shapes.Closing, shapes.Visit
-    ),
-    "health.triage": Operation("health", "See whether this worker can triage", None, shapes.Health),
-}
 _REFUSALS = {
     400: "The body cannot be used, or the visit's state or a red flag does not allow this.",
     401: "The token is missing, unknown or revoked.",
     403: "The token's role does not allow this.",
-    404: "There is no such visit.",
+    404: "There is no such visit, or the clinic has no model for this.",
     409: f"The visit has changed since that version, or the {KEY_HEADER} was used for another body.",
     413: "The body is too large.",
     503: "The clinic's database cannot be reached. Try again.",
@@ -72,10 +39,17 @@ def read() -> Response:
     return json_response(document(current_app, current_assessor().knowledge))
 
 
+def operations(app: Flask) -> dict[str, Operation]:
+    return {name: view.operation for name, view in app.view_functions.items() if hasattr(view, "operation")}
+
+
 def document(app: Flask, knowledge: Knowledge) -> Schema:
     paths: dict[str, Schema] = {}
+    described = operations(app)
+    bodies = [body for each in described.values() for body in (each.takes, each.gives)]
+    named = dict.fromkeys(body for body in bodies if isinstance(body, type) and body is not bytes)
     for rule in app.url_map.iter_rules():
-        if operation := OPERATIONS.get(rule.endpoint):
+        if operation := described.get(rule.endpoint):
             method = "get" if operation.takes is None else "post"
             path = re.sub(r"<int:(\w+)>", r"{\1}", rule.rule)
             access = declared_access(app, rule.endpoint)
@@ -89,7 +63,7 @@ def document(app: Flask, knowledge: Knowledge) -> Schema:
         },
         "paths": paths,
         "components": {
-            "schemas": _schemas(knowledge),
+            "schemas": _schemas(knowledge, (shapes.Problem, *named)),
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
@@ -100,7 +74,7 @@ def _describe(operation: Operation, access: object, of_a_visit: bool) -> Schema:
     applies = {
         **dict.fromkeys((400, 413), takes),
         **dict.fromkeys((401, 403, 503), guarded),
-        404: of_a_visit,
+        404: of_a_visit or operation.needs_model,
         409: operation.repeatable or (of_a_visit and takes),
     }
     responses = {str(operation.status): {"description": "Done.", **_content(operation.gives)}}
@@ -138,15 +112,17 @@ def _reference(name: str) -> Schema:
     return {"$ref": _SCHEMAS + name}
 
 
-def _content(shape: type) -> Schema:
-    return {"content": {"application/json": {"schema": _reference(shape.__name__)}}}
+def _content(shape: type | Schema) -> Schema:
+    if shape is bytes:
+        return {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+    schema = _reference(shape.__name__) if isinstance(shape, type) else shape
+    return {"content": {"application/json": {"schema": schema}}}
 
 
 @lru_cache(maxsize=4)
-def _schemas(knowledge: Knowledge) -> Schema:
-    bodies = [shapes.Problem, *(shape for o in OPERATIONS.values() for shape in (o.takes, o.gives) if shape)]
+def _schemas(knowledge: Knowledge, bodies: tuple[type, ...]) -> Schema:
     _, made = TypeAdapter.json_schemas(
-        [(shape, "validation", TypeAdapter(shape)) for shape in dict.fromkeys(bodies)],
+        [(shape, "validation", TypeAdapter(shape)) for shape in bodies],
         ref_template=_SCHEMAS + "{model}",
     )
     schemas = made["$defs"]

@@ -4,13 +4,16 @@ from flask import Blueprint, Response, jsonify
 
 from eyedesk.errors import InputError
 from eyedesk.knowledge.answers import AnswerError, Answers
+from eyedesk.web.api import shapes
 from eyedesk.web.api.messages import json_body, json_response
+from eyedesk.web.api.operations import Operation, described
 from eyedesk.web.current import current_assessor
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
 
 @blueprint.post("/assess")
+@described(Operation("assess", "Assess one patient; store nothing", shapes.AssessRequest, shapes.Result))
 def assess() -> Response:
     return json_response(current_assessor().assess(answers_in(json_body())).to_dict())
 

@@ -2,32 +2,32 @@
 
 from typing import TypeVar
 
-from flask import Blueprint, Response, jsonify, request, url_for
+from flask import Blueprint, Response, request, url_for
 
 from eyedesk.clinic import Permission, assessments, outcomes, queue, search, tables, visits
-from eyedesk.clinic.errors import Conflict, FieldError
 from eyedesk.clinic.fields import Fields
 from eyedesk.errors import InputError
 from eyedesk.web.api import shapes
 from eyedesk.web.api.bearer import needs_token
 from eyedesk.web.api.messages import json_body, json_response
+from eyedesk.web.api.operations import KEY_HEADER, Operation, described
 from eyedesk.web.staff import current_actor, current_clinic
-from eyedesk.web.staff.refusals import status_of
 
 blueprint = Blueprint("visits_api", __name__, url_prefix="/api/v1")
 
-KEY_HEADER = "Idempotency-Key"
 Body = TypeVar("Body", bound=Fields)
 
 
 @blueprint.get("/queue")
 @needs_token(Permission.SEE_PATIENTS)
+@described(Operation("readQueue", "Read the queue, most urgent first", None, shapes.Queue))
 def show_queue() -> Response:
     return json_response(shapes.Queue.model_validate(queue.current(current_clinic(), current_actor())))
 
 
 @blueprint.post("/visits/search")
 @needs_token(Permission.SEE_PATIENTS)
+@described(Operation("searchVisits", "Find visits, newest first", shapes.Search, shapes.Found))
 def find() -> Response:
     wanted = _body(shapes.Search)
     found = search.find(current_clinic(), current_actor(), wanted.text, wanted.state)
@@ -36,6 +36,7 @@ def find() -> Response:
 
 @blueprint.post("/visits")
 @needs_token(Permission.TRIAGE)
+@described(Operation("createVisit", "Start a visit", shapes.NewVisit, shapes.Visit, 201, True))
 def create() -> Response:
     new = _body(shapes.NewVisit)
     visit = assessments.create_visit(
@@ -48,12 +49,14 @@ def create() -> Response:
 
 @blueprint.get("/visits/<int:visit_id>")
 @needs_token(Permission.SEE_PATIENTS)
+@described(Operation("readVisit", "Read a visit and its history", None, shapes.Visit))
 def show(visit_id: int) -> Response:
     return _whole(visits.get(current_clinic(), current_actor(), visit_id))
 
 
 @blueprint.post("/visits/<int:visit_id>/assessments")
 @needs_token(Permission.TRIAGE)
+@described(Operation("reassess", "Assess again", shapes.Reassessment, shapes.Visit, 200, True))
 def reassess(visit_id: int) -> Response:
     new = _body(shapes.Reassessment)
     visit = assessments.reassess(
@@ -71,6 +74,7 @@ def reassess(visit_id: int) -> Response:
 
 @blueprint.post("/visits/<int:visit_id>/state")
 @needs_token(Permission.TRIAGE)
+@described(Operation("moveVisit", "Change a visit's state", shapes.Move, shapes.Visit))
 def move(visit_id: int) -> Response:
     wanted = _body(shapes.Move)
     return _whole(
@@ -87,6 +91,7 @@ def move(visit_id: int) -> Response:
 
 @blueprint.post("/visits/<int:visit_id>/follow-up")
 @needs_token(Permission.TRIAGE)
+@described(Operation("followUp", "Clear a visit's alert", shapes.FollowUp, shapes.Visit))
 def follow_up(visit_id: int) -> Response:
     done = _body(shapes.FollowUp)
     return _whole(
@@ -96,20 +101,12 @@ def follow_up(visit_id: int) -> Response:
 
 @blueprint.post("/visits/<int:visit_id>/outcome")
 @needs_token(Permission.CLOSE_VISITS)
+@described(Operation("closeVisit", "Record or correct the outcome", shapes.Closing, shapes.Visit))
 def close(visit_id: int) -> Response:
     outcome = _body(shapes.Closing)
     return _whole(
         outcomes.close_visit(current_clinic(), current_actor(), visit_id, outcome, version=outcome.version)
     )
-
-
-@blueprint.errorhandler(InputError)
-def refuse(error: InputError) -> tuple[Response, int]:
-    problems = error.problems if isinstance(error, FieldError) else {}
-    visit = {"visit_id": error.visit_id} if isinstance(error, Conflict) else {}
-    status = status_of(error)
-    # The pages answer bad input with 422, and the whole API with 400.
-    return jsonify(error=str(error), problems=problems, **visit), 400 if status == 422 else status
 
 
 def _body(shape: type[Body]) -> Body:

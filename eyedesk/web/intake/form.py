@@ -8,13 +8,12 @@ from typing import Any, TypeVar
 from werkzeug.datastructures import MultiDict
 
 from eyedesk.clinic.decisions import Override
-from eyedesk.clinic.errors import FieldError
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.fields import Fields
 from eyedesk.clinic.intake import Intake, PatientDetails
 from eyedesk.clinic.patients import details_of
 from eyedesk.clinic.tables import Visit
-from eyedesk.errors import InputError
+from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import cells
 from eyedesk.knowledge.questionnaire import Questionnaire

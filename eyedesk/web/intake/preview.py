@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from eyedesk.clinic import Clinic
 from eyedesk.clinic.decisions import Decision, needs_sign_off, propose
-from eyedesk.clinic.errors import FieldError
 from eyedesk.clinic.intake import Evaluation, evaluate
 from eyedesk.clinic.tables import StoredAssessment
+from eyedesk.errors import FieldError
 from eyedesk.web.intake.form import IntakeForm
 
 

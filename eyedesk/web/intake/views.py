@@ -9,10 +9,11 @@ from werkzeug.datastructures import MultiDict
 from eyedesk.clinic import Actor, Permission, sign_ins, states, visits
 from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.credentials import new_secret
-from eyedesk.clinic.errors import Conflict, FieldError, NotAllowed, TooManyAttempts
+from eyedesk.clinic.errors import Conflict, NotAllowed, TooManyAttempts
 from eyedesk.clinic.intake import evaluate
 from eyedesk.clinic.patients import details_of
 from eyedesk.clinic.tables import Visit
+from eyedesk.errors import FieldError
 from eyedesk.knowledge import RANK
 from eyedesk.web.current import current_assessor
 from eyedesk.web.intake.form import ANSWER, IntakeForm, Values, lasting_values, stored_values

@@ -4,8 +4,9 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission, queue, search, visits
-from eyedesk.clinic.errors import Conflict, FieldError
+from eyedesk.clinic.errors import Conflict
 from eyedesk.clinic.states import STATES
+from eyedesk.errors import FieldError
 from eyedesk.web.staff import current_actor, current_clinic, requires
 from eyedesk.web.staff.presentation import in_words
 from eyedesk.web.staff.refusals import from_script, messages

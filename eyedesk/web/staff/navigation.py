@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flask import g
+from flask import current_app, g
 
 from eyedesk.clinic import Actor, Permission, queue
 from eyedesk.web.staff.records import current_clinic
@@ -21,12 +21,16 @@ LINKS = (
     Link("Queue", "queue.show", Permission.SEE_PATIENTS, "q"),
     Link("New patient", "intake.new", Permission.TRIAGE, "n"),
     Link("Search", "queue.find", Permission.SEE_PATIENTS, "s"),
+    Link("Retreatment", "retreatment.page", Permission.USE_TOOLS),
+    Link("Lens power", "iol.page", Permission.USE_TOOLS),
+    Link("Fundus", "acuity.page", Permission.USE_TOOLS),
     Link("Staff", "admin.people", Permission.ADMINISTER),
     Link("API tokens", "admin.api_tokens", Permission.ADMINISTER),
     Link("Settings", "admin.clinic_settings", Permission.ADMINISTER),
     Link("Audit trail", "admin.audit_trail", Permission.ADMINISTER),
     Link("Figures", "learning.dashboard", Permission.SEE_FIGURES),
     Link("Model", "learning.models", Permission.CHOOSE_MODEL),
+    Link("Training", "trainings.index", Permission.TRAIN),
 )
 
 
@@ -38,7 +42,9 @@ class Navigation:
 
 
 def links_for(actor: Actor) -> list[Link]:
-    return [link for link in LINKS if actor.may(link.permission)]
+    return [
+        link for link in LINKS if actor.may(link.permission) and link.endpoint in current_app.view_functions
+    ]
 
 
 def navigation() -> Navigation | None:

@@ -3,8 +3,8 @@
 from flask import g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic.errors import Conflict, FieldError, NotAllowed, NotFound, StorageError, TooManyAttempts
-from eyedesk.errors import InputError
+from eyedesk.clinic.errors import Conflict, NotAllowed, NotFound, StorageError, TooManyAttempts
+from eyedesk.errors import FieldError, InputError
 from eyedesk.web.staff.cookie import CSRF_FIELD
 
 _KINDS: dict[type[InputError], tuple[int, str]] = {

@@ -4,8 +4,9 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission, states, visits
-from eyedesk.clinic.errors import Conflict, FieldError
+from eyedesk.clinic.errors import Conflict
 from eyedesk.clinic.outcomes import Outcome, close_visit
+from eyedesk.errors import FieldError
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff import current_actor, current_clinic, requires
 from eyedesk.web.staff.presentation import in_words

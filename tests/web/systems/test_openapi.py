@@ -8,7 +8,7 @@ from schemathesis import checks
 
 from eyedesk import Assessor
 from eyedesk.web import create_app
-from eyedesk.web.api.openapi import OPERATIONS
+from eyedesk.web.api.openapi import operations
 from tests.clinic.samples import RED, arrive
 
 DOCUMENT = "/api/v1/openapi.json"
@@ -24,8 +24,8 @@ def test_the_document_is_valid_and_covers_every_route(app):
     document = app.test_client().get(DOCUMENT).json
     validate(document)
     routes = {rule.endpoint for rule in app.url_map.iter_rules() if rule.rule.startswith("/api/")}
-    assert routes - set(OPERATIONS) == {"openapi.read"}
-    assert len(document["paths"]) == len(OPERATIONS)
+    assert routes - set(operations(app)) == {"openapi.read"}
+    assert len(document["paths"]) == len(operations(app))
 
 
 def test_the_answer_schema_follows_the_clinics_own_knowledge(edited_knowledge):

@@ -1,0 +1,135 @@
+"""Runs a training in a process of its own, so that it can neither slow nor crash the server."""
+
+import json
+import logging
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import IO, Any
+
+from eyedesk import extras
+from eyedesk.assessment import Assessor
+from eyedesk.clinic.context import Clinic
+from eyedesk.clinic.database import Database
+from eyedesk.clinic.errors import StorageError
+from eyedesk.clinic.roles import Actor, Permission
+from eyedesk.clinic.trainings import records
+from eyedesk.clinic.trainings.jobs import JOBS, Order
+from eyedesk.errors import FieldError, InputError
+from eyedesk.fields import read_record
+from eyedesk.models.folder import save_model
+
+_BEAT_SECONDS = 0.5
+_LOW_PRIORITY = 10
+
+
+def start(
+    clinic: Clinic,
+    actor: Actor,
+    installed: Assessor,
+    job: str,
+    typed: Mapping[str, str],
+    upload: tuple[str, IO[bytes]] | None,
+) -> int:
+    """`upload` is a file's name and content. It is kept, privately, only while the training runs."""
+    actor.require(Permission.TRAIN)
+    wanted = JOBS[job]
+    extras.require(wanted.extra)
+    options = {name: value for name, value in read_record(wanted.options, typed).items() if value is not None}
+    name = re.sub(r"[^\w .-]", "_", upload[0])[-60:] if upload else ""
+    if wanted.takes and Path(name).suffix.lower() not in wanted.takes:
+        raise FieldError(file=f"choose a file whose name ends in {' or '.join(wanted.takes[:2])}")
+    training_id = records.begin(clinic, actor, job)
+    folder = Path(mkdtemp(prefix="eyedesk-training-"))
+    try:
+        if wanted.takes and upload:
+            with (folder / name).open("wb") as copy:
+                shutil.copyfileobj(upload[1], copy)
+        _write_out(installed, folder)
+        # Not on the command line, where other users of the machine could read the database's password.
+        order = {"id": training_id, "job": job, "upload": name, "options": options, "actor": asdict(actor)}
+        order["database"] = clinic.database.url.render_as_string(hide_password=False)
+        (folder / "order.json").write_text(json.dumps(order), encoding="utf-8")
+        process = subprocess.Popen([sys.executable, "-P", "-m", __name__, folder], stdin=subprocess.DEVNULL)
+    except (OSError, InputError):
+        _clean_up(clinic, training_id, folder)
+        raise StorageError("The training could not be started. The server's disk may be full.") from None
+
+    def watch() -> None:
+        process.wait()
+        _clean_up(clinic, training_id, folder)
+
+    threading.Thread(target=watch, name="training", daemon=True).start()
+    return training_id
+
+
+def _write_out(installed: Assessor, folder: Path) -> None:
+    for name, content in installed.knowledge.files.items():
+        (path := folder / "knowledge" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    save_model(installed.triage.model, folder / "triage_model")
+    save_model(installed.diagnosis.model, folder / "diagnosis_model")
+
+
+def _clean_up(clinic: Clinic, training_id: int, folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(StorageError):
+        records.fail(clinic, training_id, records.DIED)  # which leaves a finished one as it is
+
+
+def _run(folder: Path) -> None:
+    from eyedesk.models.report import as_html
+
+    order = json.loads((folder / "order.json").read_bytes())
+    clinic, training_id = Clinic(Database(order["database"])), order["id"]
+    latest: list[Any] = ["Starting", 0, 0]
+
+    def progress(stage: str, done: int, most: int) -> None:
+        latest[:] = stage, int(done), int(most)
+
+    def beat() -> None:
+        while True:
+            with suppress(StorageError):
+                if not records.report_progress(clinic, training_id, *latest):
+                    shutil.rmtree(folder, ignore_errors=True)
+                    os._exit(0)  # a library's own loop cannot be interrupted from a thread
+            time.sleep(_BEAT_SECONDS)
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        parts: dict[str, Any] = {
+            name: folder / name for name in ("knowledge", "triage_model", "diagnosis_model")
+        }
+        given = (Actor(**order["actor"]), Assessor(**parts), folder / order["upload"], order["options"])
+        trained = JOBS[order["job"]].train(Order(clinic, *given, progress))
+        progress("Writing the report", 0, 0)
+        report = _without(folder, as_html(trained.report))
+        records.finish(clinic, training_id, trained.model, report, trained.objection)
+    except InputError as error:
+        records.fail(clinic, training_id, _without(folder, str(error)))
+    except Exception as error:
+        # The message may quote a patient's row, so only the place is logged.
+        place = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger("eyedesk").error("a training failed with %s:\n%s", type(error).__name__, place)
+    finally:
+        _clean_up(clinic, training_id, folder)
+
+
+def _without(folder: Path, text: str) -> str:
+    return text.replace(f"{folder / 'unzipped'}{os.sep}", "").replace(f"{folder}{os.sep}", "")
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(_LOW_PRIORITY)
+    _run(Path(sys.argv[1]))

@@ -1,0 +1,75 @@
+"""Chooses the models that the retreatment, lens and acuity tools use. Triage has a stricter gate."""
+
+import threading
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from eyedesk.clinic import archive, audit
+from eyedesk.clinic.context import Clinic
+from eyedesk.clinic.database import hold
+from eyedesk.clinic.roles import Actor, Permission
+from eyedesk.clinic.tables import ToolModel, Training
+from eyedesk.clinic.trainings import records
+from eyedesk.errors import InputError
+from eyedesk.models.folder import Model
+
+TOOLS = ("retreatment", "iol", "acuity")
+
+
+def adopt(clinic: Clinic, actor: Actor, model: Model, report: str = "") -> None:
+    """Use a model that was trained elsewhere."""
+    actor.require(Permission.TRAIN)
+    with clinic.database.writing() as session:
+        hold(session, "trainings")
+        training = records.new(clinic, actor, model.card.job)
+        records.complete(clinic, session, training, model, report)
+        session.add(training)
+        _use(clinic, session, actor, training)
+
+
+def use(clinic: Clinic, actor: Actor, training_id: int) -> None:
+    actor.require(Permission.TRAIN)
+    with clinic.database.writing() as session:
+        hold(session, "trainings")
+        _use(clinic, session, actor, records.find(clinic, session, training_id))
+
+
+def _use(clinic: Clinic, session: Session, actor: Actor, training: Training) -> None:
+    if training.job not in TOOLS:
+        raise InputError(f"A {training.job} model cannot be put to use in this way.")
+    if training.model is None or training.problem:
+        raise InputError(training.problem or "This training has not finished.")
+    session.merge(ToolModel(job=training.job, subject=training.subject, model=training.model))
+    audit.record(clinic, session, actor, "put a model to use", training.model)
+
+
+def withdraw(clinic: Clinic, actor: Actor, name: str) -> None:
+    actor.require(Permission.TRAIN)
+    with clinic.database.writing() as session:
+        if not session.scalars(delete(ToolModel).filter_by(model=name).returning(ToolModel.job)).all():
+            raise InputError(f"{name} is not in use.")
+        audit.record(clinic, session, actor, "stopped using a model", name)
+
+
+def in_use(clinic: Clinic) -> list[ToolModel]:
+    with clinic.database.reading() as session:
+        return list(session.scalars(select(ToolModel).order_by(ToolModel.job, ToolModel.subject)))
+
+
+class LoadedModels:
+    """Asks which models are in use every time, so that a withdrawn one stops at once, but loads each once."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[str, dict[str, Model]] = {}
+        self._turn = threading.Lock()
+
+    def __call__(self, clinic: Clinic, job: str) -> dict[str, Model]:
+        with clinic.database.reading() as session:
+            chosen = session.execute(select(ToolModel.subject, ToolModel.model).filter_by(job=job)).all()
+            with self._turn:
+                had = self._loaded.get(job, {})
+                models = self._loaded[job] = {
+                    name: had.get(name) or archive.model(session, name, job) for _, name in chosen
+                }
+        return {subject: models[name] for subject, name in chosen}

@@ -1,0 +1,26 @@
+"""What every job's training is told, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from eyedesk.models.folder import Model
+
+if TYPE_CHECKING:
+    from eyedesk.models.report import Report
+
+# Told the stage, the steps done, and the most steps that the stage can take.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(stage: str, done: int, most: int) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`report` scores the model on held-out patients. `objection` says why it must not be used, if so."""
+
+    model: Model
+    report: "Report"
+    objection: str = ""
