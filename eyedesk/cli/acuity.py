@@ -1,0 +1,8 @@
+"""`eyedesk acuity`."""
+
+import click
+
+
+@click.group()
+def acuity() -> None:
+    pass

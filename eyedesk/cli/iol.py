@@ -1,0 +1,8 @@
+"""`eyedesk iol`."""
+
+import click
+
+
+@click.group()
+def iol() -> None:
+    pass

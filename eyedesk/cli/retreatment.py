@@ -1,0 +1,8 @@
+"""`eyedesk retreatment`."""
+
+import click
+
+
+@click.group()
+def retreatment() -> None:
+    pass

@@ -1,0 +1,5 @@
+"""The iol page and API."""
+
+from flask import Blueprint
+
+BLUEPRINTS: tuple[Blueprint, ...] = ()

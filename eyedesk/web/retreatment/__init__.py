@@ -1,0 +1,5 @@
+"""The retreatment page and API."""
+
+from flask import Blueprint
+
+BLUEPRINTS: tuple[Blueprint, ...] = ()
