@@ -16,9 +16,3 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
-
-
-def test_the_triage_example_runs(capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/triage.md").read_text("utf-8"), re.DOTALL)
-    exec(example, {})
-    assert "emergency department" in capsys.readouterr().out

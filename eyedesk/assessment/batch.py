@@ -1,7 +1,6 @@
 """Assesses every row of a table, a block at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -18,22 +17,14 @@ from eyedesk.knowledge.answer_table import open_answers
 from eyedesk.knowledge.cases import Job
 from eyedesk.rules.schema import Matrix
 from eyedesk.tables import protect_inputs, write_table
+from eyedesk.tally import Tally
 
-_MOST_PROBLEMS = 10
 _WHY = {
     "network": "The answers together resemble those of patients who need this level.",
     "differential": "The conditions that this may be need this level.",
     "without_injury": "These symptoms would need this level even without the injury or exposure.",
 }
 Columns = list[Sequence[Any]]
-
-
-@dataclass
-class Summary:
-    rows: int = 0
-    failed: int = 0
-    levels: dict[str, int] = field(default_factory=lambda: dict.fromkeys(reversed(LEVELS), 0))
-    first_problems: list[str] = field(default_factory=list)
 
 
 def assess_file(
@@ -43,14 +34,14 @@ def assess_file(
     destination: Path,
     *,
     note: Callable[[str], None],
-    progress: Callable[[int], None],
-) -> Summary:
-    """Write one row for each row of `source`. One that cannot be read has only its `id` and `error`."""
+    tally: Tally,
+) -> dict[str, int]:
+    """Write a row for each row of `source`, and count the levels. A bad one has only `id` and `error`."""
     protect_inputs(destination, source)
     report = _TriageReport if job == "triage" else _DiagnosisReport
     header = ["id", *report.header, "models", "error"]
     models = " ".join(assessor.models.values())
-    summary = Summary()
+    levels = dict.fromkeys(reversed(LEVELS), 0)
     with (
         open_answers(source, assessor.knowledge, ["id", "patient_id"], note) as table,
         write_table(destination, header) as write,
@@ -60,21 +51,18 @@ def assess_file(
             ids = (
                 block.extra.get("id")
                 or block.extra.get("patient_id")
-                or map(str, range(summary.rows + 1, summary.rows + size + 1))
+                or map(str, range(tally.rows + 1, tally.rows + size + 1))
             )
             rows = list(zip(map(str.strip, ids), *columns, [models] * size, [""] * size, strict=True))
             for position, problem in block.problems.items():
                 rows[position] = (rows[position][0], *[""] * (len(header) - 2), problem)
             write(rows)
             for rank, count in enumerate(np.bincount(np.delete(ranks, list(block.problems)))):
-                summary.levels[LEVELS[rank]] += int(count)
-            summary.rows += size
-            summary.failed += len(block.problems)
-            summary.first_problems = [*summary.first_problems, *block.problems.values()][:_MOST_PROBLEMS]
-            progress(summary.rows)
-        if not summary.rows:
+                levels[LEVELS[rank]] += int(count)
+            tally.add(size, block.problems.values())
+        if not tally.rows:
             raise InputError(f"{source}: there are no rows below the header")
-    return summary
+    return levels
 
 
 def _levels(verdict: Verdict) -> list[str]:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from eyedesk.diagnosis.differential import Candidate, Differential
+from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.knowledge import Level
 from eyedesk.knowledge.answer_model import Finding
 from eyedesk.triage.advice import Advice, FiredFlag
-
-DISCLAIMER = "eyedesk is not clinically validated and is not a certified medical device."
 
 # The first of these that asks for the final level. `without_injury`: the same symptoms with no injury
 # reported would get this level, and reporting one never lowers it.

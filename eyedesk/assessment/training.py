@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from eyedesk.assessment.assessor import Assessor
-from eyedesk.assessment.result import DISCLAIMER
 from eyedesk.assessment.rule_sets import diagnosis_rules, triage_rules
 from eyedesk.diagnosis import training as diagnosis
+from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answer_model import RULES
 from eyedesk.knowledge.cases import Cases, Job, simulated_cases

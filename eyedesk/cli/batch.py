@@ -1,23 +1,15 @@
 """`eyedesk triage` and `eyedesk diagnose`: a table in, a table out."""
 
-import gc
-import sys
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
 
-from eyedesk.cli.options import FILE, NEW_FILE, note, with_assessor
+from eyedesk.cli.options import FILE, note, with_assessor
+from eyedesk.cli.rows import counting_rows, output_option
 
 if TYPE_CHECKING:
     from eyedesk.assessment import Assessor
-
-_QUIET_SECONDS = 2
-
-output_option = click.option(
-    "--output", "-o", type=NEW_FILE, required=True, help="A .csv or .xlsx file to write."
-)
 
 
 @click.command()
@@ -48,21 +40,7 @@ def diagnose(file: Path, output: Path, assessor: "Assessor") -> None:
 def _run(job: Literal["triage", "diagnosis"], file: Path, output: Path, assessor: "Assessor") -> None:
     from eyedesk.assessment.batch import assess_file
 
-    gc.set_threshold(50_000)  # rows make no cycles, so frequent collections only cost time
-    shown = time.monotonic()
-
-    def progress(rows: int) -> None:
-        nonlocal shown
-        if time.monotonic() - shown > _QUIET_SECONDS:
-            shown = time.monotonic()
-            note(f"{rows:,} rows so far")
-
-    summary = assess_file(assessor, job, file, output, note=note, progress=progress)
-    counts = ", ".join(f"{count:,} {level}" for level, count in summary.levels.items())
-    note(f"Wrote {output}: {counts}.")
-    note(f"Models: {', '.join(assessor.models.values())}. Not clinically validated.")
-    if summary.failed:
-        for problem in summary.first_problems:
-            note(f"Error: {file}, {problem}")
-        note(f"{summary.failed:,} of {summary.rows:,} rows were NOT assessed; see the column 'error'.")
-        sys.exit(1)
+    with counting_rows(file) as tally:
+        levels = assess_file(assessor, job, file, output, note=note, tally=tally)
+        note(f"Wrote {output}: {', '.join(f'{count:,} {level}' for level, count in levels.items())}.")
+        note(f"Models: {', '.join(assessor.models.values())}. Not clinically validated.")

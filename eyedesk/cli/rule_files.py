@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from eyedesk.errors import InputError
+from eyedesk.cli.options import note
+from eyedesk.cli.rows import counting_rows, output_option
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -34,7 +35,7 @@ def check(rule_file: Path, overlaps: bool) -> None:
 @click.command()
 @click.argument("rule_file", type=_FILE)
 @click.argument("table", type=_FILE)
-@click.option("--output", "-o", type=_FILE, required=True, help="The CSV (or .xlsx) file to write.")
+@output_option
 def run(rule_file: Path, table: Path, output: Path) -> None:
     """Apply a rule file to a CSV or Excel table, and write each row's outcome and the rule that fired."""
     from eyedesk.rules import load
@@ -42,14 +43,10 @@ def run(rule_file: Path, table: Path, output: Path) -> None:
     from eyedesk.tables import protect_inputs
 
     protect_inputs(output, rule_file, table)
-    summary = run_table(load(rule_file), table, output)
-    if summary.absent:
-        click.echo(f"No column, so unknown in every row: {', '.join(summary.absent)}", err=True)
-    if summary.unanswered:
-        click.echo(f"Rows that answer nothing the rules test: {summary.unanswered:,}", err=True)
-    click.echo(f"Rows decided: {summary.decided:,}. Written to {output}.", err=True)
-    if summary.refused:
-        raise InputError(
-            f"{table}, {summary.first_problem}. Rows left undecided: {summary.refused:,}; "
-            f"the column 'problem' of {output} says why"
-        )
+    with counting_rows(table, "problem") as tally:
+        summary = run_table(load(rule_file), table, output, tally)
+        if summary.absent:
+            note(f"No column, so unknown in every row: {', '.join(summary.absent)}")
+        if summary.unanswered:
+            note(f"Rows that answer nothing the rules test: {summary.unanswered:,}")
+        note(f"Rows decided: {tally.rows - tally.failed:,}. Written to {output}.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answer_model import AnswerModel
-from eyedesk.knowledge.cases import Cases, Job, simulated_cases
+from eyedesk.knowledge.cases import COHORT, Cases, Job, simulated_cases
 
 SIMULATED = (
     "These patients are simulated. The figures show that the machinery works, and nothing about people."
@@ -24,9 +24,10 @@ def unseen_patients(knowledge: Knowledge, job: Job, size: int, seed: int, ecode:
 
 def describe(cases: Cases) -> str:
     rows, patients = len(cases), len(set(cases.patients))
-    if cases.simulated.all():
-        return f"{rows:,} {cases.source}"
-    return f"{cases.source}, {counted(rows, 'row')} of {counted(patients, 'patient')}"
+    if cases.source == COHORT:
+        return f"{rows:,} {COHORT}"
+    kind = "simulated patient" if cases.simulated.all() else "patient"
+    return f"{cases.source}, {counted(rows, 'row')} of {counted(patients, kind)}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -26,11 +26,15 @@ _LIKELY_MISSPELLING = 0.82  # difflib's similarity
 
 @dataclass(frozen=True)
 class AnswerBlock:
-    """Some rows. `problems` says, by position, why a row cannot be used; `extra` holds the other columns."""
+    """Some rows. `problems` says, by position, why a row cannot be used; `extra` holds the other columns.
+
+    The `unanswered` rows have no other problem than that.
+    """
 
     numbers: list[int]
     matrix: Matrix
     problems: dict[int, str]
+    unanswered: set[int]
     extra: dict[str, list[str]]
 
 
@@ -119,7 +123,8 @@ class AnswerTable:
         problems |= {row: f"row {block.numbers[row]} {problem}" for row, problem in block.problems.items()}
         matrix = self._implied.fill(np.ascontiguousarray(transposed.T))
         extra = {name: [row[position] for row in block.rows] for name, position in self.extra.items()}
-        return AnswerBlock(block.numbers, matrix, dict(sorted(problems.items())), extra)
+        unanswered = set(empty).difference(found, block.problems)
+        return AnswerBlock(block.numbers, matrix, dict(sorted(problems.items())), unanswered, extra)
 
 
 def _misspelt(name: str, knowledge: Knowledge, present: Collection[str]) -> str | None:

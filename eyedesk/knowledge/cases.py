@@ -16,9 +16,10 @@ from eyedesk.knowledge.labels import ecode_1, ecode_2
 from eyedesk.knowledge.levels import LEVELS, RANK
 from eyedesk.rules.parser import suggestion
 from eyedesk.rules.schema import Matrix
-from eyedesk.tables import is_missing, simplify
+from eyedesk.tables import is_missing, meanings, simplify
 
 Job = Literal["triage", "diagnosis"]
+COHORT = "simulated patients"  # the source of cases that come from no file
 OTHER = "other"  # a condition that is not in the knowledge
 _OUTCOME_COLUMNS = ("urgency", "urgency_by_diagnosis", "condition", "treatment")
 _MOST_PROBLEMS = 10
@@ -57,7 +58,7 @@ def simulated_cases(knowledge: Knowledge, job: Job, size: int, seed: int, ecode:
         ranks = ecode_1(knowledge, cohort.matrix, cohort.conditions)
         labels = np.array(LEVELS)[ecode_2(knowledge, cohort.matrix, ranks) if ecode == 2 else ranks]
     patients = np.char.add("simulated ", np.arange(size).astype(str))
-    return Cases(cohort.matrix, labels, patients, np.ones(size, dtype=bool), "simulated patients")
+    return Cases(cohort.matrix, labels, patients, np.ones(size, dtype=bool), COHORT)
 
 
 def read_cases(
@@ -72,7 +73,9 @@ def read_cases(
     For triage, `urgency` is taken as it stands. Without it, the label is worked out from `condition` and
     `treatment`, and for ECode II from Table 1's flags too. ECode I prefers `urgency_by_diagnosis`.
     """
-    with open_answers(path, knowledge, ("id", "patient", "patient_id", *_OUTCOME_COLUMNS), note) as table:
+    with open_answers(
+        path, knowledge, ("id", "patient", "patient_id", "simulated", *_OUTCOME_COLUMNS), note
+    ) as table:
         accepted = _OUTCOME_COLUMNS[:3] if job == "triage" else ("condition",)
         if not any(name in table.extra for name in accepted):
             raise InputError(
@@ -83,7 +86,7 @@ def read_cases(
         raise InputError(f"{path}: there are no rows below the header")
     matrix = np.concatenate([block.matrix for block in blocks])
     numbers = [number for block in blocks for number in block.numbers]
-    problems = [p for block in blocks for p in block.problems.values() if "no answers" not in p]
+    problems = [p for block in blocks for row, p in block.problems.items() if row not in block.unanswered]
 
     def texts(name: str) -> Sequence[str]:
         return [text for block in blocks for text in block.extra.get(name, [""] * len(block.numbers))]
@@ -133,4 +136,5 @@ def read_cases(
         raise InputError(f"{path}: no row has both answers and a label")
     if not usable.all():
         note(f"Leaving out {np.sum(~usable):,} of {len(usable):,} rows: no answers, no label, or 'other'")
-    return Cases(matrix, labels, patients, ~everywhere, Path(path).name)[usable]
+    simulated = np.array(["yes" in meanings(text) for text in texts("simulated")])
+    return Cases(matrix, labels, patients, simulated, Path(path).name)[usable]

@@ -23,6 +23,7 @@ from eyedesk.tables import (
     simplify,
     write_table,
 )
+from eyedesk.tally import Tally
 
 
 @dataclass
@@ -30,13 +31,10 @@ class Summary:
     """`absent` are tested variables with no column. `unanswered` counts decided rows that hold no answer."""
 
     absent: list[str] = field(default_factory=list)
-    decided: int = 0
     unanswered: int = 0
-    refused: int = 0
-    first_problem: str = ""
 
 
-def run_table(rule_set: RuleSet, source: Path, output: Path) -> Summary:
+def run_table(rule_set: RuleSet, source: Path, output: Path, tally: Tally) -> Summary:
     """Write each row's outcome and rule. A row that cannot be read gets its problem, and no outcome."""
     if rule_set.default is None:
         raise InputError(f"some rows might be left undecided; {ADD_A_DEFAULT}")
@@ -58,12 +56,9 @@ def run_table(rule_set: RuleSet, source: Path, output: Path) -> Summary:
                     [ids[at], *(["", "", "", problems[at]] if at in problems else results[fired])]
                     for at, fired in enumerate(rule_set.fired(matrix))
                 )
-                if problems and not summary.refused:
-                    summary.first_problem = f"row {block.numbers[min(problems)]}: {problems[min(problems)]}"
                 blank = np.flatnonzero(np.isnan(matrix).all(axis=1))
                 summary.unanswered += len(set(blank) - set(problems))
-                summary.refused += len(problems)
-                summary.decided += len(block.rows) - len(problems)
+                tally.add(len(ids), [f"row {block.numbers[at]}: {problems[at]}" for at in sorted(problems)])
     return summary
 
 

@@ -88,8 +88,8 @@ def test_a_row_that_cannot_be_read_gets_no_outcome(run_on):
     result, rows = run_on("age,pain\n60,sharp\n60,shrap\nold,dull\n1,dull,extra\n")
     assert [row["outcome"] for row in rows] == ["red", "", "", ""]
     assert rows[2]["problem"] == "age: 'old' is not a number"
-    assert isinstance(result.exception, InputError)
-    assert "cases.csv, row 3: 'shrap' is not a value of 'pain'" in str(result.exception)
+    assert result.exit_code == 1
+    assert "cases.csv, row 3: 'shrap' is not a value of 'pain'" in result.stderr
 
 
 def test_declared_values_win_over_loose_spellings(run_on):

@@ -10,6 +10,7 @@ from eyedesk.rules import RuleExtractor, load
 from eyedesk.rules.batch import run_table
 from eyedesk.rules.extraction import learning
 from eyedesk.rules.extraction.labelled_table import read_labelled
+from eyedesk.tally import Tally
 
 
 def clinic_table(rows=120):
@@ -45,7 +46,8 @@ def test_rules_are_printed_with_figures_and_saved_ready_to_run(learn_from, tmp_p
     assert rule_set.target == "Outcome"
     assert rule_set.decide({"Pressure": 27, "Pain": "no"}).then == "refer"
     assert rule_set.decide({"Pressure": 14, "Pain": "no"}).then == "discharge"
-    assert run_table(rule_set, tmp_path / "clinic.csv", tmp_path / "out.csv").refused == 0
+    run_table(rule_set, tmp_path / "clinic.csv", tmp_path / "out.csv", tally := Tally())
+    assert tally.rows and not tally.failed
 
 
 def test_a_format_without_a_file_is_printed(learn_from):

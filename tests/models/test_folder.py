@@ -27,7 +27,7 @@ def test_a_changed_file_is_refused(folder):
 
 
 def test_a_model_for_another_job_is_refused(folder):
-    with pytest.raises(InputError, match="not a diagnosis model"):
+    with pytest.raises(InputError, match="not for diagnosis"):
         load_model(folder, "diagnosis")
 
 

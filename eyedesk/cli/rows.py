@@ -1,0 +1,39 @@
+"""What the commands that turn a table into a table share: the output, progress, and the exit status."""
+
+import gc
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from eyedesk.cli.options import NEW_FILE, note
+from eyedesk.tally import Tally
+
+_QUIET_SECONDS = 2
+
+output_option = click.option(
+    "--output", "-o", type=NEW_FILE, required=True, help="A .csv or .xlsx file to write."
+)
+
+
+@contextmanager
+def counting_rows(source: Path | None, column: str = "error") -> Iterator[Tally]:
+    """Shows progress, and exits with 1 if any row failed. `column` is where the output says why."""
+    gc.set_threshold(50_000)  # rows make no cycles, so frequent collections only cost time
+    shown = time.monotonic()
+
+    def progress(rows: int) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > _QUIET_SECONDS:
+            shown = time.monotonic()
+            note(f"{rows:,} rows so far")
+
+    yield (tally := Tally(progress))
+    if tally.failed:
+        for problem in tally.first_problems:
+            note(f"Error: {source}, {problem}" if source else f"Error: {problem}")
+        note(f"{tally.failed:,} of {tally.rows:,} rows were NOT assessed; see the column '{column}'.")
+        sys.exit(1)

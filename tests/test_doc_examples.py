@@ -1,0 +1,70 @@
+"""Runs the manual's shell and Python blocks, a page at a time, in a folder that holds only `examples/`.
+
+A comment on the line above a block either excuses it (`not run: why`) or saves it (`file: NAME`).
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from eyedesk.clinic import Clinic, Database, demo, tokens
+from eyedesk.clinic.roles import COMMAND_LINE
+from eyedesk.web import create_app
+from eyedesk.web.server import address_of, listen
+from tests.test_docs import PAGES, ROOT
+
+BLOCK = re.compile(r"^(?:<!-- (not run|file): (.+?) -->\n)?```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+SERVER = "http://127.0.0.1:8000"
+STRICT = 'set -euo pipefail; curl() { command curl --silent --show-error --fail-with-body "$@"; }\n'
+
+
+def blocks(page):
+    found = BLOCK.findall(page.read_text("utf-8"))
+    return [b for b in found if b[0] == "file" or (b[0] != "not run" and b[2] in ("sh", "python"))]
+
+
+@pytest.fixture
+def environment(request, tmp_path, assessor, quick_passwords):
+    """A page that speaks to a clinic gets a small simulated one, with a server and a token."""
+    variables = os.environ | {"EYEDESK_DATA_DIR": str(tmp_path / "records"), "SERVER": SERVER}
+    variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{variables['PATH']}"
+    code = "".join(block[3] for block in blocks(request.getfixturevalue("page")))
+    if not re.search(r"curl |eyedesk (explain|backup|export)", code):
+        yield variables
+        return
+    with closing(Database.in_folder(tmp_path / "records")) as database:
+        clinic = Clinic(database, lambda: assessor)
+        demo.fill(clinic, 20)
+        token = tokens.issue(clinic, COMMAND_LINE, tokens.NewToken(name="manual", role="clinician"))
+        server = listen(create_app(assessor, {"CLINIC": clinic}), "127.0.0.1", 0)
+        threading.Thread(target=server.run, daemon=True).start()
+        yield variables | {"TOKEN": token, "SERVER": address_of(server)}
+        server.trigger.pull_trigger(server.close)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+def test_the_examples_run(page, environment, tmp_path):
+    folder = tmp_path / "work"
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    for mark, name, language, code in blocks(page):
+        if mark == "file":
+            (folder / name).write_text(code, encoding="utf-8")
+            continue
+        code = code.replace(SERVER, environment["SERVER"])
+        command = ["bash", "-c", STRICT + code] if language == "sh" else [sys.executable, "-c", code]
+        ended = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+        assert ended.returncode == 0, f"{code}\n{ended.stdout[-500:]}\n{ended.stderr[-2000:]}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_command_hides_in_a_block_that_is_not_checked(page):
+    text = page.read_text("utf-8")
+    assert not re.findall(r"^    eyedesk .*", BLOCK.sub("", text), re.MULTILINE)
+    assert not [code for _, _, language, code in BLOCK.findall(text) if not language and "eyedesk " in code]
