@@ -230,7 +230,11 @@ def _sheets(path: Path, stack: ExitStack) -> list[NumberedRows]:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
                 raise InputError(f"{path}: over {MAX_WORKBOOK_BYTES:,} bytes once unzipped; save it as CSV")
-        book = openpyxl.load_workbook(stack.enter_context(path.open("rb")), read_only=True, data_only=True)
+            # A program that cannot calculate stores 0 or nothing for a formula, and sets this. The formula
+            # itself is then read, so that it is refused by row and column.
+            calculated = b'fullCalcOnLoad="1"' not in archive.read("xl/workbook.xml")
+        file = stack.enter_context(path.open("rb"))
+        book = openpyxl.load_workbook(file, read_only=True, data_only=calculated)
     except (InputError, OSError):
         raise
     except Exception:  # openpyxl lets the errors of its zip and XML parsers through
@@ -242,14 +246,17 @@ def _sheet_rows(path: Path, sheet: Any) -> NumberedRows:
     sheet.reset_dimensions()  # some writers state too small a size, which would drop rows
     width = 0
     try:
-        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        for number, row in enumerate(sheet.iter_rows(), 1):
             width = max(width, len(row))
             yield number, [*map(_cell_text, row), *[""] * (width - len(row))]
     except Exception:
         raise InputError(f"{path}: the sheet '{sheet.title}' is damaged") from None
 
 
-def _cell_text(value: object) -> str:
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if type(value) is int and not (shown := cell.number_format).strip("0"):
+        return str(value).zfill(len(shown))  # an id that the sheet shows with leading zeros
     if isinstance(value, date | time | timedelta):
         return str(value).removesuffix(" 00:00:00")
     return "" if value is None else str(value)

@@ -136,3 +136,13 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt), write_table(tmp_path / "t.csv", ["id"]):
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_workbook_gives_an_id_as_shown_and_never_a_formula_as_unknown(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "age"])
+    book.active.append([7, "=60+1"])
+    book.active["A2"].number_format = "00000"
+    book.save(tmp_path / "t.xlsx")
+    with open_table(tmp_path / "t.xlsx") as table:
+        assert next(table.blocks()).rows == [["00007", "=60+1"]]

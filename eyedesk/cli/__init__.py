@@ -21,6 +21,7 @@ from eyedesk.cli import (
     serve,
     train,
 )
+from eyedesk.cli.options import signs_of_life
 from eyedesk.errors import InputError
 
 
@@ -43,6 +44,8 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Decision support for eye care. Not clinically validated, and not a certified medical device."""
+    if context.invoked_subcommand not in ("serve", "demo", "erase"):  # these wait, for requests or an answer
+        context.with_resource(signs_of_life())
     if context.invoked_subcommand in ("triage", "diagnose", "serve"):
         # Their matrices are small, and idle BLAS threads spin on a core that the work needs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -62,3 +65,8 @@ main.add_command(serve.serve)
 main.add_command(demo.demo)
 for command in (*clinic.COMMANDS, *learning.COMMANDS):
     main.add_command(command)
+# Every job answers to `eyedesk train JOB` and `eyedesk evaluate JOB`.
+for tool in (retreatment.retreatment, iol.iol, acuity.acuity):
+    for verb in (train.train, evaluate.evaluate):
+        if verb.name in tool.commands:
+            verb.add_command(tool.commands[str(verb.name)], tool.name)

@@ -1,5 +1,7 @@
 """Options and output that several commands share."""
 
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -7,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+
+QUIET_SECONDS = 2
+_spoke, _bars_are_drawn = threading.Event(), threading.Event()
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -62,24 +67,54 @@ def with_assessor(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def note(message: str) -> None:
+    _spoke.set()
     click.echo(message, err=True)
+
+
+@contextmanager
+def signs_of_life() -> Iterator[None]:
+    """Says how long a command has run whenever it falls silent, as in a step that cannot be counted."""
+    began, ended = time.monotonic(), threading.Event()
+
+    def watch() -> None:
+        wait = QUIET_SECONDS
+        _spoke.clear()
+        while not ended.wait(wait):
+            if not _spoke.is_set() and not _bars_are_drawn.is_set():
+                note(f"Still working, after {time.monotonic() - began:.0f} s")
+            _spoke.clear()
+            wait = min(wait * 2, 15)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     """A function that shows each stage's progress: as a bar on a terminal, and as lines in a log."""
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress, SpinnerColumn
 
     console = Console(stderr=True)
     stages: dict[str, Any] = {}
-    with Progress(console=console, disable=not console.is_terminal) as bars:
+    tenths: dict[str, int] = {}
+    columns = (SpinnerColumn(), *Progress.get_default_columns())
+    with Progress(*columns, console=console, disable=not console.is_terminal) as bars:
 
         def show(stage: str, done: int, most: int) -> None:
             if stage not in stages:
                 stages[stage] = bars.add_task(stage)
             bars.update(stages[stage], completed=done, total=most or None)
-            if not console.is_terminal and (done == most or done % max(most // 10, 1) == 0):
+            if console.is_terminal:
+                _bars_are_drawn.set()
+            elif tenths.get(stage) != (tenth := 10 * done // max(most, 1)):
+                tenths[stage] = tenth
                 note(f"{stage}: {done:,} of {most:,}" if most else stage)
 
-        yield show
+        try:
+            yield show
+        finally:
+            _bars_are_drawn.clear()

@@ -9,10 +9,8 @@ from pathlib import Path
 
 import click
 
-from eyedesk.cli.options import NEW_FILE, note
+from eyedesk.cli.options import NEW_FILE, QUIET_SECONDS, note
 from eyedesk.tally import Tally
-
-_QUIET_SECONDS = 2
 
 output_option = click.option(
     "--output", "-o", type=NEW_FILE, required=True, help="A .csv or .xlsx file to write."
@@ -27,7 +25,7 @@ def counting_rows(source: Path | None, column: str = "error") -> Iterator[Tally]
 
     def progress(rows: int) -> None:
         nonlocal shown
-        if time.monotonic() - shown > _QUIET_SECONDS:
+        if time.monotonic() - shown > QUIET_SECONDS:
             shown = time.monotonic()
             note(f"{rows:,} rows so far")
 

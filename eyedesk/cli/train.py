@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from eyedesk import extras
 from eyedesk.cli.options import (
     FILE,
     FOLDER,
@@ -24,7 +25,7 @@ MOST_SIMULATED = 1_000_000
 
 @click.group()
 def train() -> None:
-    """Train a model on your own table, on simulated patients, or on both."""
+    """Train a model, and score it on held-out patients."""
 
 
 def _training_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -96,6 +97,7 @@ def _train(
     from eyedesk.knowledge.cases import read_cases
     from eyedesk.models.training import Trained
 
+    extras.require("train")
     known = load_knowledge(knowledge)
     own = read_cases(file, known, job, ecode, note) if file else None
     simulated = simulated or (SIMULATED_PATIENTS[job] if with_simulated or not file else 0)
