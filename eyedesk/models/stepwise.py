@@ -34,7 +34,7 @@ class StepwiseRegressor(RegressorMixin, BaseEstimator):
         rows, targets = rows - self.mean_, targets.astype(float)
         every = [term for order in range(3) for term in combinations(inputs, order)]
         # The triangle of a QR factorisation gives every subset's fit at a cost that ignores the rows.
-        triangle = np.linalg.qr(np.column_stack([_design(rows, every), targets]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.column_stack([_design(rows, every), targets]), mode="r"))
 
         @cache
         def solve(terms: frozenset[Term]) -> tuple[Floats, float, int]:

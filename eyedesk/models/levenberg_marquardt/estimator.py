@@ -68,21 +68,23 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Rows of one group, such as a patient's, stay in the same subset."""
         choices = self._checked_choices()
-        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        check_consistent_length(X, groups)
+        rows, targets = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+        check_consistent_length(rows, groups)
         seed = check_random_state(self.random_state).randint(2**31)
-        divisions = self._divisions(len(y), groups, np.random.default_rng(seed))
-        self._check_size(choices, divisions)
-        inputs, target = Scaling.of(X), Scaling.of(y := y.astype(np.float64))
+        divisions = self._divisions(len(rows), groups, np.random.default_rng(seed))
+        self.check_size(self.n_features_in_, len(rows))
+        if max(map(len, choices)) > 1 and not all(len(test) for _, _, test in divisions):
+            raise ValueError("choosing a topology needs a test subset: give more rows, or a test_fraction")
+        inputs, target = Scaling.of(rows), Scaling.of(targets.astype(np.float64))
         # Single precision nearly halves the time, and on scaled values its error is far below any noise.
-        rows, targets = inputs.apply(X).astype(np.float32), target.apply(y).astype(np.float32)
+        rows, targets = inputs.apply(rows).astype(np.float32), target.apply(targets).astype(np.float32)
 
         self.topology_scores_: dict[tuple[int, ...], float] = {}
         lowest = np.nan
         # Threads cost more than they save on matrices this small, and would make the result vary.
         with _thread_pools().limit(limits=1, user_api="blas"):
             for sizes in product(*choices):
-                network = self._network(sizes)
+                network = Network(self.n_features_in_, sizes, self.activation, self.cascade)
                 weights, errors, epochs = self._train(network, rows, targets, divisions, seed)
                 score = float(np.median(errors["test"]) + np.std(errors["test"], ddof=self.n_networks > 1))
                 if not self.topology_scores_ or score < lowest:
@@ -94,6 +96,17 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         return self.ensemble_.predict(validate_data(self, X, dtype=np.float64, reset=False))
+
+    def check_size(self, inputs: int, rows: int) -> None:
+        """Refuse a topology that is too large for a table of this shape, before any is trained."""
+        largest = [max(layer) for layer in self._checked_choices()]
+        weights = Network(inputs, largest, self.activation, self.cascade).size
+        training = round(rows * (1 - self.validation_fraction - self.test_fraction))
+        if min(weights, training) > MOST_EQUATIONS:
+            raise ValueError(
+                f"{weights:,} weights on {training:,} training rows is too large for Levenberg-Marquardt: "
+                f"one of the two must be at most {MOST_EQUATIONS:,}"
+            )
 
     def _checked_choices(self) -> list[list[int]]:
         for name in ("n_networks", "patience", "max_epochs"):
@@ -107,20 +120,6 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
             raise ValueError("hidden_layer_sizes needs at least one layer, and a size for each")
         name = "a size in hidden_layer_sizes"
         return [[int(check_scalar(size, name, Integral, min_val=1)) for size in layer] for layer in choices]
-
-    def _check_size(self, choices: list[list[int]], divisions: list[Subsets]) -> None:
-        weights = self._network([max(layer) for layer in choices]).size
-        rows = max(len(training) for training, _, _ in divisions)
-        if min(weights, rows) > MOST_EQUATIONS:
-            raise ValueError(
-                f"{weights:,} weights on {rows:,} training rows is too large for Levenberg-Marquardt: "
-                f"one of the two must be at most {MOST_EQUATIONS:,}"
-            )
-        if max(map(len, choices)) > 1 and not all(len(test) for _, _, test in divisions):
-            raise ValueError("choosing a topology needs a test subset: give more rows, or a test_fraction")
-
-    def _network(self, sizes: Sequence[int]) -> Network:
-        return Network(self.n_features_in_, sizes, self.activation, self.cascade)
 
     def _divisions(self, rows: int, groups: ArrayLike | None, random: np.random.Generator) -> list[Subsets]:
         """For each network, the rows of each of `SUBSETS`."""

@@ -1,0 +1,187 @@
+"""The report on a learned model: the verdict, its errors and intervals, and the eyes behind them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from eyedesk.disclaimer import DISCLAIMER
+from eyedesk.iol.formulas import FORMULAS
+from eyedesk.iol.learning.criteria import USUALLY_FILLED, Cohort
+from eyedesk.iol.learning.eyes import THESIS_INPUTS, Eyes, length_groups, patients
+from eyedesk.iol.learning.fitting import FOLDS, Fit
+from eyedesk.iol.learning.plots import length_plot, methods_plot
+from eyedesk.iol.learning.scores import BANDS, Scores
+from eyedesk.iol.learning.served import Learned
+from eyedesk.iol.learning.verification import CLINICAL, LEARNED, Verification
+from eyedesk.models.report import Report, Section, Table, decimal, percent
+from eyedesk.models.report.parts import Block
+from eyedesk.models.report.plots import histogram_plot
+
+BAND_HEADINGS = [f"±{band:.2f}" for band in BANDS]
+LENGTHS = {
+    "all": "All eyes",
+    "short": "Short eyes, to 22 mm",
+    "medium": "Medium eyes",
+    "long": "Long eyes, from 24 mm",
+}
+
+_SIMULATED = (
+    "These eyes are simulated. The figures show that the machinery works, and nothing about patients."
+)
+_FOOTER = f"Brackets hold 95% confidence intervals, by patient. {DISCLAIMER}"
+_MOST_ROWS_LISTED = 12
+
+
+def counted(eyes: Eyes) -> str:
+    return f"{len(eyes['row']):,} eyes of {patients(eyes):,} patients"
+
+
+def short_p(value: float | None) -> str:
+    return (
+        "n/a"
+        if value is None
+        else "<.0001"
+        if value < 1e-4
+        else f"{value:.{4 if value < 0.01 else 3}f}".lstrip("0")
+    )
+
+
+def scores_table(caption: str, scores: Mapping[str, Scores]) -> Table:
+    def row(name: str, each: Scores) -> list[str]:
+        errors = each.errors
+        sizes = (errors.mean_absolute, errors.median_absolute, errors.sd)
+        return [
+            name,
+            decimal(errors.mean.value, 2),
+            short_p(each.bias_p),
+            *(decimal(size.value) for size in sizes),
+            *(decimal(extreme, 2) for extreme in (errors.lowest, errors.highest)),
+            *(percent(each.within[band].value) for band in BANDS),
+        ]
+
+    header = ["Method", "ME", "t-test p", "MAE", "MedAE", "SD", "Min", "Max", *BAND_HEADINGS]
+    return Table(caption, header, [row(name, each) for name, each in scores.items()])
+
+
+def learned_report(
+    cohort: Cohort, name: str, learned: Learned, verification: Verification, fit: Fit | None = None
+) -> Report:
+    """Without `fit`, the model was trained earlier, on other eyes."""
+    eyes = verification.eyes
+    scores = {method: Scores.of(errors, eyes["patient"]) for method, errors in verification.errors.items()}
+    facts = {
+        "Table": cohort.source,
+        "Lens": cohort.lens,
+        "Model": f"{name}, {learned.predictor.label}",
+        "Inputs": ", ".join(learned.predictor.inputs),
+        **({"Trained on": counted(fit.training.eyes)} if fit else {}),
+        "Scored on": f"{counted(eyes)}, held out",
+    }
+    warnings = [_SIMULATED] if cohort.simulated else []
+    if absent := [each for each in THESIS_INPUTS if each not in cohort.inputs and fit]:
+        warnings.append(
+            f"No model uses {', '.join(absent)}, which under {USUALLY_FILLED:.0%} of the eyes have."
+        )
+    counts = _counts(cohort, verification, fit)
+    sections = [
+        _verdict(verification, scores),
+        _intervals(learned, verification),
+        _eyes(cohort, counts),
+        _fitted(learned, fit),
+    ]
+    figures: dict[str, Any] = {
+        "model": name,
+        "lens": cohort.lens,
+        "simulated": cohort.simulated,
+        "beat_formulas": verification.beat_formulas,
+        "verdict": verification.verdict,
+        "gains": verification.gains,
+        "coverage": verification.coverage,
+        "scores": scores,
+        "constants": learned.predictor.constants,
+        "eyes": counts,
+        "removed": cohort.removals,
+        "words_found": cohort.words_found,
+    }
+    return Report("Lens power: a learned model", facts, warnings, sections, _FOOTER, figures)
+
+
+def _verdict(verification: Verification, scores: Mapping[str, Scores]) -> Section:
+    gains = [[name, decimal(gain)] for name, gain in verification.gains.items()]
+    blocks: list[Block] = [
+        verification.verdict,
+        "An error is the refraction achieved less that predicted, in dioptres; the clinical result's is less "
+        "the target. Each formula's constants were optimised on the model's own training eyes.",
+        scores_table("Prediction errors, and the shares of eyes within each band", scores),
+        methods_plot("The learned model beside the formulas", scores, verification.rival),
+        Table("The model's lead in MAE, D. Every interval must lie above zero.", ["Formula", "Lead"], gains),
+    ]
+    return Section("Verdict", blocks)
+
+
+def _intervals(learned: Learned, verification: Verification) -> Section:
+    al, errors = verification.eyes["al"], verification.errors
+    radii = learned.spread.at(al)
+
+    def row(group: str, among: Any) -> list[str]:
+        means = (abs(errors[LEARNED]), abs(errors[verification.rival]), radii)
+        figures = [decimal(each[among].mean() if among.any() else None) for each in means]
+        return [LENGTHS[group], f"{among.sum():,}", *figures, percent(verification.coverage[group])]
+
+    header = ["Eyes", "Count", "Model's MAE", f"{verification.rival}'s MAE", "Interval, ± D", "Covered"]
+    rows = [row(group, among) for group, among in length_groups(verification.eyes).items()]
+    shown = {name: errors[name] for name in (LEARNED, verification.rival, CLINICAL)}
+    blocks: list[Block] = [
+        Table("Errors, and how many eyes the 90% prediction intervals cover", header, rows),
+        length_plot("The model's errors by axial length", al, errors[LEARNED], radii),
+        histogram_plot(
+            "Prediction errors", shown, "Prediction error, D", [n / 4 - 0.0625 for n in range(-10, 12)]
+        ),
+    ]
+    return Section("Short, medium and long eyes", blocks)
+
+
+def _counts(cohort: Cohort, verification: Verification, fit: Fit | None) -> dict[str, int]:
+    scored, met = len(verification.eyes["row"]), len(cohort.eyes["row"])
+    not_held_out = met - scored - verification.out_of_range
+    counts = {"read": cohort.eyes_read, "met_the_criteria": met}
+    if fit:
+        trained = len(fit.training.eyes["row"])
+        counts |= {"beyond_three_sigma": not_held_out - trained, "trained_on": trained}
+    else:
+        counts["of_patients_that_the_model_was_trained_on"] = not_held_out
+    return counts | {"held_out_but_outside_the_training_range": verification.out_of_range, "scored": scored}
+
+
+def _eyes(cohort: Cohort, counts: Mapping[str, int]) -> Section:
+    def listed(rows: list[int]) -> str:
+        return ", ".join(map(str, rows[:_MOST_ROWS_LISTED])) + (", …" if rows[_MOST_ROWS_LISTED:] else "")
+
+    removed = [
+        [each.criterion, "no data" if each.rows is None else f"{len(each.rows):,}", listed(each.rows or [])]
+        for each in cohort.removals
+    ]
+    steps = [[name.replace("_", " ").capitalize(), f"{count:,}"] for name, count in counts.items()]
+    caption = "Eyes removed, each by the first criterion that it failed"
+    blocks: list[Block] = [
+        Table("Where the eyes went", ["Eyes", "Count"], steps),
+        Table(caption, ["Criterion", "Eyes", "Rows"], removed, words=True),
+    ]
+    if found := [f"{word} ({count:,})" for word, count in cohort.words_found.items()]:
+        blocks.append(f"Excluding words found: {'; '.join(found)}.")
+    return Section("Eyes", blocks)
+
+
+def _fitted(learned: Learned, fit: Fit | None) -> Section:
+    constants = [
+        [FORMULAS[formula].label, ", ".join(f"{name} {value:.3f}" for name, value in own.items())]
+        for formula, own in learned.predictor.constants.items()
+    ]
+    blocks: list[Block] = [
+        Table("Optimised constants", ["Formula", "Constants"], constants, words=True),
+        Table("Training range", ["Measure", "Range"], list(learned.range.limits.items()), words=True),
+    ]
+    if fit:
+        caption = f"Candidates, in {FOLDS} folds of the training patients. The better alone was verified."
+        rows = [[name, decimal(error)] for name, error in fit.candidates.items()]
+        blocks.append(Table(caption, ["Candidate", "MAE, D"], rows))
+    return Section("What was fitted", blocks, in_summary=False)

@@ -1,0 +1,150 @@
+"""A lens's learned model, as it is saved and used. It needs only NumPy."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from eyedesk.iol.formulas import FORMULAS, Columns
+from eyedesk.iol.learning.equations import expected_refraction
+from eyedesk.iol.learning.eyes import MEASURES, Floats, TrainingRange, matrix
+from eyedesk.models.folder import Card, Input, Model, pack_arrays, unpack_arrays
+from eyedesk.models.levenberg_marquardt.network import Ensemble, Network, Scaling
+
+WEIGHTS = "networks.npz"
+ONLY_UNTREATED = "the model learnt only from eyes with no refractive surgery and no keratoconus"
+
+Constants = dict[str, dict[str, float]]  # by formula
+
+
+class Prediction(NamedTuple):
+    """A refraction, and the interval that held nine in ten like it."""
+
+    refraction: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """Networks that predict what a `formula` gets wrong or, with none, the ideal power as the thesis does."""
+
+    ensemble: Ensemble
+    inputs: tuple[str, ...]
+    formula: str | None
+    constants: Constants
+
+    @property
+    def label(self) -> str:
+        return f"{FORMULAS[self.formula].label} with a learned residual" if self.formula else "CS2_radbas"
+
+    def refraction(self, eyes: Columns) -> Floats:
+        rows = matrix(eyes, self.inputs)
+        output = self.ensemble.predict(rows.reshape(-1, len(self.inputs))).reshape(rows.shape[:-1])
+        if self.formula is None:
+            return expected_refraction(eyes, self.constants["srkt"], output)
+        constants = self.constants[self.formula]
+        return FORMULAS[self.formula].refraction(eyes, constants, eyes["implanted"]) + output
+
+
+class Spread(NamedTuple):
+    """An interval's reach either way, at some axial lengths. Short eyes are the harder to predict."""
+
+    lengths: list[float]
+    radii: list[float]
+
+    def at(self, al: ArrayLike) -> Floats:
+        return np.interp(np.asarray(al, float), self.lengths, self.radii)
+
+
+@dataclass(frozen=True)
+class Learned:
+    """`seen` holds the training eyes' fingerprints, so that they are never scored."""
+
+    predictor: Predictor
+    range: TrainingRange
+    spread: Spread
+    seen: NDArray[np.uint32]
+
+    def as_model(self, **card: Any) -> Model:
+        predictor, limits = self.predictor, self.range
+        ensemble, network = predictor.ensemble, predictor.ensemble.network
+        settings = {
+            "formula": predictor.formula,
+            "inputs": list(predictor.inputs),
+            "network": {
+                "hidden": network.hidden,
+                "activation": network.activation,
+                "cascade": network.cascade,
+            },
+            "constants": predictor.constants,
+            "interval": self.spread._asdict(),
+        }
+        arrays: dict[str, Any] = {
+            "weights": ensemble.weights,
+            "inputs": ensemble.inputs,
+            "target": ensemble.target,
+        }
+        arrays |= {"centre": limits.centre, "shape": limits.shape, "seen": self.seen}
+        inputs = tuple(
+            Input(name=name, range=(low, high), unit=MEASURES[name].unit)
+            for name, low, high in zip(limits.names, limits.low.tolist(), limits.high.tolist(), strict=True)
+        )
+        return Model(
+            Card(job="iol", settings=settings, inputs=inputs, **card), {WEIGHTS: pack_arrays(arrays)}
+        )
+
+    @classmethod
+    def from_model(cls, model: Model) -> "Learned":
+        settings, arrays = model.card.settings, unpack_arrays(model.files[WEIGHTS])
+        network = Network(len(settings["inputs"]), **settings["network"])
+        ensemble = Ensemble(
+            network, arrays["weights"], Scaling(*arrays["inputs"]), Scaling(*arrays["target"])
+        )
+        low, high = np.array([each.range for each in model.card.inputs]).T
+        names = tuple(each.name for each in model.card.inputs)
+        return cls(
+            Predictor(ensemble, tuple(settings["inputs"]), settings.get("formula"), settings["constants"]),
+            TrainingRange(names, low, high, arrays["centre"], arrays["shape"]),
+            Spread(**settings["interval"]),
+            arrays["seen"],
+        )
+
+
+class LearnedLens:
+    """`eyes` are as for the formulas. The eyes, the power and the keywords are broadcast together.
+
+    It may choose a lens only if `beat_formulas`, only for `lens`, and only where `refusals` gives none.
+    `verdict` says in words how it compared with the optimised formulas, whose `constants` it keeps.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.learned = Learned.from_model(model)
+        self.name, self.lens = model.name, model.card.subject or ""
+        self.simulated = bool(model.card.origin.simulated_rows)
+        self.beat_formulas = model.card.held_out.get("beat_formulas") is True
+        self.verdict: str = model.card.held_out.get("verdict", "")
+        self.constants = self.learned.predictor.constants
+
+    def predict(self, eyes: Columns, power: ArrayLike, **more: ArrayLike | None) -> Prediction:
+        """`age` and `preop_refraction` may be keywords, or among the `eyes`. A missing input gives NaN."""
+        columns = _columns(eyes, power, more)
+        refraction = self.learned.predictor.refraction(columns)
+        radius = self.learned.spread.at(columns["al"])
+        return Prediction(refraction, refraction - radius, refraction + radius)
+
+    def refusals(self, eyes: Columns, power: ArrayLike, **more: ArrayLike | None) -> list[str]:
+        """For each eye and power, why the model may not be used, or "". `history` must be given, as none."""
+        columns = _columns(eyes, power, more)
+        formula = self.learned.predictor.formula
+        reasons = self.learned.range.refusals(columns)
+        if formula:
+            reasons = np.where(reasons == "", FORMULAS[formula].unfit(columns), reasons)
+        history = np.asarray(columns.get("history"), object)
+        return np.where(history == "none", reasons, ONLY_UNTREATED).ravel().tolist()
+
+
+def _columns(eyes: Columns, power: ArrayLike, more: Columns) -> dict[str, Any]:
+    given = {**eyes, **more, "implanted": power}
+    return given | {name: np.asarray(given.get(name), float) for name in MEASURES}

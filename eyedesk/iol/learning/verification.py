@@ -1,0 +1,86 @@
+"""Scores one model, chosen beforehand, on held-out patients, and decides whether it may be used."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from eyedesk.errors import InputError
+from eyedesk.iol.formulas import FORMULAS
+from eyedesk.iol.learning.eyes import Eyes, Floats, clinical_result, length_groups, patients
+from eyedesk.iol.learning.preparation import formula_errors
+from eyedesk.iol.learning.served import Learned
+from eyedesk.models.metrics import Estimate, bootstrap, share_among
+
+FEWEST_TO_VERIFY = 50  # patients; with fewer, a bootstrap interval is too narrow
+CLINICAL, LEARNED = "Clinical result", "Learned model"
+
+
+@dataclass(frozen=True)
+class Verification:
+    """`errors` are by method. `gains` are the model's lead over each formula, in mean absolute error."""
+
+    eyes: Eyes
+    out_of_range: int
+    errors: dict[str, Floats]
+    gains: dict[str, Estimate]
+    coverage: dict[str, Estimate]
+
+    @property
+    def rival(self) -> str:
+        """The formula that comes closest."""
+        return min(self.gains, key=lambda name: self.gains[name].value or 0)
+
+    @property
+    def beat_formulas(self) -> bool:
+        """Every formula must be beaten beyond chance, so no correction for their number is needed."""
+        beyond_chance = all(gain.low is not None and gain.low > 0 for gain in self.gains.values())
+        return beyond_chance and patients(self.eyes) >= FEWEST_TO_VERIFY
+
+    @property
+    def verdict(self) -> str:
+        count = patients(self.eyes)
+        own, rival = (abs(self.errors[name]).mean() for name in (LEARNED, self.rival))
+        figures = (
+            f"on {count:,} held-out patients its mean absolute error was {own:.3f} D, "
+            f"against {rival:.3f} D for {self.rival}"
+        )
+        if self.beat_formulas:
+            return f"The learned model beat every optimised formula: {figures}."
+        if count < FEWEST_TO_VERIFY:
+            figures += f", and a verdict needs {FEWEST_TO_VERIFY} such patients"
+        elif own < rival:
+            figures += ", a lead that chance could explain"
+        return f"The learned model did not beat the optimised formulas, and will suggest no lens: {figures}."
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """For the model's card."""
+        return {
+            "beat_formulas": self.beat_formulas,
+            "verdict": self.verdict,
+            "eyes": len(self.eyes["row"]),
+            "patients": patients(self.eyes),
+            "mean_absolute_error": {name: float(abs(errors).mean()) for name, errors in self.errors.items()},
+            "interval_coverage": self.coverage["all"].value,
+        }
+
+
+def verify(learned: Learned, held_out: Eyes) -> Verification:
+    """On the eyes in the training range. None is dropped for its outcome, as none could be in use."""
+    eyes = learned.range.within(held_out)
+    if not len(eyes["row"]):
+        raise InputError("no eye is left to score that is new to the model and inside its training range")
+    own, owners = eyes["postop_refraction"] - learned.predictor.refraction(eyes), eyes["patient"]
+    formulas = formula_errors(eyes, learned.predictor.constants)
+    formulas = {FORMULAS[name].label: errors for name, errors in formulas.items()}
+    leads = np.abs(list(formulas.values())) - abs(own)
+    gains = bootstrap(lambda weights: leads @ weights / weights.sum(), len(own), owners)
+    radii = learned.spread.at(eyes["al"])
+    return Verification(
+        eyes,
+        len(held_out["row"]) - len(own),
+        {CLINICAL: clinical_result(eyes), **formulas, LEARNED: own},
+        dict(zip(formulas, gains, strict=True)),
+        {name: share_among(abs(own) <= radii, among, owners) for name, among in length_groups(eyes).items()},
+    )
