@@ -105,10 +105,11 @@ TARGET = _optional("target", "Target refraction", "D", -15, 10)
 IMPLANTED = _optional("implanted", "Implanted power", "D", -30, 80, "iol_power")
 LENS = Field("lens", "Lens model", headings=("iol_model",))
 
+# Wide, because the meniscus lenses of very long eyes have A-constants from 103 to 127.
 CONSTANTS = (
     _optional("a_constant", "A-constant", "", 100, 130, "aconstant"),
-    _optional("pacd", "Hoffer Q pACD", "mm", 1, 10),
-    _optional("sf", "Holladay 1 surgeon factor", "mm", -4, 6, "surgeon_factor"),
+    _optional("pacd", "Hoffer Q pACD", "mm", -8, 18),
+    _optional("sf", "Holladay 1 surgeon factor", "mm", -10, 12, "surgeon_factor"),
     _optional("a0", "Haigis a0", "", -10, 10),
     _optional("a1", "Haigis a1", "", -1, 1.5),
     _optional("a2", "Haigis a2", "", -0.5, 1),

@@ -16,11 +16,11 @@ _SHIFTS_THE_LENS = {"a_constant", "pacd", "sf", "a0", "castrop_h"}
 
 
 def optimise_constants(
-    formula: Formula, eyes: Columns, implanted: ArrayLike, achieved: ArrayLike
+    formula: Formula, eyes: Columns, implanted: ArrayLike, achieved: ArrayLike, *, all_three: bool = False
 ) -> dict[str, float]:
     """The constants that make the formula's mean error zero, over the eyes that have all that it needs.
 
-    Haigis's and Castrop's three are first fitted by least squares, given enough eyes.
+    Haigis's and Castrop's three are first fitted by least squares, given enough eyes or `all_three`.
     """
     from scipy.optimize import least_squares
 
@@ -40,7 +40,7 @@ def optimise_constants(
         found = least_squares(errors, [constants[name] for name in names], method="lm", xtol=1e-12)
         constants.update(zip(names, found.x.tolist(), strict=True))
 
-    if len(constants) > 1 and len(powers) >= EYES_FOR_THREE_CONSTANTS:
+    if len(constants) > 1 and (all_three or len(powers) >= EYES_FOR_THREE_CONSTANTS):
         fit(list(constants), mean_only=False)
     fit([name for name in constants if name in _SHIFTS_THE_LENS], mean_only=True)
     return constants

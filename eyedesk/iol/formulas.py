@@ -20,6 +20,7 @@ K_TIMES_RADIUS = 337.5
 SRKT_HIGHEST_CORNEA = 5.5
 
 AT_THE_CUSP = "SRK/T is unreliable in an eye this long and steep (its corneal height is over 5.5 mm)"
+NO_SUCH_POSITION = "with these values the formula puts the lens where none can sit"
 NOT_AFTER_LASER = "this formula is not for eyes after laser surgery"
 ONLY_AFTER_LASER = "this formula is only for eyes after myopic laser surgery"
 FITS_NO_FORMULA = {
@@ -116,10 +117,13 @@ class Formula:
         """The refraction that a lens of this `power` leaves. NaN in gives NaN out."""
         return np.asarray(self.optics(eyes, constants).refraction(np.asarray(power, float)))
 
-    def unfit(self, eyes: Columns) -> NDArray[np.object_]:
+    def unfit(self, eyes: Columns, constants: Columns | None = None) -> NDArray[np.object_]:
         """For each eye, why this formula must not choose its lens, or "". A `history` is used if given."""
         al, k, history = np.broadcast_arrays(eyes["al"], eyes["k"], np.asarray(eyes.get("history", "")))
         reasons = np.full(al.shape, "", object)
+        if constants is not None:
+            optics = self.optics(eyes, constants)
+            reasons[np.broadcast_to(optics.position > 0.7 * optics.length, al.shape)] = NO_SUCH_POSITION
         if self.name == "srkt":
             reasons[_srkt_corneal_height(al, k) > SRKT_HIGHEST_CORNEA] = AT_THE_CUSP
         if "history" in eyes:

@@ -1,5 +1,7 @@
-"""The iol page and API."""
+"""Lens power for the surgeon: the calculator and its sheet, the clinic's lenses, and the API."""
 
 from flask import Blueprint
 
-BLUEPRINTS: tuple[Blueprint, ...] = ()
+from eyedesk.web.iol import api, lens_views, views
+
+BLUEPRINTS: tuple[Blueprint, ...] = (views.blueprint, lens_views.blueprint, api.blueprint)

@@ -1,0 +1,92 @@
+"""Lens power for systems that hold a token."""
+
+import io
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from flask import Blueprint, Response, request
+
+from eyedesk.clinic import Permission
+from eyedesk.errors import FieldError, InputError
+from eyedesk.iol import Eye, Lens, plan
+from eyedesk.iol.eyes import EYE_FIELDS
+from eyedesk.iol.lenses import LENS_FIELDS
+from eyedesk.iol.planning import Plan
+from eyedesk.web.api.bearer import needs_token
+from eyedesk.web.api.messages import json_body, json_response
+from eyedesk.web.api.operations import Operation, described, schema_of
+from eyedesk.web.iol import catalogue
+from eyedesk.web.iol.lens_views import OUTCOME_MEGABYTES, optimise_upload
+from eyedesk.web.security import takes_upload
+from eyedesk.web.trainings import note_use
+
+blueprint = Blueprint("iol_api", __name__, url_prefix="/api/v1/iol")
+
+Read = TypeVar("Read")
+
+_REQUEST = {
+    "type": "object",
+    "properties": {
+        "lens": {
+            "oneOf": [{"type": "string", "description": "A key from /iol/lenses."}, schema_of(LENS_FIELDS)]
+        },
+        "eyes": {"type": "array", "items": schema_of(EYE_FIELDS), "minItems": 1, "maxItems": 2},
+    },
+    "required": ["lens", "eyes"],
+    "additionalProperties": False,
+}
+_OPTIMISED = {"type": "object", "required": ["lenses", "left_out", "warnings", "simulated"]}
+
+
+@dataclass(frozen=True)
+class Lenses:
+    """By key. A key changes when the lens's constants do."""
+
+    lenses: dict[str, Lens]
+
+
+@blueprint.post("/calculate")
+@needs_token(Permission.USE_TOOLS)
+@described(
+    Operation("calculateLens", "Calculate and suggest a lens power for one eye or both", _REQUEST, Plan)
+)
+def calculate() -> Response:
+    body = json_body()
+    if not isinstance(body, dict) or body.keys() != {"lens", "eyes"} or not isinstance(body["eyes"], list):
+        raise InputError('expected an object with only "lens", and "eyes" as a list')
+    models = catalogue.learned_models()
+    if not isinstance(body["lens"], str):
+        lens = _read("lens", Lens.read, body["lens"])
+    elif (listed := catalogue.on_offer(models).get(body["lens"])) is None:
+        raise FieldError(lens="no lens has this key; its constants may have changed")
+    else:
+        lens = listed
+    eyes = [_read(f"eyes[{place}]", Eye.read, eye) for place, eye in enumerate(body["eyes"][:3])]
+    result = plan(eyes, lens, models)
+    note_use("calculated a lens")
+    return json_response(result)
+
+
+@blueprint.get("/lenses")
+@needs_token(Permission.USE_TOOLS)
+@described(Operation("listLenses", "List the clinic's lenses and their constants", None, Lenses))
+def lenses() -> Response:
+    return json_response(Lenses(catalogue.on_offer(catalogue.learned_models())))
+
+
+@blueprint.post("/optimise")
+@takes_upload(OUTCOME_MEGABYTES)
+@needs_token(Permission.TRAIN)
+@described(Operation("optimiseConstants", "Fit lens constants to a CSV file of outcomes", bytes, _OPTIMISED))
+def optimise() -> Response:
+    return json_response(optimise_upload("outcomes.csv", io.BytesIO(request.get_data())))
+
+
+def _read(place: str, read: Callable[[Mapping[str, Any]], Read], record: object) -> Read:
+    if not isinstance(record, dict):
+        raise FieldError(**{place: "must be an object"})
+    try:
+        return read(record)
+    except FieldError as error:
+        raise FieldError(**{f"{place}.{name}": problem for name, problem in error.problems.items()}) from None

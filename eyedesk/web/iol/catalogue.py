@@ -1,0 +1,94 @@
+"""The lenses that a clinic can choose from: those it keeps, and those it has trained a model for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from flask import current_app
+from pydantic import TypeAdapter
+
+from eyedesk.clinic import documents
+from eyedesk.errors import InputError
+from eyedesk.iol import Lens
+from eyedesk.iol.learning.served import LearnedLens
+from eyedesk.web.staff import current_actor, current_clinic
+from eyedesk.web.trainings import models_in_use
+
+MOST_LENSES = 5000
+SIMULATED = "These constants were fitted to simulated eyes. Never use them for a patient."
+_DOCUMENT = "lens constants"
+_LENSES = TypeAdapter(list[Lens])
+
+
+def kept() -> list[Lens]:
+    content = documents.read(current_clinic(), _DOCUMENT)
+    return _parsed(content) if content else []
+
+
+@lru_cache(maxsize=2)
+def _parsed(content: bytes) -> list[Lens]:
+    return _LENSES.validate_json(content)
+
+
+def keep(new: Sequence[Lens]) -> None:
+    """An IOLCon lens replaces its earlier download; any other, the one of its name that was not imported."""
+
+    def identity(lens: Lens) -> tuple[str, str]:
+        return lens.iolcon_id, "" if lens.iolcon_id else lens.name.casefold()
+
+    replaced = set(map(identity, new))
+    _save([*(lens for lens in kept() if identity(lens) not in replaced), *new])
+
+
+def remove(key: str) -> Lens:
+    lenses = kept()
+    gone = next((lens for lens in lenses if lens.key == key), None)
+    if gone is None:
+        raise InputError("That lens has already been changed or removed.")
+    _save([lens for lens in lenses if lens.key != key])
+    return gone
+
+
+def _save(lenses: list[Lens]) -> None:
+    if len(lenses) > MOST_LENSES:
+        raise InputError(f"A clinic can keep at most {MOST_LENSES:,} sets of constants.")
+    ordered = sorted(lenses, key=lambda lens: (lens.maker.casefold(), lens.model.casefold(), lens.source))
+    documents.keep(current_clinic(), current_actor(), _DOCUMENT, _LENSES.dump_json(ordered))
+
+
+def learned_models() -> list[LearnedLens]:
+    loaded: dict[str, LearnedLens] = current_app.extensions.get(__name__, {})
+    in_use = {
+        model.name: loaded.get(model.name) or LearnedLens(model) for model in models_in_use("iol").values()
+    }
+    current_app.extensions[__name__] = in_use
+    return list(in_use.values())
+
+
+def on_offer(models: Sequence[LearnedLens]) -> dict[str, Lens]:
+    """By key, and those with a learned model first."""
+    lenses = kept()
+    return {lens.key: lens for lens in (*(_trained(model, lenses) for model in models), *lenses)}
+
+
+def namesake(name: str, lenses: Sequence[Lens]) -> Lens:
+    """A lens with no constants yet, and with the powers and limits of the kept lens of that name, if any."""
+    found = {
+        (lens.powers, lens.cautions, lens.refusal)
+        for lens in lenses
+        if lens.iolcon_id and lens.is_called(name)
+    } or {(lens.powers, (), "") for lens in lenses if lens.is_called(name)}
+    powers, cautions, refusal = found.pop() if len(found) == 1 else ((), (), "")
+    return Lens(name, {}, powers, cautions=cautions, refusal=refusal)
+
+
+def _trained(model: LearnedLens, lenses: Sequence[Lens]) -> Lens:
+    lens = namesake(model.lens, lenses)
+    return replace(
+        lens,
+        constants={
+            name: round(value, 4) for each in model.constants.values() for name, value in each.items()
+        },
+        source=f"optimised on the {'simulated ' if model.simulated else ''}eyes that trained {model.name}",
+        cautions=(*lens.cautions, *[SIMULATED] * model.simulated),
+    )

@@ -1,0 +1,103 @@
+"""Reads the calculator's form. A control's name is its part of the form, a hyphen, and its field's name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any, TypeVar
+
+from eyedesk.clinic.fields import Date, Fields, Line
+from eyedesk.clinic.intake import age_on
+from eyedesk.errors import FieldError
+from eyedesk.fields import Field
+from eyedesk.iol import Eye, Lens
+from eyedesk.iol.columns import ACD, AGE, AL, HISTORY, K1, K2, LT, PREOP_REFRACTION, R1, R2, TARGET, K
+from eyedesk.iol.lenses import LENS_FIELDS
+
+Read = TypeVar("Read")
+
+SIDES = {"right": "Right eye", "left": "Left eye"}
+INDICES = ("1.3375", "1.332", "1.3315", "1.336", "1.338")
+# Marked as needed only in their labels: without a history or a target, the sheet says what is missing.
+MAIN_FIELDS = (
+    *(replace(each, required=True, hint="") for each in (HISTORY, AL, K1, K2)),
+    ACD,
+    LT,
+    replace(TARGET, required=True, hint="With a minus sign for myopia."),
+)
+MORE_FIELDS = (K, R1, R2, PREOP_REFRACTION)
+PATIENT_LABELS = {"name": "Full name", "born": "Date of birth", "number": "Hospital number"}
+
+LABELS = {f"patient-{name}": label for name, label in PATIENT_LABELS.items()}
+LABELS |= {"lens": "Lens", "k_index": "Keratometer index", "estimate": "Estimate"}
+LABELS |= {f"typed-{each.name}": each.label for each in LENS_FIELDS}
+LABELS |= {
+    f"{side}-{f.name}": f"{SIDES[side]}, {f.label}" for side in SIDES for f in MAIN_FIELDS + MORE_FIELDS
+}
+
+
+class Patient(Fields):
+    name: Line = ""
+    born: Date | None = None
+    number: Line = ""
+
+    @property
+    def identified(self) -> bool:
+        return sum(map(bool, (self.name, self.born, self.number))) >= 2
+
+
+@dataclass(frozen=True)
+class Order:
+    patient: Patient
+    eyes: list[Eye]
+    lens: Lens
+
+
+def part_of(form: Mapping[str, str], part: str, fields: Sequence[Field]) -> dict[str, str]:
+    """What is filled in, by the field's own name."""
+    return {f.name: text for f in fields if (text := form.get(f"{part}-{f.name}", "").strip())}
+
+
+def read_order(form: Mapping[str, str], lenses: Mapping[str, Lens], today: date) -> Order:
+    """Raises `FieldError`, with every problem at once, by the control's name."""
+    problems: dict[str, str] = {}
+
+    def attempt(
+        part: str, read: Callable[[Mapping[str, Any]], Read], record: Mapping[str, Any]
+    ) -> Read | None:
+        try:
+            return read(record)
+        except FieldError as error:
+            problems.update({f"{part}-{name}": problem for name, problem in error.problems.items()})
+            return None
+
+    identifiers = part_of(form, "patient", [Field(name, label) for name, label in PATIENT_LABELS.items()])
+    patient = attempt("patient", Patient.read, identifiers)
+    age = age_on(today, patient.born) if patient and patient.born else None
+    assert AGE.range
+    if age is not None and not AGE.range[0] <= age <= AGE.range[1]:
+        age, problems["patient-born"] = None, f"gives an age outside {AGE.allowed}"
+
+    key, typed = form.get("lens", ""), part_of(form, "typed", LENS_FIELDS)
+    lens = attempt("typed", Lens.read, typed) if typed and not key else lenses.get(key)
+    if key and typed:
+        problems["lens"] = "one is chosen from the list and another is typed; clear one of them"
+    elif not typed and lens is None:
+        problems["lens"] = (
+            "its constants have been changed or removed; choose again"
+            if key
+            else "choose one, or type its name and constants; there is no default"
+        )
+
+    if (index := form.get("k_index", INDICES[0])) not in INDICES:
+        index, problems["k_index"] = INDICES[0], "choose one from the list"
+    records = {side: record for side in SIDES if (record := part_of(form, side, MAIN_FIELDS + MORE_FIELDS))}
+    if not records:
+        problems["right-al"] = "give the measurements of one eye, or of both"
+    common = {"k_index": index, "age": age}
+    eyes = [attempt(side, Eye.read, {**record, **common, "side": side}) for side, record in records.items()]
+    if problems:
+        raise FieldError(**problems)
+    assert patient and lens
+    return Order(
+        patient, [eye for eye in eyes if eye], lens.with_estimates() if form.get("estimate") else lens
+    )
