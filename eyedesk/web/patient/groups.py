@@ -13,6 +13,7 @@ from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import cells
 from eyedesk.knowledge.entries import Question, Screen
 from eyedesk.rules import comparisons
+from eyedesk.web.language import current_language
 from eyedesk.web.language import gettext as _
 
 NOT_SURE = "not_sure"
@@ -176,6 +177,13 @@ class Checklist(_Checkboxes):
 
 def group_for(question: Question, knowledge: Knowledge) -> Group:
     """How a question is asked by itself."""
+    return _group_in(current_language().code, question.id, knowledge)
+
+
+# Every page reads all the replies so far, and wording their groups afresh would be a quarter of its time.
+@lru_cache(maxsize=2048)
+def _group_in(language: str, id: str, knowledge: Knowledge) -> Group:
+    question = knowledge.questions[id]
     if question.several:
         return Several(question)
     if question.range and not _is_short_scale(question, *question.range):
