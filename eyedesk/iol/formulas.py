@@ -19,7 +19,7 @@ Columns = Mapping[str, Any]
 K_TIMES_RADIUS = 337.5
 SRKT_HIGHEST_CORNEA = 5.5
 
-AT_THE_CUSP = "SRK/T is unreliable in an eye this long and steep (its corneal height is over 5.5 mm)"
+AT_THE_CUSP = "the eye is so long and steep that SRK/T is at its cusp (corneal height over 5.5 mm)"
 NO_SUCH_POSITION = "with these values the formula puts the lens where none can sit"
 NOT_AFTER_LASER = "this formula is not for eyes after laser surgery"
 ONLY_AFTER_LASER = "this formula is only for eyes after myopic laser surgery"

@@ -88,7 +88,7 @@ def _lenses(element: Element, downloaded: str) -> Iterator[Lens]:
                 powers,
                 maker=_text(element, "Manufacturer"),
                 source=f"{source}, downloaded {downloaded}",
-                iolcon_id=element.get("id", "")[:20],
+                iolcon_id=element.get("id", "")[:20] or model,
                 **_limits(element),
             )
 

@@ -109,7 +109,7 @@ def _commonest_first(path: Path, names: NDArray[np.str_]) -> NDArray[np.str_]:
 
 def _fits(outcomes: Outcomes, rows: Rows, seed: int, lens: str, warnings: list[str]) -> Iterator[Fit]:
     if len(rows) < FEWEST_EYES:
-        warnings.append(f"{lens} has only {len(rows)} usable eyes, so it is not optimised.")
+        warnings.append(f"{lens} is not optimised: it has {len(rows)} of the {FEWEST_EYES} eyes needed.")
         return
     if len(rows) < ENOUGH_EYES:
         warnings.append(
@@ -132,8 +132,8 @@ def _fits(outcomes: Outcomes, rows: Rows, seed: int, lens: str, warnings: list[s
     if count := int(surprises.sum()):
         listed = ", ".join(map(str, outcomes.rows[surprises][:10])) + (" and others" if count > 10 else "")
         warnings.append(
-            f"{lens}: {count:,} eyes missed a prediction by over {_SURPRISE:g} D, and are still counted. "
-            f"Look for a wrong sign or power in rows {listed}."
+            f"{lens}: a prediction was missed by over {_SURPRISE:g} D in {count:,} of the eyes, which are "
+            f"still counted. Look for a wrong sign or power in row {listed}."
         )
 
 

@@ -49,6 +49,10 @@ def remove(key: str) -> Lens:
     return gone
 
 
+def remove_imported() -> None:
+    _save([lens for lens in kept() if not lens.iolcon_id])
+
+
 def _save(lenses: list[Lens]) -> None:
     if len(lenses) > MOST_LENSES:
         raise InputError(f"A clinic can keep at most {MOST_LENSES:,} sets of constants.")

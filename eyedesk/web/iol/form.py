@@ -72,10 +72,10 @@ def read_order(form: Mapping[str, str], lenses: Mapping[str, Lens], today: date)
 
     identifiers = part_of(form, "patient", [Field(name, label) for name, label in PATIENT_LABELS.items()])
     patient = attempt("patient", Patient.read, identifiers)
-    age = age_on(today, patient.born) if patient and patient.born else None
+    born = patient.born if patient else None
     assert AGE.range
-    if age is not None and not AGE.range[0] <= age <= AGE.range[1]:
-        age, problems["patient-born"] = None, f"gives an age outside {AGE.allowed}"
+    if born and (born > today or age_on(today, born) > AGE.range[1]):
+        born, problems["patient-born"] = None, f"gives an age outside {AGE.allowed}"
 
     key, typed = form.get("lens", ""), part_of(form, "typed", LENS_FIELDS)
     lens = attempt("typed", Lens.read, typed) if typed and not key else lenses.get(key)
@@ -88,12 +88,13 @@ def read_order(form: Mapping[str, str], lenses: Mapping[str, Lens], today: date)
             else "choose one, or type its name and constants; there is no default"
         )
 
-    if (index := form.get("k_index", INDICES[0])) not in INDICES:
-        index, problems["k_index"] = INDICES[0], "choose one from the list"
     records = {side: record for side in SIDES if (record := part_of(form, side, MAIN_FIELDS + MORE_FIELDS))}
     if not records:
         problems["right-al"] = "give the measurements of one eye, or of both"
-    common = {"k_index": index, "age": age}
+    index = form.get("k_index") if form.get("k_index") in INDICES else None
+    if not index and any(record.keys() & {"k", "k1", "k2"} for record in records.values()):
+        problems["k_index"] = "choose your biometer's, since a wrong one moves the lens by up to 1 D"
+    common = {"k_index": index, "age": age_on(today, born) if born else None}
     eyes = [attempt(side, Eye.read, {**record, **common, "side": side}) for side, record in records.items()]
     if problems:
         raise FieldError(**problems)

@@ -74,7 +74,11 @@ def add() -> ResponseReturnValue:
 @blueprint.post("/lenses/remove")
 @requires(Permission.USE_TOOLS)
 def remove() -> ResponseReturnValue:
-    flash(f"{catalogue.remove(request.form.get('key', '')).name} is removed.")
+    if "imported" in request.form:
+        catalogue.remove_imported()
+        flash("The imported lenses are removed.")
+    else:
+        flash(f"{catalogue.remove(request.form.get('key', '')).name} is removed.")
     return redirect(url_for(".show"), 303)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, session
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission
@@ -44,6 +44,8 @@ def calculate() -> ResponseReturnValue:
     except FieldError as error:
         return _form(lenses, error.problems), 422
     result = plan(order.eyes, order.lens, models)
+    if request.form.get("k_index") in form.INDICES:
+        session["k_index"] = request.form["k_index"]  # a fact of the biometer, and not of the patient
     note_use("calculated a lens")
     return render_template(
         "iol/sheet.html",
@@ -79,10 +81,8 @@ def dioptres(value: float) -> str:
 
 @blueprint.app_template_filter()
 def lens_constants(lens: Lens) -> str:
-    given = [each for each in CONSTANTS if each.name in lens.constants]
-    return ", ".join(f"{each.label} {lens.constants[each.name]:g}" for each in given).replace(
-        " -", " \N{MINUS SIGN}"
-    )
+    values = {name: f"{value:g}".replace("-", "\N{MINUS SIGN}") for name, value in lens.constants.items()}
+    return " · ".join(f"{c.label}\N{NO-BREAK SPACE}{values[c.name]}" for c in CONSTANTS if c.name in values)
 
 
 @blueprint.app_template_filter()

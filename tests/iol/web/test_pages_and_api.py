@@ -1,0 +1,204 @@
+import io
+from pathlib import Path
+
+import pytest
+
+from eyedesk.clinic import tokens
+from eyedesk.clinic.roles import COMMAND_LINE
+from eyedesk.clinic.trainings import adopt
+from eyedesk.iol.simulation import write_simulated
+from eyedesk.iol.training import train
+from tests.clinic.samples import ADMINISTRATOR
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+IOLCON = (EXAMPLES / "iolcon.xml").read_bytes()
+PATIENT = {"patient_name": "Test <b>Patient", "patient_born": "31/1/1955"}
+TYPED = {"typed_name": "Test lens", "typed_a_constant": "119.3"}
+RIGHT = {
+    "k_index": "1.3375",
+    "right_history": "none",
+    "right_al": "23.5",
+    "right_k1": "43.5",
+    "right_k2": "44,5",
+    "right_target": "0",
+}
+LEFT = {"left_history": "none", "left_al": "25", "left_k1": "41", "left_k2": "41", "left_target": "-0.5"}
+EYE = {"side": "OD", "history": "none", "al": 23.5, "k": 44, "target": 0}
+
+
+@pytest.fixture
+def desk(desk_of):
+    desk = desk_of("clinician")
+    desk.open("/staff/iol")
+    return desk
+
+
+@pytest.fixture
+def api(app, sqlite_clinic):
+    secret = tokens.issue(sqlite_clinic, ADMINISTRATOR, tokens.NewToken(name="Test", role="clinician"))
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {secret}"
+    return client
+
+
+def upload(desk, path, button, content, name, status=200):
+    desk.open(path)
+    address, fields = desk.submission(button)
+    return desk.post(address, fields.to_dict() | {"file": (io.BytesIO(content), name)}, status)
+
+
+def choose(desk, name):
+    desk.open("/staff/iol")
+    key = desk.page.root.xpath(f"//select[@id='lens']/option[contains(., '{name}')]/@value")[0]
+    return desk.fill(lens=key)
+
+
+def side(page, name):
+    return page.texts(f"//section[h2[starts-with(., '{name} eye')]]")[0]
+
+
+def test_the_sheet_has_the_patient_the_lens_and_each_eye_under_its_own_name(desk):
+    page = desk.fill(**PATIENT, **TYPED, **RIGHT, **LEFT).press("Calculate")
+    assert page.texts("//section/h2") == ["Right eye (OD)", "Left eye (OS)"]
+    # The reference values for these two eyes are 21.13 and 20.38 D.
+    assert "Suggested for the right eye +21.00 D Test lens" in side(page, "Right")
+    assert "Suggested for the left eye +20.50 D Test lens" in side(page, "Left")
+    assert "target of \N{MINUS SIGN}0.50 D" in side(page, "Left")
+    for words in (
+        "Test <b>Patient · born 31 Jan 1955",
+        "A-constant 119.3",
+        "differs between the eyes by 1.50",
+    ):
+        assert words in page.text
+    assert "Patient" not in page.title
+
+
+def test_the_sheet_has_nothing_to_edit_and_the_form_has_no_result(desk):
+    page = desk.fill(**PATIENT, **TYPED, **RIGHT).press("Calculate")
+    assert not page.root.xpath("//main//input[@type!='hidden'] | //main//select")
+    page = desk.press("Change the values")
+    assert "Suggested" not in page.text
+    assert desk.submission("Calculate")[1]["right-k2"] == "44,5"
+
+
+def test_the_keratometer_index_is_asked_for_applied_and_all_that_is_remembered(desk):
+    desk.fill(**TYPED, **RIGHT | {"k_index": ""})
+    assert desk.press("Calculate", 422).errors[0].startswith("Keratometer index")
+    assert "44.73 D" in side(desk.fill(k_index="1.332").press("Calculate"), "Right")
+    desk.follow("Next patient")
+    assert [name for name, value in desk.submission("Calculate")[1].items() if value] == [
+        "csrf_token",
+        "k_index",
+    ]
+
+
+def test_the_sheet_does_not_print_with_one_identifier(desk):
+    page = desk.fill(patient_name="Test", **TYPED, **RIGHT).press("Calculate")
+    assert "will not print" in page.text
+    assert page.root.xpath("//*[contains(@class, 'no-print')]//table")
+    assert not page.root.xpath("//*[@data-print]")
+
+
+def test_no_history_is_assumed(desk):
+    page = desk.fill(**TYPED, **RIGHT | {"right_history": ""}).press("Calculate")
+    assert "No lens is suggested for the right eye: the refractive history is not given" in page.text
+    assert not page.root.xpath("//tr[@class='chosen']")
+
+
+def test_every_problem_is_listed_with_its_eye(desk):
+    desk.fill(**RIGHT | {"right_al": "2.35"}, **LEFT | {"left_k1": "7.8"}, patient_born="1/1/2999")
+    errors = desk.press("Calculate", 422).errors
+    assert [error.partition(":")[0] for error in errors] == [
+        *("Date of birth", "Lens", "Right eye, Axial length", "Left eye, K1")
+    ]
+
+
+def test_imported_lenses_are_kept_and_an_old_form_cannot_pick_up_new_constants(desk):
+    upload(desk, "/staff/iol/lenses", "Import", IOLCON, "lenses.xml")
+    old_form = choose(desk, "Mono 1").fill(**RIGHT).submission("Calculate")
+    assert "A-constant 118.9" in desk.post(*old_form).text
+
+    page = upload(desk, "/staff/iol/lenses", "Import", IOLCON.replace(b"118.9", b"119.1"), "lenses.xml")
+    assert len(page.root.xpath("//tbody/tr")) == 3
+    assert "have been changed" in desk.post(*old_form, 422).errors[0]
+    assert "clear one" in choose(desk, "Mono 1").fill(**RIGHT, **TYPED).press("Calculate", 422).errors[0]
+
+
+def test_a_lens_can_be_typed_and_removed_and_a_wrong_file_changes_nothing(desk):
+    desk.open("/staff/iol/lenses")
+    desk.fill(**TYPED, typed_powers="10 to 30 by 0,5").press("Keep")
+    upload(desk, "/staff/iol/lenses", "Import", IOLCON, "lenses.xml")
+    assert "Mono 1" not in desk.press("Remove all imported").text
+    page = upload(desk, "/staff/iol/lenses", "Import", b"al,k", "lenses.xml", 422)
+    assert "not an IOLCon XML file" in page.errors[0]
+    assert "10 to 30 by 0.5" in page.text
+    assert "There are none yet" in desk.press("Remove").text
+
+
+def test_optimised_constants_are_kept_with_the_lenss_powers_and_stay_marked_simulated(desk):
+    upload(desk, "/staff/iol/lenses", "Import", IOLCON, "lenses.xml")
+    lines = (EXAMPLES / "lens_outcomes.csv").read_bytes().replace(b"Simulated lens", b"Mono 1").splitlines()
+    assert (
+        "row 2"
+        in upload(desk, "/staff/iol/optimise", "Optimise", b"\n".join([lines[0], b"x"]), "a.csv", 422).text
+    )
+    upload(desk, "/staff/iol/optimise", "Optimise", b"\n".join(lines[:60]), "outcomes.csv")
+    desk.press("Keep these constants for Mono 1")
+    page = choose(desk, "simulated eyes").fill(**RIGHT).press("Calculate")
+    assert "powers 6 to 30 by 0.5; 31 to 35 by 1" in page.text
+    assert "Never use them for a patient" in page.text
+
+
+def test_a_trained_model_chooses_only_inside_its_range_and_is_marked_simulated(desk, sqlite_clinic, tmp_path):
+    write_simulated(tmp_path / "outcomes.csv", 4000, 0)
+    adopt(sqlite_clinic, COMMAND_LINE, train(tmp_path / "outcomes.csv").model)
+    more = {"acd": "3.1", "lt": "4.5", "preop_refraction": "-0.5"}
+    more = {f"{eye}_{name}": value for eye in ("right", "left") for name, value in more.items()}
+    page = (
+        choose(desk, "Simulated")
+        .fill(**PATIENT, **RIGHT, **LEFT | {"left_al": "31"}, **more)
+        .press("Calculate")
+    )
+    assert "Chosen by the simulated learned model" in side(page, "Right")
+    assert "90% interval" in side(page, "Right")
+    assert "Chosen by the median of" in side(page, "Left")
+    assert "is not used" in side(page, "Left")
+
+
+def test_the_api_calculates_for_a_typed_lens_or_a_listed_one(api, desk):
+    def suggestion(lens, eye=EYE):
+        return api.post("/api/v1/iol/calculate", json={"lens": lens, "eyes": [eye]}).json["eyes"][0][
+            "suggestion"
+        ]
+
+    assert suggestion({"name": "Test", "a_constant": 119.3})["power"] == 21
+    assert suggestion({"name": "Test", "a_constant": 119.3}, EYE | {"side": None}) is None
+    upload(desk, "/staff/iol/lenses", "Import", IOLCON, "lenses.xml")
+    key = next(iter(api.get("/api/v1/iol/lenses").json["lenses"]))
+    assert suggestion(key)["method"] == "the median of SRK/T, Hoffer Q, Holladay 1"
+
+
+@pytest.mark.parametrize(
+    ("changes", "problem"),
+    [
+        ({"lens": {"name": "Test"}}, "lens.a_constant"),
+        ({"lens": "no such key"}, "no lens has this key"),
+        ({"eyes": [EYE | {"side": "both"}]}, "eyes[0].side"),
+        ({"eyes": [EYE | {"keratoconus": True}]}, "eyes[0].keratoconus"),
+        ({"eyes": [EYE, EYE]}, "one right eye and one left"),
+        ({"eyes": [3]}, "must be an object"),
+        ({"target": 0}, "expected an object"),
+    ],
+)
+def test_the_api_names_what_it_refuses(api, changes, problem):
+    body = {"lens": {"name": "Test", "sf": 1.8}, "eyes": [EYE]} | changes
+    response = api.post("/api/v1/iol/calculate", json=body)
+    assert response.status_code == 400
+    assert problem in response.json["error"]
+
+
+def test_the_api_optimises_a_csv_file(api):
+    table = b"\n".join((EXAMPLES / "lens_outcomes.csv").read_bytes().splitlines()[:40])
+    result = api.post("/api/v1/iol/optimise", data=table).json
+    assert result["simulated"]
+    assert [fit["formula"] for fit in result["lenses"][0]["fits"]][:2] == ["srkt", "hofferq"]
