@@ -1,5 +1,8 @@
 """Lens implant power: published formulas, optimised constants, and a clinic's own learned model."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from eyedesk.iol.constants import optimise_constants
 from eyedesk.iol.eyes import Eye
 from eyedesk.iol.formulas import FORMULAS
@@ -7,4 +10,33 @@ from eyedesk.iol.iolcon import read_iolcon
 from eyedesk.iol.lenses import Lens
 from eyedesk.iol.planning import plan
 
-__all__ = ["FORMULAS", "Eye", "Lens", "optimise_constants", "plan", "read_iolcon"]
+if TYPE_CHECKING:
+    from eyedesk.iol.learning.evaluation import compare_models, score_model
+    from eyedesk.iol.learning.served import LearnedLens
+    from eyedesk.iol.training import train
+
+__all__ = [
+    "FORMULAS",
+    "Eye",
+    "LearnedLens",
+    "Lens",
+    "compare_models",
+    "optimise_constants",
+    "plan",
+    "read_iolcon",
+    "score_model",
+    "train",
+]
+_HOMES = {
+    "LearnedLens": "learning.served",
+    "compare_models": "learning.evaluation",
+    "score_model": "learning.evaluation",
+    "train": "training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, because the formulas must not wait for scikit-learn.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'eyedesk.iol' has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

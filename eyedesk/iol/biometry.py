@@ -11,7 +11,20 @@ from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
 from eyedesk.fields import Columns, Field, find_column, headings_of
-from eyedesk.iol.columns import AL, BIOMETRY, K1, K2, R1, R2, K, R
+from eyedesk.iol.columns import (
+    AL,
+    BIOMETRY,
+    IMPLANTED,
+    K1,
+    K2,
+    K_INDEX,
+    POSTOP_REFRACTION,
+    R1,
+    R2,
+    SIDE,
+    K,
+    R,
+)
 from eyedesk.iol.formulas import K_TIMES_RADIUS
 from eyedesk.tables import Block, Table, is_missing, open_table, simplify
 
@@ -19,6 +32,7 @@ USUAL_INDEX = 1.3375
 _PREFIXES = ({"right": "r_", "left": "l_"}, {"right": "od_", "left": "os_"})
 # Rounding, or a K at another index beside its radii, explains this much. A mixed-up column does not.
 _MOST_DISAGREEMENT = 1.0
+_OF_ONE_EYE = [SIDE, IMPLANTED, POSTOP_REFRACTION, *(each for each in BIOMETRY if each is not K_INDEX)]
 
 
 @dataclass(frozen=True)
@@ -119,11 +133,11 @@ class _BothEyes(Table):
         columns = list(shared | own["right"] | own["left"])
         super().__init__(source.path, ["side", *columns], iter(()))
         # One column for two eyes could belong to either.
-        for name in ("side", "eye", "eye_side", "laterality", "implanted", "postop_refraction"):
+        for name in map(simplify, headings_of(_OF_ONE_EYE)):
             if name in shared:
                 raise InputError(
                     f"{source.path}: each row has both eyes, so it is unclear what the column '{name}' "
-                    "applies to; give each eye a row, or remove it"
+                    "applies to; give it a prefix for each eye, or give each eye a row"
                 )
         self._source = source
         self._places = {side: [(shared | own[side]).get(name) for name in columns] for side in own}

@@ -64,9 +64,11 @@ def check_lens(lens: Lens) -> Iterator[str]:
     yield from lens.cautions
     if not lens.powers:
         yield "The powers in which this lens is made are not known, so half dioptres are shown."
+    if lens.is_weak:  # for very long eyes, with odd constants by design
+        return
     powers, (low, high) = lens.typical_powers, _USUAL_TYPICAL_POWER
     unusual = [label for label, power in powers.items() if not low <= power <= high]
-    if unusual and not lens.is_weak:
+    if unusual:
         yield f"The constants for {', '.join(unusual)} are unusual for the capsular bag. Confirm them."
     elif powers and (spread := max(powers.values()) - min(powers.values())) > _FORMULA_DIFFERENCE:
         yield f"The constants make the formulas differ by {spread:.1f} D in an ordinary eye. Confirm them."

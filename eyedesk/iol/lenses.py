@@ -95,7 +95,8 @@ class Lens:
     @cached_property
     def typical_powers(self) -> dict[str, float]:
         """What each formula, by label, asks for in an eye of the kind that this lens is made for."""
-        eye = {"al": 31.0 if self.is_weak else 23.5, "k": 43.5, "acd": 3.1, "lt": 4.5}
+        length = 31 - self.available.mean() / 3 if self.is_weak else 23.5
+        eye = {"al": length, "k": 43.5, "acd": 3.1, "lt": 4.5}
         return {
             formula.label: float(formula.power(eye, self.constants, 0))
             for formula in FORMULAS.values()
