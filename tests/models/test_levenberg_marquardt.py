@@ -119,8 +119,8 @@ def test_linear_layers_give_the_least_squares_line():
 
 
 def test_early_stopping_keeps_a_large_network_from_fitting_the_noise():
-    (X, y), (new, truth) = surface(120, noise=0.5), surface(500, noise=0, seed=1)
-    model = LevenbergMarquardtRegressor(hidden_layer_sizes=(15,), max_epochs=150, random_state=0)
+    (X, y), (new, truth) = surface(80, noise=0.8), surface(500, noise=0, seed=1)
+    model = LevenbergMarquardtRegressor(hidden_layer_sizes=(15,), random_state=0)
     stopped = np.std(model.fit(X, y).predict(new) - truth)
     assert stopped < 0.7 * np.std(model.set_params(validation_fraction=0).fit(X, y).predict(new) - truth)
 

@@ -54,7 +54,8 @@ def read_cohort(
     excluding = read_words(words or BUNDLED_WORDS)
     outcomes = read_outcomes(path, [name for name in REQUIRED if name != "lens"])
     eyes = outcomes.columns | {"row": outcomes.rows, "patient": _numbered(outcomes.columns["patient"])}
-    eyes["length_gap"] = _length_gaps(eyes)
+    # Two eyes may share a row, so `place` tells them apart.
+    eyes |= {"place": np.arange(len(outcomes.rows)), "length_gap": _length_gaps(eyes)}
     lens, own = _one_lens(path, eyes["lens"], lens and lens.strip())
     removals = [Removal("Another lens, or none named", eyes["row"][~own].tolist())]
     eyes = take(eyes, own)
@@ -88,7 +89,7 @@ def _criteria(
     yield "Incomplete record", documented, np.any([nobody, *(~_filled(eyes[n]) for n in documented)], axis=0)
     for name, (low, high) in _LIMITS.items():
         criterion = f"{MEASURES[name].label} outside {low} to {high} {MEASURES[name].unit}"
-        yield criterion, [name], (eyes[name] < low) | (eyes[name] > high)
+        yield criterion, [name], (eyes[name] < low - _ROUNDING) | (eyes[name] > high + _ROUNDING)
     before, corrected_before, after, corrected = (eyes[name] for name in _ACUITIES)
     # Equal acuities pass: the thesis's strict inequality would remove the eyes that ended on target.
     implausible = (before < corrected_before) | (after < corrected)

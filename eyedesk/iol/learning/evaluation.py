@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from eyedesk.iol.learning.criteria import read_cohort
+from eyedesk.iol.learning.criteria import Removal, read_cohort
 from eyedesk.iol.learning.eyes import fingerprints, take
 from eyedesk.iol.learning.report import learned_report
 from eyedesk.iol.learning.search import Search
@@ -41,6 +41,8 @@ def score_model(table: Path | str, model: Model, *, words: Path | None = None) -
     cohort = read_cohort(Path(table), lens.lens, words, lens.learned.predictor.inputs)
     owners = cohort.eyes["patient"]
     known = np.isin(owners, owners[np.isin(fingerprints(cohort.eyes), lens.learned.seen)])
+    seen = Removal("A patient whom the model was trained on", cohort.eyes["row"][known].tolist())
+    cohort = replace(cohort, removals=[*cohort.removals, seen])
     report = learned_report(cohort, model.name, lens.learned, verify(lens.learned, take(cohort.eyes, ~known)))
     notes = [f"{model.name} was trained on simulated eyes."] if lens.simulated else []
     notes.append(

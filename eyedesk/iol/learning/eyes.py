@@ -23,6 +23,10 @@ def take(eyes: Eyes, which: Mask) -> Eyes:
     return {name: values[which] for name, values in eyes.items()}
 
 
+def rows_lost(before: Eyes, after: Eyes) -> list[int]:
+    return before["row"][~np.isin(before["place"], after["place"])].tolist()
+
+
 def matrix(eyes: Columns, names: Sequence[str]) -> Floats:
     """A column for each name, on the last axis."""
     return np.stack(np.broadcast_arrays(*(np.asarray(eyes[name], float) for name in names)), axis=-1)
@@ -44,6 +48,7 @@ def clinical_result(eyes: Eyes) -> Floats:
 
 def fingerprints(eyes: Eyes) -> NDArray[np.uint32]:
     """Short checksums by which an operation is known again, whatever its patient is then called."""
+    # A mean K often ends in half a hundredth, and the added quarter keeps it from rounding either way.
     hundredths = np.round(100 * matrix(eyes, ("al", "k", "implanted", "postop_refraction")) + 0.25)
     return np.array([crc32(row.tobytes()) for row in hundredths.astype("<i4")], np.uint32)
 

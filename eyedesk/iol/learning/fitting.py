@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eyedesk.iol.learning.eyes import Eyes, Floats, fingerprints, matrix, take
+from eyedesk.iol.learning.eyes import Eyes, Floats, fingerprints, matrix, rows_lost, take
 from eyedesk.iol.learning.preparation import Training, folds, formula_errors
 from eyedesk.iol.learning.served import Learned, Predictor, Spread
 from eyedesk.models.conformal import conformal_radius
@@ -47,6 +47,7 @@ class Fit:
     """`candidates` holds each one's mean absolute error in cross-validation."""
 
     training: Training
+    outliers: list[int]  # rows
     learned: Learned
     candidates: dict[str, float]
 
@@ -68,7 +69,7 @@ def fit(eyes: Eyes, inputs: tuple[str, ...], seed: int, progress: Progress) -> F
     training, spread = Training.of(eyes, inputs), _spread(np.concatenate(lengths), sizes[best])
     learned = Learned(CANDIDATES[best](training, seed), training.range, spread, np.sort(fingerprints(eyes)))
     progress(stage, FOLDS + 1, FOLDS + 1)
-    return Fit(training, learned, scores)
+    return Fit(training, rows_lost(eyes, training.eyes), learned, scores)
 
 
 def _spread(lengths: Floats, sizes: Floats) -> Spread:

@@ -76,6 +76,8 @@ def topology_plot(caption: str, scores: Mapping[str, Mapping[tuple[int, ...], fl
             }
             axes.plot([sizes[0] for sizes in each], list(each.values()), label=name, markersize=4, **style)
         axes.set(xlabel="Neurons", ylabel="Median + SD of test MSE")
+        lowest = [min(each.values()) for each in scores.values()]
+        axes.set_ylim(0.95 * min(lowest), 1.2 * max(lowest))  # one bad topology would flatten the rest
         axes.locator_params(axis="x", integer=True)
         axes.grid()
         figure.legend(loc="outside right upper")

@@ -5,7 +5,7 @@ from typing import Any
 
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.iol.formulas import FORMULAS
-from eyedesk.iol.learning.criteria import USUALLY_FILLED, Cohort
+from eyedesk.iol.learning.criteria import USUALLY_FILLED, Cohort, Removal
 from eyedesk.iol.learning.eyes import THESIS_INPUTS, Eyes, length_groups, patients
 from eyedesk.iol.learning.fitting import FOLDS, Fit
 from eyedesk.iol.learning.plots import length_plot, methods_plot
@@ -81,11 +81,11 @@ def learned_report(
         warnings.append(
             f"No model uses {', '.join(absent)}, which under {USUALLY_FILLED:.0%} of the eyes have."
         )
-    counts = _counts(cohort, verification, fit)
+    removals = _removals(cohort, verification, fit)
     sections = [
         _verdict(verification, scores),
         _intervals(learned, verification),
-        _eyes(cohort, counts),
+        _eyes(cohort, removals),
         _fitted(learned, fit),
     ]
     figures: dict[str, Any] = {
@@ -98,8 +98,12 @@ def learned_report(
         "coverage": verification.coverage,
         "scores": scores,
         "constants": learned.predictor.constants,
-        "eyes": counts,
-        "removed": cohort.removals,
+        "eyes": {
+            "read": cohort.eyes_read,
+            "trained_on": len(fit.training.eyes["row"]) if fit else 0,
+            "scored": len(eyes["row"]),
+        },
+        "removed": removals,
         "words_found": cohort.words_found,
     }
     return Report("Lens power: a learned model", facts, warnings, sections, _FOOTER, figures)
@@ -110,7 +114,8 @@ def _verdict(verification: Verification, scores: Mapping[str, Scores]) -> Sectio
     blocks: list[Block] = [
         verification.verdict,
         "An error is the refraction achieved less that predicted, in dioptres; the clinical result's is less "
-        "the target. Each formula's constants were optimised on the model's own training eyes.",
+        "the target. Each formula's constants were optimised on the model's own training eyes. ME is the "
+        "mean error, and MAE and MedAE are the mean and median of its size.",
         scores_table("Prediction errors, and the shares of eyes within each band", scores),
         methods_plot("The learned model beside the formulas", scores, verification.rival),
         Table("The model's lead in MAE, D. Every interval must lie above zero.", ["Formula", "Lead"], gains),
@@ -127,11 +132,11 @@ def _intervals(learned: Learned, verification: Verification) -> Section:
         figures = [decimal(each[among].mean() if among.any() else None) for each in means]
         return [LENGTHS[group], f"{among.sum():,}", *figures, percent(verification.coverage[group])]
 
-    header = ["Eyes", "Count", "Model's MAE", f"{verification.rival}'s MAE", "Interval, ± D", "Covered"]
+    header = ["Eyes", "Count", LEARNED, verification.rival, "Interval, ± D", "Covered"]
     rows = [row(group, among) for group, among in length_groups(verification.eyes).items()]
     shown = {name: errors[name] for name in (LEARNED, verification.rival, CLINICAL)}
     blocks: list[Block] = [
-        Table("Errors, and how many eyes the 90% prediction intervals cover", header, rows),
+        Table("MAE, and the share of eyes that the 90% prediction intervals cover", header, rows),
         length_plot("The model's errors by axial length", al, errors[LEARNED], radii),
         histogram_plot(
             "Prediction errors", shown, "Prediction error, D", [n / 4 - 0.0625 for n in range(-10, 12)]
@@ -140,35 +145,28 @@ def _intervals(learned: Learned, verification: Verification) -> Section:
     return Section("Short, medium and long eyes", blocks)
 
 
-def _counts(cohort: Cohort, verification: Verification, fit: Fit | None) -> dict[str, int]:
-    scored, met = len(verification.eyes["row"]), len(cohort.eyes["row"])
-    not_held_out = met - scored - verification.out_of_range
-    counts = {"read": cohort.eyes_read, "met_the_criteria": met}
-    if fit:
-        trained = len(fit.training.eyes["row"])
-        counts |= {"beyond_three_sigma": not_held_out - trained, "trained_on": trained}
-    else:
-        counts["of_patients_that_the_model_was_trained_on"] = not_held_out
-    return counts | {"held_out_but_outside_the_training_range": verification.out_of_range, "scored": scored}
+def _removals(cohort: Cohort, verification: Verification, fit: Fit | None) -> list[Removal]:
+    outliers = [Removal("A training eye beyond three sigma", fit.outliers)] if fit else []
+    return [
+        *cohort.removals,
+        *outliers,
+        Removal("A held-out eye outside the training range", verification.out_of_range),
+    ]
 
 
-def _eyes(cohort: Cohort, counts: Mapping[str, int]) -> Section:
+def _eyes(cohort: Cohort, removals: list[Removal]) -> Section:
     def listed(rows: list[int]) -> str:
         return ", ".join(map(str, rows[:_MOST_ROWS_LISTED])) + (", …" if rows[_MOST_ROWS_LISTED:] else "")
 
-    removed = [
-        [each.criterion, "no data" if each.rows is None else f"{len(each.rows):,}", listed(each.rows or [])]
-        for each in cohort.removals
+    rows = [
+        [each.criterion, "n/a" if each.rows is None else f"{len(each.rows):,}", listed(each.rows or [])]
+        for each in removals
     ]
-    steps = [[name.replace("_", " ").capitalize(), f"{count:,}"] for name, count in counts.items()]
-    caption = "Eyes removed, each by the first criterion that it failed"
-    blocks: list[Block] = [
-        Table("Where the eyes went", ["Eyes", "Count"], steps),
-        Table(caption, ["Criterion", "Eyes", "Rows"], removed, words=True),
-    ]
+    caption = f"Of {cohort.eyes_read:,} eyes, those that each criterion removed first (n/a: no data)"
+    blocks: list[Block] = [Table(caption, ["Criterion", "Eyes", "Rows"], rows, words=True)]
     if found := [f"{word} ({count:,})" for word, count in cohort.words_found.items()]:
         blocks.append(f"Excluding words found: {'; '.join(found)}.")
-    return Section("Eyes", blocks)
+    return Section("Eyes left out", blocks)
 
 
 def _fitted(learned: Learned, fit: Fit | None) -> Section:

@@ -61,8 +61,8 @@ def with_thesis_models(
         groups[group] = compare(among)
         progress("Comparing the models", len(groups), len(LENGTHS))
     sections = [
-        _choice(groups, formula),
         *report.sections,
+        _choice(groups, formula, training.thesis_inputs),
         *(_group(name, comparison, formula) for name, comparison in groups.items()),
         _settings(models),
         _population(training, eyes),
@@ -76,7 +76,7 @@ def _lists(arrays: Mapping[str, Floats]) -> dict[str, list[float]]:
     return {name: values.tolist() for name, values in arrays.items()}
 
 
-def _choice(groups: Mapping[str, Comparison], formula: str) -> Section:
+def _choice(groups: Mapping[str, Comparison], formula: str, inputs: tuple[str, ...]) -> Section:
     whole = groups["all"]
 
     def half(name: str) -> str:
@@ -92,11 +92,13 @@ def _choice(groups: Mapping[str, Comparison], formula: str) -> Section:
         for name, group in groups.items()
     ]
     blocks: list[Block] = [
+        f"These models predict the ideal power from {', '.join(inputs)}, and are scored by the refraction "
+        "that it would have left. The learned model is the one above, which training would make.",
         f"The thesis's rule {chosen}. The clinical result is {half(CLINICAL)}, and {formula}, the best "
         f"formula on the training eyes, reaches {half(formula)} once its constants are optimised.",
         "That rule picks the most eyes within 0.25 D, among the models that none beats significantly in a "
         "wider band. It picks on the eyes that it scores, which flatters its choice, so it has no part in "
-        "the verdict below. Like the thesis's, the p-values treat eyes as independent, and are not corrected "
+        "the verdict above. Like the thesis's, the p-values treat eyes as independent, and are not corrected "
         "for their number.",
         scores_table(
             f"All {whole.eyes:,} held-out eyes: errors in D, and shares within each band", whole.scores

@@ -7,7 +7,7 @@ import numpy as np
 
 from eyedesk.errors import InputError
 from eyedesk.iol.formulas import FORMULAS
-from eyedesk.iol.learning.eyes import Eyes, Floats, clinical_result, length_groups, patients
+from eyedesk.iol.learning.eyes import Eyes, Floats, clinical_result, length_groups, patients, rows_lost
 from eyedesk.iol.learning.preparation import formula_errors
 from eyedesk.iol.learning.served import Learned
 from eyedesk.models.metrics import Estimate, bootstrap, share_among
@@ -21,7 +21,7 @@ class Verification:
     """`errors` are by method. `gains` are the model's lead over each formula, in mean absolute error."""
 
     eyes: Eyes
-    out_of_range: int
+    out_of_range: list[int]  # rows
     errors: dict[str, Floats]
     gains: dict[str, Estimate]
     coverage: dict[str, Estimate]
@@ -74,12 +74,14 @@ def verify(learned: Learned, held_out: Eyes) -> Verification:
     own, owners = eyes["postop_refraction"] - learned.predictor.refraction(eyes), eyes["patient"]
     formulas = formula_errors(eyes, learned.predictor.constants)
     formulas = {FORMULAS[name].label: errors for name, errors in formulas.items()}
+    # Without a model the suggestion follows this median, so the model must improve on it too.
+    formulas["Formulas' median"] = np.median(list(formulas.values()), axis=0)
     leads = np.abs(list(formulas.values())) - abs(own)
     gains = bootstrap(lambda weights: leads @ weights / weights.sum(), len(own), owners)
     radii = learned.spread.at(eyes["al"])
     return Verification(
         eyes,
-        len(held_out["row"]) - len(own),
+        rows_lost(held_out, eyes),
         {CLINICAL: clinical_result(eyes), **formulas, LEARNED: own},
         dict(zip(formulas, gains, strict=True)),
         {name: share_among(abs(own) <= radii, among, owners) for name, among in length_groups(eyes).items()},

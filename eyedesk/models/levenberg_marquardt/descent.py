@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import get_blas_funcs, get_lapack_funcs
+from scipy.linalg import get_lapack_funcs
 
 from eyedesk.models.levenberg_marquardt.network import Floats, Network
 
-_FIRST_DAMPING, _LEAST_DAMPING, _MOST_DAMPING, _DAMPING_FACTOR = 1e-3, 1e-12, 1e10, 10
+_FIRST_DAMPING, _LEAST_DAMPING, _MOST_DAMPING = 1.0, 1e-12, 1e10
+# Marquardt's tenfold fall overshoots, so that every other step is refused.
+_RISE, _FALL = 8, 2
 _BLOCK_BYTES = 2**19  # of the Jacobian at a time, so that it is still in the cache when it is squared
 _FEWEST_BLOCK_CASES = 256
 
@@ -31,6 +33,7 @@ def descend(
     training: int,
     *,
     patience: int,
+    tol: float,
     max_epochs: int,
 ) -> Descent:
     """Learn from the first `training` rows, and watch the rest. With no others, watch the training error."""
@@ -45,6 +48,7 @@ def descend(
 
     nets, errors, loss = evaluate(weights)
     best, lowest, damping = Descent(weights, 0), np.inf, _FIRST_DAMPING
+    to_beat, improved = np.inf, 0
     for epoch in range(1, max_epochs + 1):
         learnt = state[:, :training]
         step = linearise(network, learnt, network.sensitivities(weights, learnt, nets), errors[:training])
@@ -53,30 +57,31 @@ def descend(
                 nets, trial_errors, trial_loss = evaluate(trial := weights + change)
                 if trial_loss < loss:
                     break
-            damping *= _DAMPING_FACTOR
+            damping *= _RISE
             if damping > _MOST_DAMPING:
                 return best
         weights, errors, loss = trial, trial_errors, trial_loss
-        damping = max(damping / _DAMPING_FACTOR, _LEAST_DAMPING)
+        damping = max(damping / _FALL, _LEAST_DAMPING)
         if (validation := float(errors[watched] @ errors[watched])) < lowest:
             best, lowest = Descent(weights, epoch), validation
-        elif epoch - best.epoch >= patience:
+        if validation < to_beat:
+            to_beat, improved = validation * (1 - tol), epoch
+        elif epoch - improved >= patience:
             break
     return best
 
 
 def _by_weights(network: Network, state: Floats, sensitivities: Sequence[Floats], errors: Floats) -> Step:
     """Solves (J'J + damping) change = J'errors, an equation for each weight."""
-    syrk = get_blas_funcs("syrk", dtype=state.dtype)
     width = max(_BLOCK_BYTES // (network.size * state.itemsize), _FEWEST_BLOCK_CASES)
     # With the errors as one more row, the same product gives the right-hand side.
-    square = np.zeros((network.size + 1,) * 2, dtype=state.dtype, order="F")
+    square = np.zeros((network.size + 1,) * 2, dtype=state.dtype)
     for start in range(0, len(errors), width):
         cases = slice(start, start + width)
         block = np.empty((len(square), len(errors[cases])), dtype=state.dtype)
         network.jacobian(state[:, cases], [layer[:, cases] for layer in sensitivities], block)
         block[-1] = errors[cases]
-        square = syrk(1.0, block.T, beta=1.0, c=square, trans=1, lower=1, overwrite_c=1)
+        square += block @ block.T  # NumPy sees the symmetry, and calls syrk
     return _damped(square[:-1, :-1], square[-1, :-1])
 
 
@@ -85,12 +90,11 @@ def _by_cases(network: Network, state: Floats, sensitivities: Sequence[Floats], 
 
     A layer's part of JJ' is the elementwise product of two small factors' squares, so J is never formed.
     """
-    syrk = get_blas_funcs("syrk", dtype=state.dtype)
     pairs = [(own, state[layer.reads]) for layer, own in zip(network.layers, sensitivities, strict=True)]
-    square = np.zeros((len(errors),) * 2, dtype=state.dtype, order="F")
+    square = np.zeros((len(errors),) * 2, dtype=state.dtype)
     for sensitivity, read in pairs:
-        part = syrk(1.0, sensitivity.T, lower=1)
-        part *= syrk(1.0, read.T, lower=1)
+        part = sensitivity.T @ sensitivity
+        part *= read.T @ read
         square += part
     solve = _damped(square, errors)
 
@@ -102,13 +106,14 @@ def _by_cases(network: Network, state: Floats, sensitivities: Sequence[Floats], 
     return step
 
 
-def _damped(lower: Floats, right: Floats) -> Step:
-    posv = get_lapack_funcs("posv", dtype=lower.dtype)
+def _damped(square: Floats, right: Floats) -> Step:
+    """By Cholesky's method, without the checks of `scipy.linalg.solve`, which would cost more than it."""
+    posv = get_lapack_funcs("posv", dtype=square.dtype)
 
     def solve(damping: float) -> Floats | None:
-        matrix = lower.copy(order="F")
-        matrix.ravel(order="F")[:: len(matrix) + 1] += damping
-        _, solution, failed = posv(matrix, right, lower=1, overwrite_a=1)
+        matrix = square.copy()
+        matrix.ravel()[:: len(matrix) + 1] += damping
+        _, solution, failed = posv(matrix.T, right, lower=1, overwrite_a=1)
         return None if failed else solution
 
     return solve

@@ -30,7 +30,7 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
     After Šramka, "Artificial Neural Networks Application in Ophthalmology" (2019), whose values are the
     defaults. Inputs and target are scaled to [-1, 1]. Each of the `n_networks` divides the rows at random
     into training, validation and test subsets, and keeps the weights with the lowest validation error,
-    stopping when that has not fallen for `patience` epochs.
+    stopping when that has not fallen, by the share `tol` of itself, for `patience` epochs.
 
     `activation` is radbas, tansig, logsig or purelin. With `cascade`, each layer reads the inputs and every
     earlier layer. An entry of `hidden_layer_sizes` is a number of neurons, or several numbers to try, as in
@@ -52,6 +52,7 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
         validation_fraction: float = 0.15,
         test_fraction: float = 0.15,
         patience: int = 20,
+        tol: float = 0.005,
         max_epochs: int = 1000,
         random_state: int | None = None,
     ) -> None:
@@ -62,6 +63,7 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
         self.validation_fraction = validation_fraction
         self.test_fraction = test_fraction
         self.patience = patience
+        self.tol = tol
         self.max_epochs = max_epochs
         self.random_state = random_state
 
@@ -111,7 +113,7 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
     def _checked_choices(self) -> list[list[int]]:
         for name in ("n_networks", "patience", "max_epochs"):
             check_scalar(getattr(self, name), name, Integral, min_val=1)
-        for name in ("validation_fraction", "test_fraction"):
+        for name in ("validation_fraction", "test_fraction", "tol"):
             check_scalar(getattr(self, name), name, Real, min_val=0, max_val=0.45)
         if self.activation not in ACTIVATIONS:
             raise ValueError(f"activation must be one of {', '.join(ACTIVATIONS)}, not {self.activation!r}")
@@ -135,11 +137,11 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
     ) -> tuple[Floats, dict[str, Floats], NDArray[np.intp]]:
         # Seeded by the topology, so that its networks are the same whatever else is searched.
         random, state = np.random.default_rng([seed, *network.hidden]), network.state(rows)
+        limits: dict[str, Any] = {"patience": self.patience, "tol": self.tol, "max_epochs": self.max_epochs}
         descents, errors = [], []
         for subsets in divisions:
             used = np.concatenate(subsets[:2])
             start = network.initial_weights(random).astype(rows.dtype)
-            limits = {"patience": self.patience, "max_epochs": self.max_epochs}
             descents.append(descend(network, start, rows[used], targets[used], len(subsets[0]), **limits))
             squares = (targets - network.forward(descents[-1].weights, state)[-1]) ** 2
             errors.append([squares[subset].mean() if len(subset) else np.nan for subset in subsets])

@@ -1,0 +1,17 @@
+import pytest
+
+from eyedesk.iol.learning.criteria import read_cohort
+from eyedesk.iol.simulation import write_simulated
+from eyedesk.iol.training import study
+from eyedesk.models.training import no_progress
+
+
+@pytest.fixture(scope="session")
+def outcomes(tmp_path_factory):
+    write_simulated(path := tmp_path_factory.mktemp("iol") / "outcomes.csv", 2330, 0)
+    return path
+
+
+@pytest.fixture(scope="session")
+def studied(outcomes):
+    return study(read_cohort(outcomes), 0, no_progress)
