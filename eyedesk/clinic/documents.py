@@ -1,6 +1,6 @@
 """Reference files that the whole clinic shares, such as its lens constants. They hold nothing of patients."""
 
-from datetime import datetime
+from collections.abc import Callable
 
 from sqlalchemy import select
 
@@ -11,20 +11,16 @@ from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import Document
 
 
-def keep(clinic: Clinic, actor: Actor, name: str, content: bytes) -> None:
+def change(clinic: Clinic, actor: Actor, name: str, edit: Callable[[bytes | None], bytes]) -> None:
+    """`edit` is given the content as it stands, so that two people's changes cannot undo each other."""
     actor.require(Permission.USE_TOOLS)
     with clinic.database.writing() as session:
         hold(session, "documents")
+        content = edit(session.scalar(select(Document.content).filter_by(name=name)))
         session.merge(Document(name=name, kept_at=clinic.now(), content=content))
-        audit.record(clinic, session, actor, "replaced a document", name)
+        audit.record(clinic, session, actor, "changed a document", name)
 
 
 def read(clinic: Clinic, name: str) -> bytes | None:
     with clinic.database.reading() as session:
         return session.scalar(select(Document.content).filter_by(name=name))
-
-
-def kept_at(clinic: Clinic, name: str) -> datetime | None:
-    """Tells a cache, without the cost of the content, whether the document has changed."""
-    with clinic.database.reading() as session:
-        return session.scalar(select(Document.kept_at).filter_by(name=name))

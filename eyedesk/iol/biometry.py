@@ -146,7 +146,7 @@ class _BothEyes(Table):
 
     def blocks(self, size: int = 2048) -> Iterator[Block]:
         for source in self._source.blocks(size):
-            block = Block()
+            block = Block([], [])
             for position, (number, row) in enumerate(zip(source.numbers, source.rows, strict=True)):
                 eyes = [
                     [side, *("" if at is None else row[at] for at in places)]

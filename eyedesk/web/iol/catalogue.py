@@ -1,6 +1,6 @@
 """The lenses that a clinic can choose from: those it keeps, and those it has trained a model for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -21,13 +21,12 @@ _LENSES = TypeAdapter(list[Lens])
 
 
 def kept() -> list[Lens]:
-    content = documents.read(current_clinic(), _DOCUMENT)
-    return _parsed(content) if content else []
+    return _parsed(documents.read(current_clinic(), _DOCUMENT))
 
 
 @lru_cache(maxsize=2)
-def _parsed(content: bytes) -> list[Lens]:
-    return _LENSES.validate_json(content)
+def _parsed(content: bytes | None) -> list[Lens]:
+    return _LENSES.validate_json(content) if content else []
 
 
 def keep(new: Sequence[Lens]) -> None:
@@ -37,27 +36,30 @@ def keep(new: Sequence[Lens]) -> None:
         return lens.iolcon_id, "" if lens.iolcon_id else lens.name.casefold()
 
     replaced = set(map(identity, new))
-    _save([*(lens for lens in kept() if identity(lens) not in replaced), *new])
+    _change(lambda lens: identity(lens) not in replaced, new)
 
 
 def remove(key: str) -> Lens:
-    lenses = kept()
-    gone = next((lens for lens in lenses if lens.key == key), None)
+    gone = next((lens for lens in kept() if lens.key == key), None)
     if gone is None:
         raise InputError("That lens has already been changed or removed.")
-    _save([lens for lens in lenses if lens.key != key])
+    _change(lambda lens: lens.key != key)
     return gone
 
 
 def remove_imported() -> None:
-    _save([lens for lens in kept() if not lens.iolcon_id])
+    _change(lambda lens: not lens.iolcon_id)
 
 
-def _save(lenses: list[Lens]) -> None:
-    if len(lenses) > MOST_LENSES:
-        raise InputError(f"A clinic can keep at most {MOST_LENSES:,} sets of constants.")
-    ordered = sorted(lenses, key=lambda lens: (lens.maker.casefold(), lens.model.casefold(), lens.source))
-    documents.keep(current_clinic(), current_actor(), _DOCUMENT, _LENSES.dump_json(ordered))
+def _change(stays: Callable[[Lens], bool], new: Sequence[Lens] = ()) -> None:
+    def edit(content: bytes | None) -> bytes:
+        lenses = [*filter(stays, _parsed(content)), *new]
+        if len(lenses) > MOST_LENSES:
+            raise InputError(f"A clinic can keep at most {MOST_LENSES:,} sets of constants.")
+        lenses.sort(key=lambda lens: (lens.maker.casefold(), lens.model.casefold(), lens.source))
+        return _LENSES.dump_json(lenses)
+
+    documents.change(current_clinic(), current_actor(), _DOCUMENT, edit)
 
 
 def learned_models() -> list[LearnedLens]:
