@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import FieldError, InputError
-from eyedesk.tables import Table, is_missing, meanings, parse_number, plain_word, simplify, write_table
+from eyedesk.tables import (
+    MISSING,
+    Table,
+    is_missing,
+    meanings,
+    parse_number,
+    plain_word,
+    simplify,
+    write_table,
+)
 
 MAX_TEXT = 2000
 YES_OR_NO: Mapping[str, Sequence[str]] = {"yes": (), "no": ()}
@@ -149,18 +159,19 @@ class Columns:
         return self.values[name]
 
 
-def read_columns(table: Table, fields: Sequence[Field], size: int = 8192) -> Iterator[Columns]:
+def read_columns(table: Table, fields: Sequence[Field], size: int = 4096) -> Iterator[Columns]:
     """The table in blocks. A required field that has no column stops the reading."""
     places = [find_column(table, each) for each in fields]
     if absent := [f.name for f, place in zip(fields, places, strict=True) if f.required and place is None]:
         raise InputError(f"{table.path}: no column for {', '.join(absent)}")
     for block in table.blocks(size):
         values, problems = {}, dict[int, list[str]]()
+        cells = list(chain.from_iterable(block.rows))  # a column is then a slice, and needs no loop
         for each, place in zip(fields, places, strict=True):
             if place is None:
                 values[each.name] = _blank(each, len(block.rows))
                 continue
-            values[each.name], refused = _read_column(each, [row[place] for row in block.rows])
+            values[each.name], refused = _read_column(each, cells[place :: len(table.columns)])
             for position, problem in refused.items():
                 problems.setdefault(position, []).append(f"column '{table.columns[place]}': {problem}")
         joined = {position: "; ".join(found) for position, found in problems.items()} | block.problems
@@ -196,6 +207,10 @@ def _read_column(wanted: Field, cells: list[str]) -> tuple[NDArray[Any], dict[in
         low, high = wanted.range
         if np.all((numbers >= low) & (numbers <= high)):
             return numbers, {}
+    if not wanted.range and not wanted.choices:
+        texts = list(map(str.strip, cells))
+        if MISSING.isdisjoint(map(str.casefold, texts)) and max(map(len, texts)) <= MAX_TEXT:
+            return np.array(texts, dtype=object), {}
     empty = np.nan if wanted.range else ""
     known, refused = dict[str, Any](), {}
     for cell in set(cells):

@@ -24,6 +24,7 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "?", "-", "unknown"
 _YES_OR_NO = dict.fromkeys(("y", "yes", "true", "1"), ("yes", "true"))
 _YES_OR_NO |= dict.fromkeys(("n", "no", "false", "0"), ("no", "false"))
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NEED_CARE = (",", '"', "\n", "\r", *(f"\0{start}" for start in _FORMULA_STARTS))
 _AFTER_THE_END = "\uffff"  # reserved by Unicode, so in no text
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _EXCEL_SUFFIXES = (".xlsx", ".xlsm")
@@ -75,8 +76,8 @@ def as_text(cell: str) -> str:
 class Block:
     """Some rows, each with a cell for every column. `problems` names, by position, rows that had not."""
 
-    numbers: list[int] = field(default_factory=list)
-    rows: list[list[str]] = field(default_factory=list)
+    numbers: list[int]
+    rows: list[list[str]]
     problems: dict[int, str] = field(default_factory=dict)
 
 
@@ -94,16 +95,14 @@ class Table:
     def blocks(self, size: int = 2048) -> Iterator[Block]:
         width = len(self.columns)
         needed = max(position for position, name in enumerate(self.columns, 1) if name)
-        filled = ((number, row) for number, row in self._rows if any(map(str.strip, row)))
+        filled = (numbered for numbered in self._rows if "".join(numbered[1]).strip())
         while numbered := list(islice(filled, size)):
-            block = Block()
-            for number, row in numbered:
+            block = Block([number for number, _ in numbered], [row for _, row in numbered])
+            for position, row in enumerate(block.rows):
                 if len(row) != width:
                     if len(row) < needed or any(map(str.strip, row[width:])):
-                        block.problems[len(block.rows)] = f"has {len(row)} cells, but the header has {needed}"
-                    row = [*row, *[""] * width][:width]
-                block.numbers.append(number)
-                block.rows.append(row)
+                        block.problems[position] = f"has {len(row)} cells, but the header has {needed}"
+                    block.rows[position] = [*row, *[""] * width][:width]
             yield block
 
 
@@ -310,7 +309,28 @@ def write_table(
 @contextmanager
 def _csv_writer(path: Path) -> Iterator[Callable[[Iterable[Sequence[Any]]], None]]:
     with path.open("w", encoding="utf-8", newline="") as file:
-        yield lambda rows: file.writelines([(",".join(map(_csv_cell, row)) or '""') + "\r\n" for row in rows])
+
+        def write(rows: Iterable[Sequence[Any]]) -> None:
+            columns = map(_csv_column, zip(*rows, strict=True))
+            file.write(
+                "".join([(line or '""') + "\r\n" for line in map(",".join, zip(*columns, strict=True))])
+            )
+
+        yield write
+
+
+def _csv_column(cells: Sequence[Any]) -> Iterable[str]:
+    """Several times as fast as cell by cell, for a column of floats or of text that needs no care."""
+    from pydantic_core import to_json  # it writes the same digits as `repr`
+
+    kinds = set(map(type, cells))
+    if kinds == {float}:
+        return to_json(cells).decode()[1:-1].split(",")
+    if kinds == {str}:
+        text = "\0" + "\0".join(cells)
+        if not any(mark in text for mark in _NEED_CARE):
+            return cells
+    return map(_csv_cell, cells)
 
 
 def _csv_cell(cell: object) -> str:

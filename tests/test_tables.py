@@ -122,7 +122,7 @@ def test_text_that_looks_like_a_formula_stays_text(tmp_path):
     assert (cell.value, cell.data_type) == ("=1+1", "s")
 
 
-@given(st.lists(st.lists(st.text('a ,;"\n\ré'), min_size=1, max_size=3), max_size=4))
+@given(st.integers(1, 3).flatmap(lambda width: st.lists(st.tuples(*[st.text('a ,;"\n\ré=')] * width))))
 def test_written_cells_read_back_as_they_were(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with write_table(path, ["id"]) as write:

@@ -38,6 +38,8 @@ def demo(port: int, patients: int, seed: int) -> None:
         server = listen(app, "127.0.0.1", port)
         note(f"Simulating {patients:,} patients")
         passwords = simulated.fill(Clinic(database, lambda: assessor), patients, seed)
+        note("Training the retreatment and lens models on simulated eyes")
+        simulated.add_tool_models(Clinic(database), seed)
         address = address_of(server)
         click.echo(f"A demo clinic of simulated patients is running at {address} (press Ctrl+C to stop)")
         click.echo(f"Sign in at {address}/staff with one of these usernames and its password:")

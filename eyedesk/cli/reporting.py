@@ -31,8 +31,8 @@ def reports(command: Callable[..., "Report"]) -> Callable[..., None]:
     def run(*, output: Path | None, json: bool, **options: Any) -> None:
         if output:
             check_output(output, options.get("file"), _PAGES)
-        _present(command(**options), output, json)
-        if not output and not json:
+        _present(report := command(**options), output, json)
+        if not output and not json and not report.fits_in_text:
             note("For the plots and the remaining tables, add --output REPORT.html")
 
     return run

@@ -3,11 +3,14 @@
 import secrets
 from dataclasses import replace
 from datetime import datetime, timedelta
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-from eyedesk.clinic import staff, visits
+from eyedesk.clinic import staff, trainings, visits
 from eyedesk.clinic.assessments import create_visit
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.decisions import Override
@@ -27,6 +30,7 @@ DAYS = 28
 # The last patients, who are still in the clinic's hands.
 _TODAY = ("left_unseen", "seen", "seen", *["waiting"] * 7, "expected", "expected")
 _OVERRIDDEN = 0.12
+_SIMULATED_EYES = {"retreatment": 4000, "iol": 2000}
 
 
 def fill(clinic: Clinic, patients: int, seed: int = 0) -> dict[str, str]:
@@ -55,6 +59,19 @@ def fill(clinic: Clinic, patients: int, seed: int = 0) -> dict[str, str]:
         if state not in ("waiting", "expected"):
             day.attend(visit, state, str(cohort.conditions[number]), latest=now)
     return passwords
+
+
+def add_tool_models(clinic: Clinic, seed: int = 0) -> None:
+    """No photographs with acuities exist to simulate from, so that tool stays without a model."""
+    from eyedesk.models.report import as_html
+
+    for job, rows in _SIMULATED_EYES.items():
+        with TemporaryDirectory(prefix="eyedesk-") as folder:
+            import_module(f"eyedesk.{job}.simulation").write_simulated(
+                table := Path(folder, "eyes.csv"), rows, seed
+            )
+            trained = import_module(f"eyedesk.{job}.training").train(table, seed=seed)
+        trainings.adopt(clinic, COMMAND_LINE, trained.model, as_html(trained.report))
 
 
 class _Day:

@@ -76,6 +76,13 @@ class Report:
     footer: str = ""
     figures: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def fits_in_text(self) -> bool:
+        pictures = (
+            block for section in self.sections for block in section.blocks if isinstance(block, Picture)
+        )
+        return all(section.in_summary for section in self.sections) and not any(pictures)
+
 
 def percent(figure: Estimate | float | None, places: int = 1) -> Cell:
     return _cell(figure, lambda value: f"{100 * value:.{places}f}", "%")

@@ -1,0 +1,139 @@
+"""Training from a page, with real processes."""
+
+import io
+import tempfile
+import time
+import zipfile
+
+import pytest
+from eyedesk.retreatment.simulation import write_simulated
+
+from eyedesk.clinic import trainings
+from eyedesk.clinic.errors import NotAllowed
+from eyedesk.clinic.roles import COMMAND_LINE
+from eyedesk.clinic.trainings import jobs, records, tool_models
+from eyedesk.errors import InputError
+from eyedesk.models.folder import Card, Model, Origin, load_model, pack_arrays
+from tests.clinic.samples import NURSE
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    (folder := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+def upload(desk, job, name, content, status=200):
+    desk.open(f"/staff/training/{job}")
+    path, fields = desk.submission("Start training")
+    return desk.post(path, {**fields, "file": (io.BytesIO(content), name)}, status)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def outcome(desk, scratch):
+    wait_until(lambda: not any(scratch.glob("eyedesk-training-*")))
+    return desk.open("/staff/training/1").response.text
+
+
+def lens_model(lens, weight=1.0):
+    card = Card(job="iol", subject=lens, origin=Origin(simulated_rows=1), seed=0, settings={"lens": lens})
+    return Model(card, {"weights.npz": pack_arrays({"weight": weight})})
+
+
+def test_a_clinician_trains_a_model_and_puts_it_to_use(desk_of, sqlite_clinic, scratch, tmp_path):
+    write_simulated(tmp_path / "eyes.csv", 3000, 0)
+    desk = desk_of("clinician")
+    assert (
+        "Stop the training"
+        in upload(desk, "retreatment", "eyes.csv", (tmp_path / "eyes.csv").read_bytes()).response.text
+    )
+    assert "3,000 simulated" in outcome(desk, scratch)
+    assert tool_models.in_use(sqlite_clinic) == []
+
+    report = desk.client.get("/staff/training/1/report")
+    assert "AUC" in report.text and str(scratch) not in report.text
+    assert report.headers.getlist("Content-Security-Policy")[0].startswith(
+        "default-src 'none'; style-src 'unsafe"
+    )
+    zipfile.ZipFile(io.BytesIO(desk.client.get("/staff/training/1/model.zip").data)).extractall(
+        tmp_path / "m"
+    )
+
+    desk.press("Use this model")
+    (used,) = tool_models.in_use(sqlite_clinic)
+    assert used.model == load_model(tmp_path / "m", "retreatment").name
+    desk.press("Stop using")
+    assert tool_models.in_use(sqlite_clinic) == []
+    desk.press("Delete this training")
+    desk.open("/staff/training/1", 404)
+
+
+def test_the_template_is_a_table_that_the_training_reads(desk_of, scratch):
+    desk = desk_of("clinician")
+    upload(
+        desk, "retreatment", "../<b>.xlsx", desk.client.get("/staff/training/retreatment/template.xlsx").data
+    )
+    page = outcome(desk, scratch)
+    assert "no rows below the header" in page
+    assert str(scratch) not in page and "<b>" not in page
+
+
+def test_a_training_can_be_stopped_and_leaves_no_upload_behind(desk_of, scratch):
+    desk = desk_of("clinician")
+    upload(desk, "diagnosis", "visits.csv", b"itching,condition\n" + b"yes,dry_eye\nno,scleritis\n" * 20)
+    desk.press("Stop the training")
+    assert "Stopped by" in outcome(desk, scratch)
+
+
+def test_a_file_of_the_wrong_kind_starts_nothing(desk_of, sqlite_clinic):
+    assert "ends in .csv" in upload(desk_of("clinician"), "iol", "eyes.pdf", b"%PDF", 422).response.text
+    assert not records.latest(sqlite_clinic, COMMAND_LINE, "iol")
+
+
+def test_one_training_runs_at_a_time_and_a_silent_one_is_given_up(clinic, clock):
+    first = records.begin(clinic, COMMAND_LINE, "iol")
+    with pytest.raises(InputError, match="Wait for it"):
+        records.begin(clinic, COMMAND_LINE, "acuity")
+    clock.advance(minutes=3)
+    records.begin(clinic, COMMAND_LINE, "acuity")
+    assert records.get(clinic, COMMAND_LINE, first).problem == records.DIED
+    assert not records.report_progress(clinic, first, "Training", 1, 2)
+
+
+def test_a_model_that_failed_its_test_cannot_be_put_to_use(clinic):
+    training = records.begin(clinic, COMMAND_LINE, "iol")
+    records.finish(clinic, training, lens_model("A"), "", "No better than the formulas.")
+    with pytest.raises(InputError, match="No better"):
+        tool_models.use(clinic, COMMAND_LINE, training)
+
+
+def test_each_lens_has_one_model_and_a_change_shows_at_once(clinic, assessor):
+    loaded, newer = tool_models.LoadedModels(), lens_model("A", 2.0)
+    for model in (lens_model("A"), lens_model("B"), newer):
+        trainings.adopt(clinic, COMMAND_LINE, model)
+        assert loaded(clinic, "iol")[model.card.subject].name == model.name
+    tool_models.withdraw(clinic, COMMAND_LINE, newer.name)
+    assert list(loaded(clinic, "iol")) == ["B"]
+    with pytest.raises(NotAllowed):
+        trainings.adopt(clinic, NURSE, newer)
+    with pytest.raises(InputError, match="cannot be put to use"):  # it would bypass the emergency gate
+        trainings.adopt(clinic, COMMAND_LINE, assessor.triage.model)
+
+
+@pytest.mark.parametrize(
+    ("names", "message"), [(["a.jpg"], "holds 0"), (["a.csv", "b/b.csv"], "holds 2"), (list("abcd"), "limit")]
+)
+def test_a_zip_file_needs_one_table_and_a_sane_size(tmp_path, monkeypatch, names, message):
+    monkeypatch.setattr(jobs, "MAX_ZIPPED_FILES", 3)
+    with zipfile.ZipFile(tmp_path / "photographs.zip", "w") as archive:
+        for name in names:
+            archive.writestr(name, "x")
+    with pytest.raises(InputError, match=message):
+        jobs._unzip(tmp_path / "photographs.zip")
