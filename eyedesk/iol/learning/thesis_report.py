@@ -1,28 +1,20 @@
 """The thesis's comparison of its models, added to the report on the learned one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
-
-import numpy as np
-from scipy import stats
 
 from eyedesk.iol.formulas import FORMULAS
-from eyedesk.iol.learning.equations import ideal_power
-from eyedesk.iol.learning.eyes import MEASURES, Eyes, Floats, Mask, length_groups
-from eyedesk.iol.learning.plots import methods_plot, topology_plot
+from eyedesk.iol.learning.eyes import Floats, Mask, length_groups
+from eyedesk.iol.learning.plots import methods_plot
 from eyedesk.iol.learning.preparation import Training
 from eyedesk.iol.learning.report import BAND_HEADINGS, LENGTHS, scores_table, short_p
 from eyedesk.iol.learning.scores import Contrast, Scores, best_model, differ_at_all
-from eyedesk.iol.learning.search import OTHERS
+from eyedesk.iol.learning.thesis_appendix import population_section, settings_section
 from eyedesk.iol.learning.thesis_models import ThesisModel
 from eyedesk.iol.learning.verification import CLINICAL, Verification
-from eyedesk.models.report import Report, Section, Table, decimal
+from eyedesk.models.report import Report, Section, Table
 from eyedesk.models.report.parts import Block
-from eyedesk.models.report.plots import histogram_plot
 from eyedesk.models.training import Progress
-
-_NORMALITY_ROWS = (20, 5000)  # outside these, SciPy's p-values are not accurate
 
 
 @dataclass(frozen=True)
@@ -64,8 +56,8 @@ def with_thesis_models(
         *report.sections,
         _choice(groups, formula, training.thesis_inputs),
         *(_group(name, comparison, formula) for name, comparison in groups.items()),
-        _settings(models),
-        _population(training, eyes),
+        settings_section(models),
+        population_section(training, eyes),
     ]
     fitted = {name: {**model.settings, **_lists(model.performance)} for name, model in models.items()}
     figures = {**report.figures, "groups": groups, "models": fitted}
@@ -139,77 +131,3 @@ def _group(name: str, comparison: Comparison, formula: str) -> Section:
     header = [f"{other} {measure}" for other in ("CR", formula) for measure in ("MAE", *BAND_HEADINGS)]
     rows = [[method, *cells(method, CLINICAL), *cells(method, formula)] for method in comparison.scores]
     return Section(title, [*blocks, Table(caption, ["Method", *header], rows[1:])], in_summary=False)
-
-
-def _settings(models: Mapping[str, ThesisModel]) -> Section:
-    def spread(values: Floats, scale: int, places: int) -> str:
-        low, middle, high = np.quantile(scale * values, [0, 0.5, 1])
-        return f"{middle:.{places}f} ({low:.{places}f}-{high:.{places}f})"
-
-    def told(settings: Mapping[str, Any]) -> str:
-        return "; ".join(
-            f"{name} {f'{v:.3g}' if isinstance(v, float) else v}" for name, v in settings.items()
-        )
-
-    blocks: list[Block] = []
-    networks = {name: model for name, model in models.items() if name not in OTHERS}
-    if networks:
-        rows = [
-            [
-                name,
-                "-".join(map(str, model.settings["neurons"])),
-                f"{len(model.topology_scores):,}",
-                *(
-                    spread(model.performance[subset], 1000, 2)
-                    for subset in ("training", "validation", "test")
-                ),
-                spread(model.performance["epoch"], 1, 0),
-            ]
-            for name, model in networks.items()
-        ]
-        caption = (
-            "Feed-forward (FF) and cascade-forward (CS) networks, by hidden layers and activation: the "
-            "median and range over ten. MSE is of the scaled ideal power, in thousandths."
-        )
-        header = [
-            "Model",
-            "Neurons",
-            "Topologies",
-            "Training MSE",
-            "Validation MSE",
-            "Test MSE",
-            "Best epoch",
-        ]
-        blocks.append(Table(caption, header, rows))
-    if shallow := {name: model.topology_scores for name, model in networks.items() if name[2] == "1"}:
-        blocks.append(topology_plot("The search among networks of one hidden layer", shallow))
-    if rows := [
-        [f"{name}, {OTHERS[name]}", told(models[name].settings)] for name in models if name in OTHERS
-    ]:
-        blocks.append(Table("The other models", ["Model", "Settings"], rows, words=True))
-    return Section("The models' settings", blocks, in_summary=False)
-
-
-def _population(training: Training, held_out: Eyes) -> Section:
-    def measures(eyes: Eyes) -> Iterator[tuple[str, Floats]]:
-        for name in training.thesis_inputs:
-            yield f"{MEASURES[name].label}, {MEASURES[name].unit}", eyes[name]
-        yield "Ideal power, D", ideal_power(eyes, training.constants["srkt"])
-
-    def row(label: str, values: Floats) -> list[str]:
-        testable = _NORMALITY_ROWS[0] <= len(values) <= _NORMALITY_ROWS[1] and np.ptp(values) > 0
-        tests = [
-            short_p(test(values).pvalue if testable else None) for test in (stats.shapiro, stats.normaltest)
-        ]
-        figures = (values.mean(), np.median(values), values.std(ddof=1), values.min(), values.max())
-        return [label, *(decimal(float(figure), 2) for figure in figures), *tests]
-
-    sets = {"Training": dict(measures(training.eyes)), "Held out": dict(measures(held_out))}
-    header = ["Measure", "Mean", "Median", "SD", "Min", "Max", "Shapiro-Wilk p", "D'Agostino-Pearson p"]
-    blocks: list[Block] = [
-        Table(name, header, [row(*pair) for pair in own.items()]) for name, own in sets.items()
-    ]
-    for label in sets["Training"]:
-        series = {name: own[label] for name, own in sets.items()}
-        blocks.append(histogram_plot(label.partition(",")[0], series, label, 15))
-    return Section("The training and held-out eyes", blocks, in_summary=False)

@@ -13,6 +13,8 @@ from eyedesk.iol.learning.served import Learned
 from eyedesk.models.metrics import Estimate, bootstrap, share_among
 
 FEWEST_TO_VERIFY = 50  # patients; with fewer, a bootstrap interval is too narrow
+# Published formulas err by about 0.4 D. Far beyond that the table is wrong, and a model learns the mistake.
+MOST_CREDIBLE_ERROR = 1.0
 CLINICAL, LEARNED = "Clinical result", "Learned model"
 
 
@@ -32,10 +34,14 @@ class Verification:
         return min(self.gains, key=lambda name: self.gains[name].value or 0)
 
     @property
+    def credible(self) -> bool:
+        return bool(abs(self.errors[self.rival]).mean() <= MOST_CREDIBLE_ERROR)
+
+    @property
     def beat_formulas(self) -> bool:
         """Every formula must be beaten beyond chance, so no correction for their number is needed."""
         beyond_chance = all(gain.low is not None and gain.low > 0 for gain in self.gains.values())
-        return beyond_chance and patients(self.eyes) >= FEWEST_TO_VERIFY
+        return beyond_chance and self.credible and patients(self.eyes) >= FEWEST_TO_VERIFY
 
     @property
     def verdict(self) -> str:
@@ -47,6 +53,11 @@ class Verification:
         )
         if self.beat_formulas:
             return f"The learned model beat every optimised formula: {figures}."
+        if not self.credible:
+            return (
+                f"The learned model will suggest no lens: {figures}. No formula errs so much on sound data, "
+                "so look for a wrong column or rows out of step."
+            )
         if count < FEWEST_TO_VERIFY:
             figures += f", and a verdict needs {FEWEST_TO_VERIFY} such patients"
         elif own < rival:

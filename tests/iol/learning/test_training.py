@@ -67,6 +67,14 @@ def test_the_gate_stays_shut_when_a_formula_with_other_constants_is_the_truth(ou
     assert "did not beat" in trained.objection
 
 
+def test_the_gate_stays_shut_on_a_table_with_a_wrong_column_for_the_power(tmp_path):
+    eyes = simulate(500)
+    trained = train(write(tmp_path / "slipped.csv", eyes | {"implanted": np.full(500, 21)}))
+    assert all(gain.low > 0 for gain in trained.report.figures["gains"].values())
+    assert not LearnedLens(trained.model).beat_formulas
+    assert "look for a wrong column" in trained.objection
+
+
 def test_a_lead_that_chance_could_explain_is_not_enough(studied):
     gains = studied.verification.gains
     lucky = replace(studied.verification, gains=gains | {"Haigis": replace(gains["Haigis"], low=-0.001)})
