@@ -1,5 +1,5 @@
 """The retreatment page and API."""
 
-from flask import Blueprint
+from eyedesk.web.retreatment import api, views
 
-BLUEPRINTS: tuple[Blueprint, ...] = ()
+BLUEPRINTS = (views.blueprint, api.blueprint)

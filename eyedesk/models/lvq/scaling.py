@@ -1,0 +1,54 @@
+"""Puts columns of any unit and skew on one footing, and back again."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+
+# A column stays nearly straight within this many median deviations of its median, and is logarithmic beyond.
+STRAIGHT = 3.0
+# The distance between the two values of a yes-or-no column, in standard deviations of a measured one.
+STEP = 1.5
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """`(asinh((x - centre) / width) - mean) / spread`, with x held within the range seen in training."""
+
+    low: Floats
+    high: Floats
+    centre: Floats
+    width: Floats
+    mean: Floats
+    spread: Floats
+
+    @classmethod
+    def fitted(cls, rows: Floats, typical: Floats) -> Self:
+        """Takes the range from `rows`, and the rest from `typical`, which may be a sample of them."""
+        low, high = rows.min(axis=0).astype(float), rows.max(axis=0).astype(float)
+        middle = len(typical) // 2
+        centre = np.sort(typical, axis=0)[middle].astype(float)
+        deviations = np.sort(np.abs(typical - centre), axis=0)
+        two_valued = ((typical == low) | (typical == high)).all(axis=0)
+        width = np.where(deviations[middle] > 0, deviations[middle], deviations.mean(axis=0))
+        width = STRAIGHT * np.where(two_valued | (width == 0), high - low, width)
+        width[width == 0] = 1.0
+        bent = np.arcsinh((typical - centre) / width)
+        span = np.arcsinh((high - centre) / width) - np.arcsinh((low - centre) / width)
+        # Standardising a rare yes would make it outweigh every other column.
+        spread = np.where(two_valued | (deviations[-1] == 0), span / STEP, bent.std(axis=0))
+        return cls(low, high, centre, width, bent.mean(axis=0), np.where(spread > 0, spread, 1.0))
+
+    def __call__(self, rows: Floats) -> Floats:
+        bent = np.arcsinh(
+            ((np.clip(rows, self.low, self.high) - self.centre) / self.width).astype(np.float32)
+        )
+        return (bent - self.mean.astype(np.float32)) / self.spread.astype(np.float32)
+
+    def inverse(self, scaled: Floats) -> Floats:
+        return np.clip(
+            np.sinh(scaled * self.spread + self.mean) * self.width + self.centre, self.low, self.high
+        )

@@ -1,0 +1,121 @@
+"""A fitted vote, as plain arrays. It predicts without scikit-learn."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyedesk.models.lvq.calibration import softmax
+from eyedesk.models.lvq.committee import Committee, expand
+from eyedesk.models.lvq.scaling import Floats, Scaling
+
+# Rows are taken in blocks whose distances stay in the processor's cache.
+BLOCK = 512
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Each indexed by row and class."""
+
+    probabilities: Floats
+    votes: NDArray[np.intp]  # how many members' nearest prototype is of the class
+    winners: NDArray[np.intp]  # by row alone
+
+
+@dataclass(frozen=True)
+class Vote:
+    scaling: Scaling | None
+    committees: tuple[Committee, ...]
+    weights: Floats  # of each member; they sum to one
+    hard: bool
+    slope: float
+    shifts: Floats
+    rates: Floats  # of the classes in training
+
+    @cached_property
+    def seated(self) -> "Vote":
+        """The same vote, without the committees that have no weight."""
+        weights = np.split(self.weights, np.cumsum([len(each.prototypes) for each in self.committees])[:-1])
+        committees = tuple(each for each, own in zip(self.committees, weights, strict=True) if own.any())
+        return replace(self, committees=committees, weights=self.weights[self.weights > 0])
+
+    def scaled(self, rows: Floats) -> Floats:
+        return self.scaling(rows) if self.scaling else rows.astype(float)
+
+    def margins(self, rows: Floats) -> Floats:
+        """Indexed by member, class and row."""
+        return np.concatenate(list(self._blocks(rows)), axis=-1)
+
+    def _blocks(self, rows: Floats) -> Iterator[Floats]:
+        for first in range(0, len(rows), BLOCK):
+            expanded = expand(self.scaled(rows[first : first + BLOCK]))
+            yield np.concatenate([committee.margins(expanded) for committee in self.committees])
+
+    def ballots(self, margins: Floats) -> Floats:
+        """What each member puts in: its margin, or in a hard vote a one for its choice."""
+        return (margins > 0).astype(float) if self.hard else margins
+
+    def probabilities(self, rows: Floats) -> Floats:
+        return np.concatenate([self._probabilities(margins) for margins in self._blocks(rows)])
+
+    def _probabilities(self, margins: Floats) -> Floats:
+        scores = np.einsum("m,mcr->cr", self.weights, self.ballots(margins))
+        return softmax(self.slope * scores + self.shifts[:, None]).T
+
+    def tally(self, rows: Floats) -> Tally:
+        blocks = [
+            (self._probabilities(margins), (margins > 0).sum(axis=0).T) for margins in self._blocks(rows)
+        ]
+        probabilities, votes = map(np.concatenate, zip(*blocks, strict=True))
+        support = votes if self.hard else probabilities / self.rates
+        # A tie goes to the rarer class, and between classes as rare to the later one.
+        order = len(self.rates) - 1 - np.argsort(self.rates[::-1], kind="stable")
+        return Tally(probabilities, votes, order[support[:, order].argmax(axis=1)])
+
+    def prototypes(self) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]:
+        """Every prototype in the table's own units, with its class and its member."""
+        scaled, classes, members, first = [], [], [], 0
+        for committee in self.committees:
+            member, label, _ = np.indices(committee.prototypes.shape[:-1]).reshape(3, -1)
+            scaled.append(committee.prototypes.reshape(len(member), -1))
+            classes.append(label)
+            members.append(member + first)
+            first += len(committee.prototypes)
+        rows = np.concatenate(scaled)
+        return (
+            self.scaling.inverse(rows) if self.scaling else rows,
+            np.concatenate(classes),
+            np.concatenate(members),
+        )
+
+    def relevances(self) -> Floats:
+        """Each column's share in the members' distances."""
+        by_member = np.concatenate([committee.relevances.mean(axis=(1, 2)) for committee in self.committees])
+        relevances = self.weights @ by_member
+        return relevances / relevances.sum()
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The whole vote as named arrays of numbers, for `numpy.savez`."""
+        parts: dict[str, Any] = {"vote": self, "scaling": self.scaling} | {
+            f"committee{n}": c for n, c in enumerate(self.committees)
+        }
+        return {
+            f"{prefix}.{field.name}": np.asarray(getattr(part, field.name))
+            for prefix, part in parts.items()
+            if part is not None
+            for field in fields(part)
+            if field.name not in ("scaling", "committees")
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        parts: dict[str, dict[str, Any]] = {}
+        for key, array in arrays.items():
+            prefix, name = key.split(".")
+            parts.setdefault(prefix, {})[name] = array if array.ndim else array.item()
+        own, scaling = parts.pop("vote"), parts.pop("scaling", None)
+        committees = tuple(Committee(**parts[f"committee{n}"]) for n in range(len(parts)))
+        return cls(Scaling(**scaling) if scaling else None, committees, **own)

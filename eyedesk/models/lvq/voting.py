@@ -1,0 +1,185 @@
+"""A vote of LVQ networks, each trained on its own balanced subset."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import BaseModel
+from sklearn.utils.validation import check_consistent_length
+
+from eyedesk.models.lvq import sampling
+from eyedesk.models.lvq.calibration import calibrate, committee_weights
+from eyedesk.models.lvq.classifier import LVQClassifier, PrototypeClassifier
+from eyedesk.models.lvq.design import Count, Design, Lessons, train
+from eyedesk.models.lvq.sampling import Indices
+from eyedesk.models.lvq.scaling import Floats, Scaling
+from eyedesk.models.lvq.vote import Vote
+
+_local = partial(LVQClassifier, relevance="local", steepness=4, learning_rate=0.05)
+# From a straight border to a map of neighbourhoods. No one design suits every table.
+DESIGNS = (
+    LVQClassifier(prototypes_per_class=1, whiten=True, steepness=3, relevance_rate=0.2, max_epochs=6),
+    LVQClassifier(prototypes_per_class=4, steepness=3, relevance_rate=0.8, max_epochs=20),
+    _local(prototypes_per_class=6, relevance_rate=0.35, max_epochs=20),
+    _local(prototypes_per_class=12, relevance_rate=0.2, max_epochs=6),
+)
+
+
+class _Parameters(BaseModel, title="LVQVotingClassifier"):
+    n_estimators: Count
+    max_samples: Count | None
+    max_features: Count | None
+    bootstrap: bool
+    voting: Literal["soft", "hard"]
+    scale: bool
+
+
+class LVQVotingClassifier(PrototypeClassifier):
+    """A vote of LVQ networks for rare outcomes, with probabilities calibrated to the real rates.
+
+    After Balidis et al., 2019. Each member learns from its own random subset, with equally many rows of
+    each class. The rows that a member did not see (out of bag) then weigh the designs against each other, and
+    fit the curve from the vote to a probability. Columns may come raw, in any units.
+
+    Parameters
+    ----------
+    estimator : LVQClassifier, list of them, or None
+        The designs of the members. Their `scale`, `balanced` and `random_state` are not used. By default:
+        one prototype a class on whitened columns, four with shared relevances, and 6 or 12 with their own.
+    n_estimators : int
+        Members in all, shared evenly among the designs.
+    max_samples : int or None
+        The most rows of a class in a subset. By default as many as the rarer class has, up to 16 times the
+        square root of that.
+    max_features : int or None
+        In a wider table, each member reads only this many columns: those that best part its own subset.
+    bootstrap : bool
+        Draw with replacement. Without it a subset takes at most four fifths of the rarer class.
+    voting : {"soft", "hard"}
+        "soft" takes the weighted mean of the members' margins. "hard" gives each member one vote, and a tie
+        goes to the rarer class.
+    scale : bool
+        Bring the columns to one scale and draw in their long tails. Turn it off only if they share a unit.
+    random_state : int, RandomState or None
+
+    Attributes
+    ----------
+    prototypes_ : array of shape (n_prototypes, n_features), in the units of `X`; NaN in a column not read.
+    prototype_labels_, prototype_members_ : arrays of shape (n_prototypes,)
+    estimator_weights_ : array of shape (n_estimators,), which sums to one; a design far behind gets none.
+    estimators_samples_ : array of shape (n_estimators, n_subset), the rows that each member learnt from.
+    feature_importances_ : array of shape (n_features,), the weighted mean of the members' relevances.
+    vote_ : the fitted vote as plain arrays, which predicts without scikit-learn.
+
+    Notes
+    -----
+    `predict` gives the verdict of the balanced vote: the class whose probability is highest in proportion to
+    its rate. So a rare class is predicted once its probability passes its rate, well short of a half.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(2000, weights=[0.97], random_state=0)
+    >>> vote = LVQVotingClassifier(random_state=0).fit(X, y)
+    >>> bool(abs(vote.predict_proba(X)[:, 1].mean() - y.mean()) < 0.02)
+    True
+    """
+
+    def __init__(
+        self,
+        estimator: LVQClassifier | Sequence[LVQClassifier] | None = None,
+        *,
+        n_estimators: int = 96,
+        max_samples: int | None = None,
+        max_features: int | None = 32,
+        bootstrap: bool = True,
+        voting: Literal["soft", "hard"] = "soft",
+        scale: bool = True,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.max_samples = max_samples
+        self.max_features = max_features
+        self.bootstrap = bootstrap
+        self.voting = voting
+        self.scale = scale
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
+        """Trains the members. A row is out of bag only for those that saw no row of its group, if given."""
+        _Parameters(**vars(self))
+        given = [self.estimator] if isinstance(self.estimator, LVQClassifier) else self.estimator or DESIGNS
+        designs = [Design(**vars(estimator)) for estimator in given][: self.n_estimators]
+        rows, labels, random = self._begin(X, y)
+        check_consistent_length(rows, groups)
+        numbers = None if groups is None else np.unique(groups, return_inverse=True)[1]
+        counts = np.bincount(labels)
+        classes = [np.flatnonzero(labels == label) for label in range(len(counts))]
+        size = sampling.subset_size(counts, self.max_samples, self.bootstrap)
+        seats = map(len, np.array_split(range(self.n_estimators), len(designs)))
+        subsets = np.concatenate(
+            [sampling.balanced_subsets(classes, n, size, self.bootstrap, random, numbers) for n in seats]
+        )
+        typical = sampling.balanced_subsets(classes, 1, 1000 // len(counts) + 1, True, random)[0]
+        scaling = Scaling.fitted(rows, rows[typical]) if self.scale else None
+        even = np.full(self.n_estimators, 1 / self.n_estimators)
+        vote = Vote(scaling, (), even, self.voting == "hard", 1.0, np.zeros(len(counts)), counts / len(rows))
+
+        used, places = np.unique(subsets, return_inverse=True)
+        scaled, (low, high) = (
+            vote.scaled(rows[used]),
+            vote.scaled(np.stack([rows.min(axis=0), rows.max(axis=0)])),
+        )
+        subset_labels = np.repeat(np.arange(len(counts)), size)
+        committees = []
+        for design, own in zip(designs, np.array_split(places, len(designs)), strict=True):
+            seen = scaled[own]
+            columns = sampling.telling_columns(seen, len(counts), self.max_features)
+            if columns.shape[1] < rows.shape[1]:
+                seen = np.stack([member[:, read] for member, read in zip(seen, columns, strict=True)])
+            lessons = Lessons(seen, subset_labels, np.ones(1, scaled.dtype), columns, low, high)
+            committees.append(train(design, lessons, random)[0])
+        vote = replace(vote, committees=tuple(committees))
+
+        judged = np.concatenate([random.permutation(own)[: sampling.JUDGED] for own in classes])
+        unseen = sampling.out_of_bag(subsets, np.arange(len(rows)) if numbers is None else numbers, judged)
+        self.vote_ = _calibrated(vote, rows[judged], labels[judged], unseen, counts)
+        self.estimators_samples_, self.estimator_weights_ = subsets, self.vote_.weights
+        return self
+
+    def predict_members(self, X: ArrayLike) -> NDArray[np.generic]:
+        """Each member's verdict, in an array of shape (n_samples, n_estimators)."""
+        rows = self._rows(X)
+        return self.classes_[self.vote_.margins(rows).argmax(axis=1).T]
+
+    @property
+    def prototype_members_(self) -> Indices:
+        return self.vote_.prototypes()[2]
+
+
+def _calibrated(
+    vote: Vote, rows: Floats, labels: Indices, unseen: NDArray[np.bool_], counts: Indices
+) -> Vote:
+    """Weighs the committees and fits the probabilities, on the ballots cast out of bag."""
+    sizes = np.array([len(committee.prototypes) for committee in vote.committees])
+    starts = np.cumsum(sizes) - sizes
+    fair = np.all([part.any(axis=0) for part in np.split(unseen, starts[1:])], axis=0)
+    # A class of one row is in every subset, so it can only be judged by members that saw it.
+    needed = ~np.isin(labels, labels[fair])
+    unseen, rows, labels = (unseen | needed)[:, fair | needed], rows[fair | needed], labels[fair | needed]
+    ballots = vote.ballots(vote.margins(rows))
+    scores = np.stack(
+        [
+            np.einsum("mcr,mr->cr", own, asked.astype(own.dtype)) / asked.sum(axis=0)
+            for own, asked in zip(np.split(ballots, starts[1:]), np.split(unseen, starts[1:]), strict=True)
+        ]
+    )
+    intricate = np.array([committee.prototypes.shape[2] > 1 for committee in vote.committees])
+    shares = sizes if vote.hard else committee_weights(scores, labels, intricate)
+    shares = shares / shares.sum()
+    slope, shifts = calibrate(np.einsum("k,kcr->cr", shares, scores), labels, counts)
+    return replace(vote, weights=np.repeat(shares / sizes, sizes), slope=slope, shifts=shifts)

@@ -1,0 +1,111 @@
+"""Reads a clinic's past operations and their outcomes."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyedesk.errors import InputError
+from eyedesk.fields import Columns, headings_of, read_whole
+from eyedesk.models.folder import Origin
+from eyedesk.retreatment import encoding
+from eyedesk.retreatment.columns import BOUNDS, TEMPLATE, Eyes, crossed, note_problems, pick
+from eyedesk.tables import open_table
+
+MOST_ROWS = 200_000
+FEWEST_PATIENTS = 10
+# Lasers report in units of their own, so a slip of unit shows only against the rest of the column.
+_UNIT_SLIP = 20
+_MOST_PROBLEMS = 10
+
+
+@dataclass(frozen=True)
+class History:
+    """`patients` are numbered. `left_out` says which rows were not used, and why."""
+
+    source: Path
+    eyes: Eyes
+    retreated: NDArray[np.bool_]
+    patients: NDArray[np.intp]
+    left_out: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.retreated)
+
+    def only(self, rows: NDArray[np.bool_]) -> Self:
+        return replace(
+            self, eyes=pick(self.eyes, rows), retreated=self.retreated[rows], patients=self.patients[rows]
+        )
+
+    def patients_with(self, outcome: bool) -> int:
+        return len(np.unique(self.patients[self.retreated == outcome]))
+
+    @property
+    def origin(self) -> Origin:
+        simulated = int(np.sum(self.eyes["simulated"] == "yes"))
+        own = len(self) - simulated
+        return Origin(simulated_rows=simulated, own_rows=own, own_data=self.source.name if own else "")
+
+    def fingerprints(self) -> NDArray[np.uint32]:
+        """Tells an eye that was trained on from a new one, and is too short to give its values back."""
+        mixed = np.zeros(len(self), dtype=np.uint64)
+        for column in np.rint(encoding.numbers(self.eyes) * 1000).astype(np.uint64).T:
+            mixed = (mixed ^ (mixed >> np.uint64(29)) ^ column) * np.uint64(0x9E3779B97F4A7C15)
+        return (mixed >> np.uint64(32)).astype(np.uint32)
+
+    def check_enough(self) -> None:
+        for outcome, words in ((True, "a retreatment"), (False, "an eye that was not retreated")):
+            if (count := self.patients_with(outcome)) < FEWEST_PATIENTS:
+                raise InputError(
+                    f"{self.source}: {count} patients have {words}, and at least {FEWEST_PATIENTS} are needed"
+                )
+        if self.retreated.mean() > 0.5:
+            raise InputError(
+                f"{self.source}: {self.retreated.mean():.0%} of the eyes are marked as retreated; "
+                "yes or 1 must mean a retreatment, and the table must hold the other eyes too"
+            )
+
+
+def read_history(source: Path, skip_bad_rows: bool = False) -> History:
+    with open_table(source, headings_of(TEMPLATE)) as table:
+        rows = read_whole(table, TEMPLATE, MOST_ROWS)
+    note_problems(rows, [*crossed(rows.values), *_unit_slips(rows), *_repeats(rows)])
+    problems = [f"row {rows.numbers[at]}, {problem}" for at, problem in sorted(rows.problems.items())]
+    told = f"{len(problems):,} of {len(rows):,} rows cannot be used"
+    listed = "\n".join(problems[:_MOST_PROBLEMS])
+    if problems and (not skip_bad_rows or len(problems) == len(rows)):
+        raise InputError(f"{source}: {told}. Mend or remove them. The first:\n{listed}")
+    # A spreadsheet may have taken the zeros off one eye's number, and one patient must not become two.
+    names = [name.casefold().lstrip("0") for name in rows["patient"].tolist()]
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    left_out = (f"{told}, and were left out. The first:\n{listed}",) if problems else ()
+    history = History(
+        source, rows.values, rows["retreated"] == "yes", np.array([numbers[n] for n in names]), left_out
+    )
+    return history.only(~np.isin(np.arange(len(rows)), list(rows.problems)))
+
+
+def _unit_slips(rows: Columns) -> list[tuple[int, str, str]]:
+    slips = []
+    for name in (name for pair in BOUNDS for name in pair if not np.isnan(rows[name]).all()):
+        values, usual = rows[name], np.nanmedian(rows[name])
+        slips += [
+            (
+                at,
+                name,
+                f"{values[at]:g} is far from the column's median of {usual:g}; it looks like another unit",
+            )
+            for at in np.flatnonzero((values > usual * _UNIT_SLIP) | (values < usual / _UNIT_SLIP)).tolist()
+        ]
+    return slips
+
+
+def _repeats(rows: Columns) -> list[tuple[int, str, str]]:
+    first: dict[tuple[str, str], int] = {}
+    return [
+        (at, "side", f"this eye is also in row {rows.numbers[first[eye]]}; list only its first operation")
+        for at, eye in enumerate(zip(rows["patient"].tolist(), rows["side"].tolist(), strict=True))
+        if all(eye) and first.setdefault(eye, at) != at
+    ]

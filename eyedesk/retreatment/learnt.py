@@ -1,0 +1,88 @@
+"""What training leaves behind: the vote, and what is needed to score its members and its rival."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyedesk.models.lvq.bits import from_bits, to_bits
+from eyedesk.models.lvq.scaling import Floats
+from eyedesk.models.lvq.vote import Vote
+from eyedesk.retreatment import encoding
+from eyedesk.retreatment.columns import Eyes
+
+BITS = 12
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """Arrays over eyes, after any axis over predictors. `flagged` is a verdict of retreatment."""
+
+    risks: Floats
+    flagged: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """Class 1 is retreatment.
+
+    `bounds` are the bit encoder's, and are empty without one. `member_curves` turn each member's margin
+    into log odds, by a slope and a shift. `logistic` is the rival's coefficients, then its intercept.
+    """
+
+    vote: Vote
+    bounds: Floats
+    member_curves: Floats
+    logistic: Floats
+
+    @property
+    def rate(self) -> float:
+        return float(self.vote.rates[1])
+
+    def rows(self, eyes: Eyes) -> Floats:
+        if len(self.bounds):
+            return to_bits(encoding.numbers(eyes), self.bounds[0], self.bounds[1], BITS)
+        return encoding.features(eyes)
+
+    def by_vote(self, eyes: Eyes) -> tuple[Verdicts, NDArray[np.intp]]:
+        """With the number of networks that vote for retreatment."""
+        tally = self.vote.seated.tally(self.rows(eyes))
+        return Verdicts(tally.probabilities[:, 1], tally.winners == 1), tally.votes[:, 1]
+
+    def by_members(self, eyes: Eyes) -> Verdicts:
+        margins = self.vote.margins(self.rows(eyes))[:, 1]
+        return Verdicts(_risk(self.member_curves[:, :1] * margins + self.member_curves[:, 1:]), margins > 0)
+
+    def by_logistic(self, eyes: Eyes) -> Verdicts:
+        risks = _risk(encoding.features(eyes) @ self.logistic[:-1] + self.logistic[-1])
+        return Verdicts(risks, risks >= self.rate)
+
+    def nearest(self, eye: Eyes) -> list[dict[str, float | str]]:
+        """The nearest prototype of each class, in clinical units, by the vote's mean relevances."""
+        prototypes, scaled, classes, relevances = self._prototypes
+        distances = (scaled - self.vote.scaled(self.rows(eye))) ** 2 @ relevances
+        rows = prototypes[[np.where(classes == label, distances, np.inf).argmin() for label in (0, 1)]]
+        if len(self.bounds):
+            return list(map(encoding.from_numbers, from_bits(rows, self.bounds[0], self.bounds[1], BITS)))
+        return list(map(encoding.from_features, rows))
+
+    @cached_property
+    def _prototypes(self) -> tuple[Floats, Floats, NDArray[np.intp], Floats]:
+        prototypes, classes, _ = self.vote.seated.prototypes()
+        return prototypes, self.vote.scaled(prototypes), classes, self.vote.relevances()
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        own = {"bounds": self.bounds, "member_curves": self.member_curves, "logistic": self.logistic}
+        return self.vote.arrays() | own
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        vote = Vote.from_arrays({name: array for name, array in arrays.items() if "." in name})
+        return cls(vote, arrays["bounds"], arrays["member_curves"], arrays["logistic"])
+
+
+def _risk(log_odds: Floats) -> Floats:
+    return (1 + np.tanh(log_odds / 2)) / 2

@@ -1,0 +1,61 @@
+import pytest
+
+from eyedesk.clinic.trainings import adopt
+from tests.clinic.samples import CLINICIAN
+from tests.retreatment.samples import PLAN, TYPED, useful, useless
+
+PAGE, API = "/staff/retreatment", "/api/v1/retreatment/predict"
+
+
+@pytest.fixture
+def surgeon(desk_of):
+    (desk := desk_of("clinician")).open(PAGE)
+    return desk
+
+
+@pytest.fixture
+def ask(app, bearer):
+    return lambda plan: app.test_client().post(API, json=plan, headers=bearer("clinician"))
+
+
+def test_without_a_model_the_page_says_how_to_train_one_and_still_checks_the_eye(surgeon, ask):
+    assert surgeon.page.root.xpath("//a[text()='Train a model']")
+    page = surgeon.fill(**TYPED | {"corneal_thickness": "480"}).press("Check the contraindications")
+    assert page.texts("//h2[@id='contraindications' or @id='risk']") == ["Contraindicated"]
+    assert ask(PLAN).status_code == 404
+
+
+def test_the_page_and_the_api_give_the_same_risk_marked_as_simulated(sqlite_clinic, surgeon, ask):
+    adopt(sqlite_clinic, CLINICIAN, useful().model)
+    surgeon.open(PAGE)
+    page, answer = surgeon.fill(**TYPED).press("Estimate"), ask(PLAN).json
+    risk = answer["risk"]
+    assert page.texts("//h2[@id='risk']") == [f"Simulated risk of retreatment: {risk['probability']:.1%}"]
+    assert f"{risk['votes']} of {risk['voters']} networks" in page.text
+    assert f"{risk['nearest_retreated']['corneal_thickness']:g} µm" in page.text
+    assert len(page.texts("//*[@class='settings']//caption")) == 8 and "not causes" in page.text
+    assert "Not checked: degree of myopia" in page.text
+    assert answer["simulated"] and answer["model"] in page.text
+
+
+def test_a_wrong_unit_is_refused_by_name_and_nothing_typed_is_lost(sqlite_clinic, surgeon, ask):
+    adopt(sqlite_clinic, CLINICIAN, useful().model)
+    page = surgeon.fill(**TYPED | {"k_vertical": "7.7", "age": "<b>"}).press("Check", 422)
+    assert [error.partition(":")[0] for error in page.errors] == ["Age", "Vertical K"]
+    assert page.root.xpath("//input[@name='age']/@value") == ["<b>"]
+    refusal = ask(PLAN | {"k_vertical": 7.7})
+    assert refusal.status_code == 400 and "radius" in refusal.json["problems"]["k_vertical"]
+    assert ask([PLAN]).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("trained", "age", "words"),
+    [(useless, 34, "no better than chance"), (useful, 90, "range seen in training")],
+)
+def test_a_withheld_risk_is_withheld_everywhere(sqlite_clinic, surgeon, ask, trained, age, words):
+    adopt(sqlite_clinic, CLINICIAN, trained().model)
+    page = surgeon.fill(**TYPED | {"age": str(age)}).press("Check")
+    assert page.texts("//h2[@id='risk']") == ["No risk can be given"] and words in page.text
+    assert not page.root.xpath("//table")
+    answer = ask(PLAN | {"age": age}).json
+    assert answer["risk"] is None and words in str(answer["withheld"])
