@@ -1,8 +1,163 @@
-"""`eyedesk acuity`."""
+"""`eyedesk acuity`: train on labelled fundus photographs, then predict, evaluate and explain."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from eyedesk import extras
+from eyedesk.cli.options import FILE, FOLDER, NEW_FILE, NEW_FOLDER, note, progress_bars, seed_option
+from eyedesk.cli.reporting import check_output, reports, trains
+from eyedesk.cli.rows import counting_rows, output_option
+from eyedesk.disclaimer import DISCLAIMER
+from eyedesk.errors import InputError
+
+if TYPE_CHECKING:
+    from eyedesk.models.report import Report
+    from eyedesk.models.training import Trained
+
+_scheme_option = click.option(
+    "--scheme",
+    metavar="NAME",
+    help="What answers: ensemble, the default in training; the paper's res-cla, res-reg, eff-cla or eff-reg; "
+    "or res-ord, res-lin, eff-ord or eff-lin.",
+)
+_LEARNING_OPTIONS = (
+    click.option("--target", metavar="COLUMN", help="The column to predict.  [default: acuity]"),
+    click.option("--levels", metavar="0,1,2", help="Its levels, in order.  [default: acuity's 0.0 to 1.0]"),
+    click.option(
+        "--notation",
+        type=click.Choice(["decimal", "logmar"], case_sensitive=False),
+        help="What an acuity written as a plain number means.",
+    ),
+    _scheme_option,
+    click.option(
+        "--backbone",
+        "backbones",
+        multiple=True,
+        metavar="NAME|FOLDER",
+        help="An EfficientNet or a ResNet, on Hugging Face or in a folder; give it twice for one of each.  "
+        "[default: EfficientNet-B0 and ResNet-18]",
+    ),
+    click.option("--size", type=int, help="The side in pixels that the backbones see.  [default: 224]"),
+    click.option("--balance/--no-balance", default=None, help="Weight the rare levels.  [default: on]"),
+    click.option(
+        "--fine-tune",
+        type=click.IntRange(0, 1000),
+        metavar="EPOCHS",
+        help="Train the backbones too, on a GPU if any.",
+    ),
+    click.option(
+        "--cache", type=NEW_FOLDER, help="Where features and progress are kept; also EYEDESK_CACHE."
+    ),
+)
+
+
+def _learning_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_LEARNING_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, ())}
 
 
 @click.group()
 def acuity() -> None:
-    pass
+    """Estimate acuity, or another ordered label, from fundus photographs."""
+
+
+@acuity.command()
+@click.argument("file", type=FILE, metavar="LABELS")
+@_learning_options
+@trains("acuity")
+def train(file: Path, **options: Any) -> "Trained":
+    """Train a model on a CSV or Excel file of photographs and their labels.
+
+    The column `image` has each photograph's path, relative to the file. A `patient` column keeps a
+    patient's photographs together, and rows whose `split` is test are only scored. If the training is
+    interrupted, the same command resumes it.
+    """
+    extras.require("fundus")
+    from eyedesk.acuity.training import train
+
+    return train(file, **_given(options))
+
+
+@acuity.command()
+@click.argument("model", type=FOLDER)
+@click.argument(
+    "images", type=click.Path(path_type=Path, readable=False), nargs=-1, required=True, metavar="IMAGE..."
+)
+@output_option
+@_scheme_option
+def predict(model: Path, images: tuple[Path, ...], output: Path, scheme: str | None) -> None:
+    """Give each JPEG, PNG, TIFF or DICOM photograph an estimate, a level and a 90% interval.
+
+    An IMAGE may be a folder. A picture that is not of a fundus, or is too dark or blurred, is refused and
+    gets no number. A file that cannot be read gets its error in its row, and the exit status is then 1.
+    """
+    extras.require("fundus")
+    from eyedesk.acuity.batch import grade_files
+    from eyedesk.acuity.grader import Grader
+
+    grader = Grader(model, scheme)
+    with counting_rows(None, "reason") as tally:
+        counts = grade_files(grader, images, output, tally)
+        note(f"Wrote {output}: {counts['ok']:,} graded, {counts['refused']:,} refused.")
+        note(
+            f"{grader.model.name} predicts {grader.scale.title}, and learnt from {grader.model.card.origin}."
+        )
+        note(DISCLAIMER)
+
+
+@acuity.command()
+@click.argument("first", type=click.Path(exists=True, path_type=Path), metavar="[MODEL] LABELS")
+@click.argument("file", type=FILE, required=False, metavar="")
+@click.option("--model", type=FOLDER, help="The model to score. Without one, a model is trained and scored.")
+@_learning_options
+@seed_option
+@reports
+def evaluate(first: Path, file: Path | None, model: Path | None, seed: int, **options: Any) -> "Report":
+    """Score every scheme on labelled photographs, leaving out any that the model learnt from."""
+    extras.require("fundus")
+    from eyedesk import acuity
+
+    table, model, options = file or first, first if file else model, _given(options)
+    with progress_bars() as progress:
+        if not model:
+            return acuity.train(table, seed=seed, progress=progress, **options).report
+        if options.keys() - {"target", "notation", "scheme"}:
+            raise InputError("a saved model has its own settings; give only --target, --notation or --scheme")
+        return acuity.evaluate(table, model, progress=progress, **options)
+
+
+@acuity.command()
+@click.argument("model", type=FOLDER)
+@click.argument("image", type=FILE)
+@click.option(
+    "--output", "-o", type=NEW_FILE, required=True, metavar="MAPS.png", help="The picture to write."
+)
+@_scheme_option
+def explain(model: Path, image: Path, output: Path, scheme: str | None) -> None:
+    """Draw a photograph beside its Grad-CAM, guided backpropagation and Guided Grad-CAM."""
+    extras.require("fundus")
+    from eyedesk.acuity.grader import Grader
+    from eyedesk.tables import replacing
+
+    check_output(output, image, (".png",))
+    grader = Grader(model, scheme)
+    try:
+        look = grader.look(image)
+    except InputError as error:
+        raise InputError(f"{image} {error}") from None
+    note("Loading Keras")
+    from eyedesk.acuity.explanation import Explainer
+
+    explanation = Explainer(grader).explain(look)
+    with replacing(output) as draft:
+        explanation.picture().save(draft, "PNG")
+    click.echo(explanation.caption)
+    note(f"Wrote {output}. {DISCLAIMER}")

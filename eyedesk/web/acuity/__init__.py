@@ -1,5 +1,5 @@
-"""The acuity page and API."""
+"""The fundus photograph page and API. They import the `fundus` extra only when used."""
 
-from flask import Blueprint
+from eyedesk.web.acuity import api, views
 
-BLUEPRINTS: tuple[Blueprint, ...] = ()
+BLUEPRINTS = (views.blueprint, api.blueprint)

@@ -1,0 +1,122 @@
+"""The pretrained networks in Keras: loading, exporting, and keeping them in a model's folder."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from eyedesk.models.network import _with_stable_names  # isort: skip  (it quietens TensorFlow first)
+
+import keras
+import keras_hub
+import numpy as np
+import tensorflow as tf
+from keras import ops
+
+from eyedesk.acuity.cache import key_of
+from eyedesk.errors import InputError
+from eyedesk.models.folder import pack_arrays, unpack_arrays
+
+# Each family's class, and how the names end of the layers that are worth reading. The first leads: it is
+# the quicker, it always runs, and the gate uses its features.
+_FAMILIES = {
+    "eff": (keras_hub.models.EfficientNetBackbone, "_dwconv_activation"),
+    "res": (keras_hub.models.ResNetBackbone, "_out"),
+}
+_IMAGENET_MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)
+_IMAGENET_SPREAD = 255 * np.array([0.229, 0.224, 0.225], np.float32)
+
+
+@dataclass(frozen=True)
+class Backbone:
+    family: str
+    network: Any
+    size: int
+    source: str = ""
+
+    @cached_property
+    def _tapped(self) -> Any:
+        """The later two thirds of the blocks, whose middle ones still show small lesions, and the output."""
+        blocks = [
+            layer.output for layer in self.network.layers if layer.name.endswith(_FAMILIES[self.family][1])
+        ]
+        inner = [block for block in blocks[len(blocks) // 3 :] if block is not self.network.output]
+        return keras.Model(self.network.input, [*inner, self.network.output])
+
+    def maps(self, pixels: Any) -> list[Any]:
+        """From values of 0 to 255. Batch normalisation keeps ImageNet's statistics, even in fine-tuning."""
+        scaled = (ops.cast(pixels, "float32") - _IMAGENET_MEAN) / _IMAGENET_SPREAD
+        return keras.tree.flatten(self._tapped(scaled, training=False))
+
+    @cached_property
+    def taps(self) -> list[list[int]]:
+        shapes = self._tapped.compute_output_spec(keras.KerasTensor((1, self.size, self.size, 3)))
+        return [[int(each.shape[1]), int(each.shape[3])] for each in keras.tree.flatten(shapes)]
+
+    @property
+    def config(self) -> dict[str, Any]:
+        whole = self.network.get_config()
+        return json.loads(
+            json.dumps(
+                {name: whole[name] for name in whole.keys() - {"name", "dtype", "trainable"}}, sort_keys=True
+            )
+        )
+
+    def key(self) -> str:
+        return key_of(self.config, self.size, *(weights.tobytes() for weights in self.network.get_weights()))
+
+    def to_onnx(self) -> bytes:
+        """One photograph in; every tapped layer out, end to end, channels first as ONNX keeps them."""
+        import tf2onnx
+
+        def flat_maps(pixels: Any) -> Any:
+            return tf.concat(
+                [tf.reshape(tf.transpose(m, (0, 3, 1, 2)), (1, -1)) for m in self.maps(pixels)], 1
+            )
+
+        signature = [tf.TensorSpec((1, self.size, self.size, 3), tf.float32)]
+        model, _ = tf2onnx.convert.from_function(tf.function(flat_maps, autograph=False), signature, opset=17)
+        return _with_stable_names(model).SerializeToString()
+
+    def pack(self) -> bytes:
+        return pack_variables(self.network.weights)
+
+    @classmethod
+    def unpack(cls, family: str, config: dict[str, Any], weights: bytes, size: int) -> "Backbone":
+        network = _FAMILIES[family][0](**config)
+        unpack_variables(weights, network.weights)
+        return cls(family, network, size)
+
+
+def pack_variables(variables: Sequence[Any]) -> bytes:
+    return pack_arrays({str(place): variable.numpy() for place, variable in enumerate(variables)})
+
+
+def unpack_variables(content: bytes, variables: Sequence[Any]) -> None:
+    for variable, values in zip(variables, unpack_arrays(content).values(), strict=True):
+        variable.assign(values)
+
+
+def load_backbones(sources: Sequence[str | Path], size: int) -> dict[str, Backbone]:
+    """Each from a folder, or else by its name on Hugging Face."""
+    loaded = {backbone.family: backbone for backbone in (_load(str(source), size) for source in sources)}
+    if not loaded or len(loaded) < len(sources):
+        raise InputError("give one EfficientNet, one ResNet, or one of each")
+    return dict(sorted(loaded.items()))
+
+
+def _load(source: str, size: int) -> Backbone:
+    preset = str(Path(source).resolve()) if Path(source).is_dir() else f"hf://{source.removeprefix('hf://')}"
+    try:
+        network = keras_hub.models.Backbone.from_preset(preset)
+    except Exception as error:  # the hub's client, and each reader of weights, has errors of its own
+        raise InputError(
+            f"cannot load the backbone '{source}': {str(error).strip().partition(chr(10))[0][:200]}\n"
+            "Give a Hugging Face name or, with no network, a folder with config.json and model.safetensors."
+        ) from None
+    for family, (kind, _) in _FAMILIES.items():
+        if isinstance(network, kind):
+            return Backbone(family, network, size, source if preset.startswith("hf:") else Path(preset).name)
+    raise InputError(f"the backbone '{source}' is neither an EfficientNet nor a ResNet")

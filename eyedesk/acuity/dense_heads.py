@@ -1,0 +1,86 @@
+"""The paper's head, in Keras: dense, batch normalisation, dropout and ReLU, then softmax or sigmoid.
+
+One network holds a head for each fold. They share no weight, no batch and no statistic.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+from keras import layers, ops
+
+from eyedesk.acuity.features import BLOCK, Features
+from eyedesk.acuity.heads import Head
+from eyedesk.acuity.lesson import Lesson
+from eyedesk.acuity.views import VIEWS
+
+UNITS, DROPOUT, BATCH, LEARNING_RATE = 128, 0.5, 32, 5e-4
+_FEWEST_STEPS = 100
+
+
+def fit_dense(kind: str, features: Features, lesson: Lesson, step: Callable[[int, int], None]) -> list[Head]:
+    rows, members = lesson.masks.shape
+    width = features.output_width
+    centres, spreads = (moment[:, -width:] for moment in features.moments(lesson.masks))
+    outputs = len(lesson.values) if kind == "cla" else 1
+    steps = max(min(30 * rows, 8 * rows + 50_000) // BATCH, _FEWEST_STEPS)
+
+    def dense(inputs: int, units: int, seed: int) -> Any:
+        start = keras.initializers.RandomNormal(stddev=0.5 / np.sqrt(inputs), seed=seed)
+        return layers.EinsumDense("bmi,miu->bmu", (members, units), bias_axes="mu", kernel_initializer=start)
+
+    hidden, last = dense(width, UNITS, lesson.seed), dense(UNITS, outputs, lesson.seed + 1)
+    normal = layers.BatchNormalization(momentum=0.9)
+    network = keras.Sequential(
+        [
+            keras.Input((members, width)),
+            hidden,
+            layers.Flatten(),
+            normal,
+            layers.Dropout(DROPOUT, seed=lesson.seed),
+            layers.ReLU(),
+            layers.Reshape((members, UNITS)),
+            last,
+        ]
+    )
+    optimizer = keras.optimizers.Adam(keras.optimizers.schedules.CosineDecay(LEARNING_RATE, steps))
+    optimizer.build(network.trainable_weights)
+
+    @tf.function(autograph=False)
+    def learn(batch: Any, targets: Any, weights: Any) -> None:
+        with tf.GradientTape() as tape:
+            logits = network((batch - centres) / spreads, training=True)
+            if kind == "cla":
+                losses = ops.sparse_categorical_crossentropy(targets, logits, from_logits=True)
+            else:
+                losses = ops.square(ops.sigmoid(logits[..., 0]) - targets)
+            loss = ops.sum(losses * weights) / BATCH
+        optimizer.apply(tape.gradient(loss, network.trainable_weights))
+
+    for done, batch in enumerate(islice(_batches(features, lesson, kind), steps)):
+        learn(*batch)
+        step(done, steps)
+
+    gain, shift, mean, variance = (values.reshape(members, UNITS) for values in normal.get_weights())
+    gain = gain / np.sqrt(variance + normal.epsilon)
+    kernels, biases = hidden.get_weights()
+    kernels = kernels / spreads[..., None] * gain[:, None]
+    biases = (biases - mean) * gain + shift - np.einsum("mi,miu->mu", centres, kernels)
+    return [Head(kind, *parts) for parts in zip(*last.get_weights(), kernels, biases, strict=True)]
+
+
+def _batches(features: Features, lesson: Lesson, kind: str) -> Iterator[tuple[Any, Any, Any]]:
+    """Without end. Each fold draws from its own rows of a shuffled block, and a random view of each."""
+    random = np.random.default_rng(lesson.seed)
+    count, members = lesson.masks.shape
+    targets, weights = lesson.places if kind == "cla" else lesson.shares, lesson.weights
+    while True:
+        for rows in np.array_split(random.permutation(count), -(-count // BLOCK)):
+            block = features.read(rows, random.integers(VIEWS, size=len(rows)), features.output_width)
+            own = [np.flatnonzero(mask) for mask in lesson.masks[rows].T]
+            for _ in range(max(len(rows) // BATCH, 1) if all(map(len, own)) else 0):
+                drawn = np.column_stack([random.choice(places, BATCH) for places in own])
+                yield block[drawn], targets[rows[drawn]], weights[rows[drawn], np.arange(members)]

@@ -1,0 +1,105 @@
+"""Scores a saved model on labelled photographs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyedesk.acuity.duplicates import copies, fingerprint
+from eyedesk.acuity.grader import SEEN, Grader
+from eyedesk.acuity.heads import PAPERS_KINDS, family_of
+from eyedesk.acuity.labels import Labels, Row, read_labels
+from eyedesk.acuity.splits import group
+from eyedesk.acuity.threads import in_order
+from eyedesk.errors import InputError
+from eyedesk.models.folder import Model, unpack_arrays
+from eyedesk.models.training import Progress, no_progress
+
+if TYPE_CHECKING:
+    from eyedesk.models.report import Report
+
+MOST_EMBEDDED = 1000
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each scheme's estimates of rows that it did not learn from.
+
+    `layers` has the dense heads' last layers for some of them, whose labels are at `layer_places`.
+    """
+
+    method: str
+    rows: Sequence[Row]
+    groups: NDArray[np.intp]
+    estimates: dict[str, NDArray[np.float64]]
+    layers: dict[str, NDArray[Any]]
+    layer_places: Sequence[int]
+    crossed: bool = False
+
+
+def evaluate(
+    table: Path | str,
+    model: Model | Path | str,
+    *,
+    target: str | None = None,
+    notation: str | None = None,
+    scheme: str | None = None,
+    progress: Progress = no_progress,
+) -> "Report":
+    """Of a table that marks both training and test rows, only the test rows are scored."""
+    from eyedesk.acuity.report import report_of
+
+    grader = Grader(model, scheme, every_scheme=True)
+    column = target or (None if grader.scale.is_acuity else grader.scale.target)
+    labels = read_labels(
+        Path(table), grader.scale, column, notation, fallback=grader.model.card.settings["column"]
+    )
+    rows = [row for row in labels.rows if row.is_test or not labels.has_own_split]
+    if not (held_out := score(grader, labels, rows, progress)):
+        raise InputError(f"{table}: no photograph can be scored{labels.first_left_out}")
+    return report_of(grader.model, labels, held_out, scheme=grader.scheme)
+
+
+def score(grader: Grader, labels: Labels, rows: Sequence[Row], progress: Progress) -> HeldOut | None:
+    """Leaves out what the gate refuses, and every photograph that the model learnt from."""
+    seen = unpack_arrays(grader.model.files[SEEN])["fingerprints"]
+    dense = {scheme: head for scheme, head in grader.heads.items() if head.kind in PAPERS_KINDS}
+
+    def work(row: Row) -> Any:
+        try:
+            look = grader.look(labels.path(row))
+        except InputError as error:
+            return str(error)
+        if len(copies(own := fingerprint(look.retina), seen)):
+            return "is a photograph that the model learnt from"
+        readings = grader.readings(look)
+        estimates = [blend.estimate(readings, grader.scale.values)[0] for blend in grader.blends.values()]
+        layers = [head.last_layer(look.features[family_of(s)][None])[0] for s, head in dense.items()]
+        return own, np.array(estimates), layers
+
+    kept, prints, estimates, layers, places = [], [], [], [], []
+    stride = -(-len(rows) // MOST_EMBEDDED)
+    for done, (row, found) in enumerate(zip(rows, in_order(work, rows), strict=True), 1):
+        progress("Scoring", done, len(rows))
+        if isinstance(found, str):
+            labels.leave_out(row, found)
+            continue
+        if len(kept) % stride == 0:
+            layers.append(found[2])
+            places.append(row.place)
+        kept.append(row)
+        prints.append(found[0])
+        estimates.append(found[1])
+    if not kept:
+        return None
+    return HeldOut(
+        "the table's test rows" if labels.has_own_split else "photographs that the model did not learn from",
+        kept,
+        group([row.patient for row in kept], np.array(prints)),
+        dict(zip(grader.blends, np.transpose(estimates), strict=True)),
+        dict(zip(dense, np.swapaxes(layers, 0, 1), strict=True)),
+        places,
+    )

@@ -1,0 +1,122 @@
+"""Examines each labelled photograph once, and keeps its features on disk."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from eyedesk.acuity.cache import Cache, key_of
+from eyedesk.acuity.duplicates import fingerprint
+from eyedesk.acuity.encoder import Encoder, Floats, pooled
+from eyedesk.acuity.labels import Labels, Row
+from eyedesk.acuity.photographs import read_file, retina_of
+from eyedesk.acuity.quality import Familiarity, fault_of
+from eyedesk.acuity.threads import in_order
+from eyedesk.acuity.views import VIEWS, view_of
+from eyedesk.errors import InputError
+from eyedesk.models.training import Progress
+
+BLOCK = 512
+
+
+@dataclass(frozen=True, slots=True)
+class Photograph:
+    row: Row
+    key: str
+    fingerprint: bytes
+    width: int
+
+
+def examine(labels: Labels, size: int, store: Cache, progress: Progress) -> list[Photograph]:
+    """Those fit to use. The others are left out, each with its reason."""
+
+    def verdict(content: bytes) -> bytes:
+        retina = retina_of(content, size)
+        return json.dumps([fault_of(retina), fingerprint(retina).tobytes().hex(), retina.width]).encode()
+
+    def look(row: Row) -> Photograph | str:
+        try:
+            key = key_of(content := read_file(labels.path(row)), size)
+            fault, marks, width = json.loads(store.once(key, partial(verdict, content)))
+        except InputError as error:
+            return str(error)
+        return fault or Photograph(row, key, bytes.fromhex(marks), width)
+
+    photographs = []
+    for done, (row, seen) in enumerate(zip(labels.rows, in_order(look, labels.rows), strict=True), 1):
+        if isinstance(seen, str):
+            labels.leave_out(row, seen)
+        else:
+            photographs.append(seen)
+        progress("Checking photographs", done, len(labels.rows))
+    return photographs
+
+
+@dataclass(frozen=True)
+class Features:
+    """One backbone's features of some photographs. No more than a block of them is ever in memory."""
+
+    store: Cache
+    backbone_key: str
+    output_width: int
+    photographs: Sequence[Photograph]
+
+    def _key(self, photograph: Photograph, view: int) -> str:
+        return f"{self.backbone_key} {photograph.key} {view}"
+
+    def extract(self, labels: Labels, encoder: Encoder, size: int) -> Iterator[None]:
+        """Yields after each photograph."""
+
+        def work(photograph: Photograph) -> None:
+            if self.store.get(self._key(photograph, VIEWS - 1)) is not None:
+                return
+            retina = retina_of(read_again(labels, photograph, size), size)
+            random = np.random.default_rng(int(photograph.key, 16))  # so that any training may reuse them
+            for view in range(VIEWS):
+                values = pooled(encoder.maps(view_of(retina, size, view, random)))
+                self.store.put(self._key(photograph, view), values.astype(np.float16).tobytes())
+
+        return in_order(work, self.photographs)
+
+    def read(self, rows: NDArray[np.intp], views: ArrayLike = 0, last: int = 0) -> Floats:
+        """One view of each row: all its features, or only the `last` so many."""
+        keys = (self._key(self.photographs[row], view) for row, view in np.broadcast(rows, views))
+        content = b"".join((self.store.get(key) or b"")[-2 * last :] for key in keys)
+        return np.frombuffer(content, np.float16).reshape(len(rows), -1).astype(np.float32)
+
+    def blocks(self, views: int = 0) -> Iterator[tuple[NDArray[np.intp], Floats]]:
+        """The photographs as they are or, given a number, that many of the views of each."""
+        for start in range(0, len(self.photographs), BLOCK):
+            rows = np.arange(start, min(start + BLOCK, len(self.photographs)))
+            for turn in range(views or 1):
+                yield rows, self.read(rows, (rows + turn) % VIEWS if views else 0)
+
+    def moments(self, masks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        """Each feature's mean and standard deviation over the rows that each mask's column picks."""
+        shares = masks / masks.sum(axis=0)
+        means, squares = sum(
+            np.array([shares[rows].T @ block, shares[rows].T @ np.square(block, dtype=float)])
+            for rows, block in self.blocks()
+        )  # type: ignore[misc]
+        spreads = np.sqrt(np.maximum(squares - means**2, 0))
+        floor = 1e-6 + 0.01 * np.median(spreads, axis=1, keepdims=True)
+        return means.astype(np.float32), (spreads + floor).astype(np.float32)
+
+    def familiarity(self) -> Familiarity:
+        centres, spreads = self.moments(np.ones((len(self.photographs), 1), bool))
+        rough = Familiarity(centres[0], spreads[0])
+        distances = np.concatenate([rough.distance(block) for _, block in self.blocks()])
+        return replace(rough, typical=float(np.median(distances)))
+
+
+def read_again(labels: Labels, photograph: Photograph, size: int) -> bytes:
+    path = labels.path(photograph.row)
+    try:
+        if key_of(content := read_file(path), size) == photograph.key:
+            return content
+    except InputError:
+        pass
+    raise InputError(f"{path} changed during the training; run it again, and it will resume")

@@ -1,0 +1,85 @@
+"""Fits every scheme in cross-validation, then the ensemble and the intervals on what each left out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyedesk.acuity.cache import key_of
+from eyedesk.acuity.dense_heads import fit_dense
+from eyedesk.acuity.ensemble import Blend, fit_blend
+from eyedesk.acuity.features import Features
+from eyedesk.acuity.heads import ANSWER, ENSEMBLE, KINDS, PAPERS_KINDS, Head
+from eyedesk.acuity.lesson import Lesson
+from eyedesk.acuity.linear_heads import fit_linear
+from eyedesk.acuity.splits import ALWAYS_LEARNT
+from eyedesk.models.conformal import conformal_radius
+from eyedesk.models.folder import pack_arrays, unpack_arrays
+from eyedesk.models.training import Progress
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """`heads` has a scheme's head for each fold, and last the one to keep. `estimates` are out of fold."""
+
+    heads: dict[str, list[Head]]
+    blends: dict[str, Blend]
+    estimates: dict[str, NDArray[np.float64]]
+    radii: dict[str, float]
+
+
+def fit(
+    features: Mapping[str, Features], lesson: Lesson, folds: NDArray[np.intp], progress: Progress
+) -> Fitted:
+    scored = folds != ALWAYS_LEARNT
+    heads, readings = {}, {}
+    for family, own in features.items():
+        for kind in KINDS:
+            heads[f"{family}-{kind}"] = _heads(family, kind, own, lesson, progress)
+            readings[f"{family}-{kind}"] = np.zeros((len(folds), 2))
+        for rows, block in own.blocks():
+            for kind in KINDS:
+                for fold, head in enumerate(heads[f"{family}-{kind}"][:-1]):
+                    left_out = folds[rows] == fold
+                    readings[f"{family}-{kind}"][rows[left_out]] = head.read(block[left_out], lesson.values)
+
+    truth = lesson.values[lesson.places]
+
+    def among(picked: NDArray[np.bool_]) -> dict[str, NDArray[np.float64]]:
+        return {scheme: reading[picked] for scheme, reading in readings.items()}
+
+    # Each fold is scored with weights that were chosen without it.
+    blended = np.zeros(len(folds))
+    for fold in np.unique(folds[scored]):
+        others = scored & (folds != fold)
+        blend = fit_blend(among(others), truth[others], lesson.values)
+        blended[folds == fold] = blend.estimate(among(folds == fold), lesson.values)
+    estimates = {ENSEMBLE: blended[scored]} | {s: reading[scored, ANSWER] for s, reading in readings.items()}
+    blends = {ENSEMBLE: fit_blend(among(scored), truth[scored], lesson.values)}
+    radii = {
+        scheme: min(conformal_radius(estimated - truth[scored]), float(np.ptp(lesson.values)))
+        for scheme, estimated in estimates.items()
+    }
+    return Fitted(heads, blends | {scheme: Blend({scheme: 1.0}) for scheme in heads}, estimates, radii)
+
+
+def _heads(family: str, kind: str, features: Features, lesson: Lesson, progress: Progress) -> list[Head]:
+    stage, members = f"Fitting {family}-{kind}", range(lesson.masks.shape[1])
+
+    def step(done: int, most: int) -> None:
+        nonlocal shown
+        if (tenths := 10 * done // most) != shown:
+            progress(stage, shown := tenths, 10)
+
+    def make() -> bytes:
+        fitted = (fit_dense if kind in PAPERS_KINDS else fit_linear)(kind, features, lesson, step)
+        return pack_arrays(
+            {n: v for member in members for n, v in fitted[member].arrays(str(member)).items()}
+        )
+
+    shown = -1
+    key = key_of(kind, features.backbone_key, [each.key for each in features.photographs], lesson.key())
+    arrays = unpack_arrays(features.store.once(key, make))
+    progress(stage, 10, 10)
+    return [Head.from_arrays(kind, str(member), arrays) for member in members]

@@ -1,0 +1,66 @@
+"""Grad-CAM (Selvaraju and others, 2017) from the served network, and its drawing.
+
+The layer explained is the stack of maps that the heads read, less the training photographs' mean. Only
+pooling and a head follow it, so its gradient needs no backward pass through the backbone.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from eyedesk.acuity.encoder import Floats
+from eyedesk.acuity.grader import Grader, Look
+from eyedesk.acuity.heads import family_of
+from eyedesk.acuity.photographs import lit
+
+SHOWN_SIDE = 448
+
+
+def is_upwards(grader: Grader, look: Look) -> bool:
+    """A map shows what took the estimate away from the average label, whichever way that is."""
+    return (grader.grade_of(look).estimate or 0) >= grader.middle
+
+
+def heat_map(grader: Grader, look: Look) -> Floats:
+    upwards, signed = is_upwards(grader, look), {}
+    for scheme in grader.blend.weights:
+        family = family_of(scheme)
+        layers, slopes = look.maps[family], grader.heads[scheme].slopes(look.features[family], upwards)
+        shares = np.split(slopes, np.cumsum([len(layer) for layer in layers])[:-1])
+        sums = (np.einsum("c,cyx->yx", share, layer) for share, layer in zip(shares, layers, strict=True))
+        side = layers[0].shape[-1]
+        signed[scheme] = (
+            sum(resized(each, (side, side)) for each in sums) - slopes @ grader.familiar[family].centre
+        )
+    return combine(signed, grader.blend.weights)
+
+
+def combine(signed: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
+    """The schemes' maps, each on its own scale, as one from 0 to 1."""
+    side = max(map(len, signed.values()))
+    total = sum(
+        weights[scheme] * resized(each, (side, side)) / (np.sqrt(np.mean(each**2)) or 1)
+        for scheme, each in signed.items()
+    )
+    positive = np.maximum(total, 0)
+    return positive / (positive.max() or 1)
+
+
+def resized(values: Floats, size: tuple[int, int]) -> Floats:
+    return np.asarray(Image.fromarray(values.astype(np.float32)).resize(size, Image.Resampling.BILINEAR))
+
+
+def shown(retina: Image.Image) -> Image.Image:
+    return ImageOps.contain(retina, (SHOWN_SIDE, SHOWN_SIDE))
+
+
+def overlay(retina: Image.Image, heat: Floats) -> Image.Image:
+    """On a dimmed grey copy, since a retina is itself red and yellow. Brighter means more weight."""
+    picture = shown(retina)
+    strength = Image.fromarray(
+        (255 * resized(heat, picture.size) * lit(np.asarray(picture))).astype(np.uint8)
+    )
+    grey = picture.convert("L").point(lambda value: value * 0.7).convert("RGB")
+    colours = ImageOps.colorize(strength, black="#3b0f70", mid="#f1605d", white="#fcfdbf")
+    return Image.composite(colours, grey, strength.point(lambda value: min(value * 1.2, 185)))

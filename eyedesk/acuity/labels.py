@@ -1,0 +1,133 @@
+"""Reads a table of photographs and their labels."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from eyedesk.acuity.columns import ACUITY, IMAGE, PATIENT, SPLIT
+from eyedesk.acuity.scale import NOTATIONS, Scale, plain_number, sign_of_logmar
+from eyedesk.errors import InputError
+from eyedesk.fields import SIMULATED, Field, find_column, headings_of, read_whole
+from eyedesk.tables import Table, open_table, plain_word, simplify
+
+MAX_ROWS = 500_000
+_MOST_PROBLEMS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`number` is the row's in the file, and `place` its label's among the levels."""
+
+    number: int
+    image: str
+    place: int
+    patient: str
+    is_test: bool
+    simulated: bool
+
+
+@dataclass(frozen=True)
+class Labels:
+    """`left_out` and `notes` grow as the photographs are examined, and all of it goes in the report."""
+
+    table: Path
+    column: str
+    scale: Scale
+    rows: list[Row]
+    left_out: list[tuple[int, str, str]]
+    notes: list[str]
+
+    def path(self, row: Row) -> Path:
+        return self.table.parent / row.image
+
+    def leave_out(self, row: Row, reason: str) -> None:
+        self.left_out.append((row.number, row.image, reason))
+
+    @property
+    def first_left_out(self) -> str:
+        return "".join(f"\nrow {row}, {image} {reason}" for row, image, reason in sorted(self.left_out)[:5])
+
+    @property
+    def has_own_split(self) -> bool:
+        return len({row.is_test for row in self.rows}) == 2
+
+
+def read_labels(
+    table: Path,
+    scale: Scale,
+    column: str | None,
+    notation: str | None,
+    *,
+    confined: bool = False,
+    fallback: str = "",
+) -> Labels:
+    """A label that cannot be read stops the work before it begins; an empty one leaves its row out.
+
+    With no `column`, the labels are under one of acuity's usual headings, or under `fallback`.
+    """
+    usual = replace(ACUITY, headings=(*ACUITY.headings, fallback or ACUITY.name))
+    target = Field(column, column) if column else usual
+    with open_table(table, headings_of([IMAGE, target, PATIENT, SPLIT])) as opened:
+        heading = _heading(opened, target)
+        label = Field(heading, heading, required=False)
+        if simplify(heading) in map(simplify, headings_of([IMAGE, PATIENT, SPLIT, SIMULATED])):
+            raise InputError(f"{table}: the column '{heading}' cannot be the one to predict")
+        cells = read_whole(opened, [IMAGE, label, PATIENT, SPLIT, SIMULATED], MAX_ROWS)
+    labels = Labels(table, heading, scale, [], [], [])
+    notation = _notation(labels, notation, list(cells[heading])) if scale.is_acuity else "decimal"
+    problems = dict(cells.problems)
+    for at, number in enumerate(cells.numbers):
+        if at in problems:
+            continue
+        image = cells["image"][at].replace("\\", "/")
+        if "\0" in image or (confined and not _is_within(table.parent, image)):
+            problems[at] = "column 'image': the path must lead to a file in or below the table's folder"
+        elif not cells[heading][at]:
+            labels.left_out.append((number, image, "has no label"))
+        else:
+            try:
+                place = scale.place(cells[heading][at], notation)
+            except InputError as error:
+                problems[at] = f"column '{heading}': {error}"
+                continue
+            # Ids that differ only in case or leading zeros are joined: parting one patient would leak.
+            patient = plain_word(cells["patient"][at])
+            is_test, simulated = cells["split"][at] == "test", cells["simulated"][at] == "yes"
+            labels.rows.append(Row(number, image, place, patient, is_test, simulated))
+    if problems:
+        listed = [f"row {cells.numbers[at]}, {problems[at]}" for at in sorted(problems)[:_MOST_PROBLEMS]]
+        more = [f"and {len(problems) - len(listed):,} more rows"] * (len(problems) > len(listed))
+        raise InputError(f"{table}, " + "\n".join(listed + more))
+    return labels
+
+
+def _heading(table: Table, target: Field) -> str:
+    place = table.find(target.name)
+    if place is None:
+        place = find_column(table, target)
+    if place is None:
+        found = ", ".join(name[:40] for name in table.columns[:20] if name)
+        raise InputError(f"{table.path}: no column '{target.name}'; name the one to predict, among {found}")
+    return table.columns[place]
+
+
+def _notation(labels: Labels, given: str | None, cells: list[str]) -> str:
+    """How to read plain numbers. The two notations run opposite ways, so a guess is always told."""
+    headed = next((name for name in NOTATIONS if name in re.sub(r"[\W_]", "", labels.column.lower())), None)
+    if given and headed and given != headed:
+        raise InputError(f"{labels.table}: the column '{labels.column}' is not headed as {given}")
+    numbers = [number for cell in cells if (number := plain_number(cell)) is not None]
+    if given or headed or not numbers:
+        return given or headed or "decimal"
+    how = "head the column 'decimal acuity' or 'logMAR', or give --notation"
+    if sign := sign_of_logmar(numbers):
+        raise InputError(f"{labels.table}: the column '{labels.column}' may be logMAR, as {sign}; {how}")
+    labels.notes.append(
+        f"Plain numbers in '{labels.column}' were read as decimal acuity, where 1.0 is 6/6. "
+        f"If they are logMAR, this result is wrong. To settle it, {how}."
+    )
+    return "decimal"
+
+
+def _is_within(folder: Path, image: str) -> bool:
+    return (folder / image).resolve().is_relative_to(folder.resolve())

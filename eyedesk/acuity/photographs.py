@@ -1,0 +1,154 @@
+"""Reads JPEG, PNG, TIFF and DICOM files, and cuts out the retina."""
+
+import io
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from eyedesk.errors import InputError
+
+MAX_MEGABYTES = 200
+MAX_PIXELS = 80_000_000
+SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".dcm", ".dicom")
+
+_TOO_MANY_PIXELS = f"is over the limit of {MAX_PIXELS // 1_000_000} megapixels"
+_DICOM_MARK = slice(128, 132)
+_DEFLATED = b"1.2.840.10008.1.2.1.99"
+HEADROOM = 1.4  # the retina fills only part of the frame
+
+# Both would print beside the row's own message, and pydicom's may quote the file's fields.
+warnings.filterwarnings("ignore", module=r"(PIL|pydicom)\b")
+
+Pixels = NDArray[np.uint8]
+
+
+def find_photographs(paths: Iterable[Path | str]) -> Iterator[Path]:
+    """Files as they are given, and the photographs in and below each folder, by name."""
+    for path in map(Path, paths):
+        if not path.is_dir():
+            yield path
+            continue
+        for folder, below, names in os.walk(path):
+            below[:] = sorted(name for name in below if not name.startswith("."))
+            files = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+            yield from filter(_is_photograph, files)
+
+
+def _is_photograph(file: Path) -> bool:
+    if file.suffix.lower() in SUFFIXES:
+        return True
+    # Cameras name DICOM files as they please, and list them in one that holds no picture.
+    if file.name.upper() == "DICOMDIR" or not file.is_file() or not os.access(file, os.R_OK):
+        return False
+    with file.open("rb") as opened:
+        return opened.read(_DICOM_MARK.stop)[_DICOM_MARK] == b"DICM"
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise InputError("is not a file" if path.exists() else "does not exist")
+        if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
+            raise InputError(f"is over the limit of {MAX_MEGABYTES} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def retina_of(content: bytes, size: int) -> Image.Image:
+    """The photograph upright, in 8-bit colour and without its border, decoded no larger than `size` needs."""
+    picture, reduced = _decode(content, round(size * HEADROOM))
+    retina = trim(picture)
+    if reduced and min(retina.size) < size:
+        retina = trim(_decode(content, round(size * HEADROOM * min(picture.size) / min(retina.size)))[0])
+    return retina
+
+
+def _decode(content: bytes, side: int) -> tuple[Image.Image, bool]:
+    """The picture, shrunk by a power of two to no less than `side`, and whether it was shrunk."""
+    if not content:
+        raise InputError("is empty")
+    try:
+        is_dicom = content[_DICOM_MARK] == b"DICM"
+        picture = (
+            _dicom(content) if is_dicom else Image.open(io.BytesIO(content), formats=("JPEG", "PNG", "TIFF"))
+        )
+        whole = picture.width * picture.height
+        if whole > MAX_PIXELS:
+            raise InputError(_TOO_MANY_PIXELS)
+        picture.draft("RGB", (side, side))  # a JPEG decodes several times as fast at an eighth of its size
+        ImageOps.exif_transpose(picture, in_place=True)
+        picture = _in_colour(picture)
+        picture = picture.reduce(2 ** max((min(picture.size) // side).bit_length() - 1, 0))
+        return picture, picture.width * picture.height < whole
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise InputError(_TOO_MANY_PIXELS) from None
+    except Image.UnidentifiedImageError:
+        raise InputError("is not a JPEG, PNG, TIFF or DICOM picture") from None
+    except Exception:  # decoders raise errors of many kinds, and their words may quote a patient's details
+        raise InputError("is damaged or cut short, and cannot be decoded") from None
+
+
+def _in_colour(picture: Image.Image) -> Image.Image:
+    if picture.mode.startswith("I"):  # Pillow scales 16-bit colour, but would clip 16-bit grey
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.has_transparency_data:
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "black"), picture.convert("RGBA"))
+    return picture if picture.mode == "RGB" else picture.convert("RGB")
+
+
+def _dicom(content: bytes) -> Image.Image:
+    """Uses only the pixels and their description."""
+    import pydicom
+    from pydicom import pixels
+
+    pydicom.config.logger.disabled = True
+    if _DEFLATED in content:  # pydicom would inflate it whole, whatever its size
+        raise InputError("is a deflated DICOM file; export it uncompressed or as JPEG")
+    file = pydicom.dcmread(io.BytesIO(content))
+    if "PixelData" not in file:
+        raise InputError("is a DICOM file with no picture in it")
+    if int(file.get("NumberOfFrames") or 1) > 1:
+        raise InputError("is a DICOM file of several frames, such as a scan or a film")
+    if file.Rows * file.Columns > MAX_PIXELS:
+        raise InputError(_TOO_MANY_PIXELS)
+    if not pixels.get_decoder(syntax := file.file_meta.TransferSyntaxUID).is_available:
+        raise InputError(f"is compressed as {syntax.name}; pip install pylibjpeg[all] adds its decoder")
+    values, bits = pixels.pixel_array(file, index=0), file.BitsStored
+    if file.PhotometricInterpretation == "PALETTE COLOR":
+        values = pixels.apply_color_lut(values, file)
+        bits = 8 * values.itemsize
+    return Image.fromarray((values >> max(bits - 8, 0)).astype(np.uint8))
+
+
+def lit(pixels: Pixels) -> NDArray[np.bool_]:
+    """Which pixels are not border. The limit follows the exposure, so a dim retina keeps its shape."""
+    brightest = np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+    return brightest > max(8, int(np.percentile(brightest[::4, ::4], 98) / 8))
+
+
+def trim(picture: Image.Image) -> Image.Image:
+    """Without the black border, and without any caption that stands apart in it."""
+    inside = lit(np.asarray(picture))
+    if not inside.any():
+        return picture
+    left, right = _longest_run(inside.sum(axis=0))
+    top, bottom = _longest_run(inside[:, left:right].sum(axis=1))
+    return picture.crop((left, top, right, bottom))
+
+
+def _longest_run(counts: NDArray[np.intp]) -> tuple[int, int]:
+    edges = np.flatnonzero(np.diff(counts > counts.max() / 10, prepend=False, append=False))
+    start, end = max(edges.reshape(-1, 2).tolist(), key=lambda run: run[1] - run[0])
+    return start, end
+
+
+def square(retina: Image.Image, size: int) -> Pixels:
+    return np.asarray(retina.resize((size, size), Image.Resampling.BICUBIC))

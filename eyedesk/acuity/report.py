@@ -1,0 +1,182 @@
+"""The paper's evaluation, as one report."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from eyedesk.acuity import plots
+from eyedesk.acuity.evaluation import HeldOut
+from eyedesk.acuity.heads import ENSEMBLE, KINDS, PAPERS_KINDS, family_of, kind_of
+from eyedesk.acuity.labels import Labels
+from eyedesk.acuity.scale import Scale
+from eyedesk.disclaimer import DISCLAIMER
+from eyedesk.models import metrics
+from eyedesk.models.conformal import COVERAGE
+from eyedesk.models.folder import Model
+from eyedesk.models.report import Report, Section, Table, decimal, percent
+
+RELAXATIONS = range(4)
+_WORST, _MOST_LISTED = 12, 10
+
+Scores = dict[str, Any]
+
+
+def report_of(
+    model: Model,
+    labels: Labels,
+    held_out: HeldOut,
+    crossed: HeldOut | None = None,
+    *,
+    scheme: str | None = None,
+) -> Report:
+    """`crossed` is the training's cross-validation, where `held_out` is a test split."""
+    settings, scale = model.card.settings, labels.scale
+    scheme = scheme or settings["scheme"]
+    scores = {name: _scores(scale, held_out, name, settings["radii"][name]) for name in held_out.estimates}
+    sections = [Section("Agreement with the labels", list(_tables(scores, held_out)))]
+    figures: Scores = {
+        "predicts": scale.target,
+        "levels": scale.levels,
+        "model": model.name,
+        "scheme": scheme,
+    }
+    figures |= {"method": held_out.method, "schemes": _plain(scores)}
+    if crossed:
+        earlier = {name: _scores(scale, crossed, name, settings["radii"][name]) for name in crossed.estimates}
+        sections.append(
+            Section("Cross-validation on the training rows", list(_tables(earlier, crossed)), False)
+        )
+        figures["cross_validation"] = _plain(earlier)
+    shown = [name for name in scores if name == scheme or kind_of(name) in PAPERS_KINDS]
+    truth = np.array([row.place for row in held_out.rows])
+    called = {name: scale.nearest(held_out.estimates[name]) for name in shown}
+    sections += [
+        Section("Confusion matrices", [plots.confusion(n, scale, truth, called[n]) for n in shown], False),
+        Section("Histograms", [plots.histograms(scale, truth, called)], False),
+        Section("The worst mistakes", _worst(labels, held_out, scheme), False),
+        Section("t-SNE of each dense head's last layer", plots.embeddings(scale, held_out), False),
+        Section("The schemes", [_schemes(settings)], False),
+        *_left_out(labels),
+    ]
+    figures["left_out"] = [
+        dict(zip(("row", "image", "reason"), each, strict=True)) for each in labels.left_out
+    ]
+    facts = {
+        "Predicts": f"{scale.title}, in levels {', '.join(scale.levels)}",
+        "Model": f"{model.name}, answering by {scheme}",
+        "Learnt from": str(model.card.origin),
+        "Scored on": f"{len(held_out.rows):,} photographs in {labels.table.name}: {held_out.method}",
+    }
+    warnings = list(_warnings(model, labels, held_out))
+    return Report(
+        f"Estimating {scale.title} from fundus photographs", facts, warnings, sections, DISCLAIMER, figures
+    )
+
+
+def _scores(scale: Scale, held_out: HeldOut, scheme: str, radius: float) -> Scores:
+    truth, groups = np.array([row.place for row in held_out.rows]), held_out.groups
+    estimates = held_out.estimates[scheme]
+    called, errors = scale.nearest(estimates), metrics.error_scores(scale.values[truth], estimates, groups)
+    scores: Scores = {
+        "kappa": metrics.kappa(truth, called, groups, quadratic=True),
+        "mse": errors.mean_squared,
+        "rmse": errors.root_mean_squared,
+        "r2": errors.r2,
+    }
+    scores |= {f"within_{n}": metrics.share(np.abs(called - truth) <= n, groups) for n in RELAXATIONS}
+    if not held_out.crossed:  # those rows set the intervals, and so cannot test them
+        scores["coverage"] = metrics.share(np.abs(estimates - scale.values[truth]) <= radius + 1e-9, groups)
+    return scores
+
+
+def _plain(scores: dict[str, Scores]) -> dict[str, Scores]:
+    return {scheme: {name: asdict(each) for name, each in own.items()} for scheme, own in scores.items()}
+
+
+def _tables(scores: dict[str, Scores], held_out: HeldOut) -> Iterator[Table]:
+    yield Table(
+        "Quadratic weighted kappa and errors, with 95% intervals",
+        ["Scheme", "Kappa", "MSE", "RMSE", "R2"],
+        [
+            [scheme, *(decimal(own[n]) for n in ("kappa", "mse", "rmse", "r2"))]
+            for scheme, own in scores.items()
+        ],
+    )
+    shares = {"within_0": "Exact"} | {f"within_{n}": f"Within {n}" for n in RELAXATIONS[1:]}
+    if not held_out.crossed:
+        shares["coverage"] = f"In the {COVERAGE:.0%} interval"
+    yield Table(
+        "Accuracy at each level of relaxation",
+        ["Scheme", *shares.values()],
+        [[scheme, *(percent(own[name]) for name in shares)] for scheme, own in scores.items()],
+    )
+
+
+def _worst(labels: Labels, held_out: HeldOut, scheme: str) -> list[Any]:
+    scale, estimates = labels.scale, held_out.estimates[scheme]
+    truth = np.array([row.place for row in held_out.rows])
+    order = np.argsort(-np.abs(estimates - scale.values[truth]), kind="stable")
+    worst = order[(scale.nearest(estimates) != truth)[order]][:_WORST]
+    if not len(worst):
+        return ["Every level was called exactly."]
+    names = list(held_out.estimates)
+    rows = [held_out.rows[at] for at in worst]
+    listed = [
+        [
+            str(row.number),
+            row.image,
+            scale.levels[row.place],
+            *(f"{held_out.estimates[n][at]:.2f}" for n in names),
+        ]
+        for at, row in zip(worst, rows, strict=True)
+    ]
+    return [
+        plots.mistakes(f"Furthest from the label, by {scheme}", labels, rows, estimates[worst]),
+        Table("Every scheme's estimate of these", ["Row", "Photograph", "Label", *names], listed),
+    ]
+
+
+def _schemes(settings: dict[str, Any]) -> Table:
+    weights = settings["blends"][ENSEMBLE]["weights"]
+    rows = [
+        [
+            scheme,
+            settings["backbones"][family_of(scheme)]["source"],
+            KINDS[kind_of(scheme)] + (", the paper's dense head" if kind_of(scheme) in PAPERS_KINDS else ""),
+            f"{weights.get(scheme, 0):.0%}",
+        ]
+        for scheme in settings["blends"]
+        if scheme != ENSEMBLE
+    ]
+    caption = (
+        f"At {settings['size']} pixels, with rare levels {'' if settings['balance'] else 'not '}weighted"
+    )
+    return Table(caption, ["Scheme", "Backbone", "Head", "Share of the ensemble"], rows, words=True)
+
+
+def _left_out(labels: Labels) -> Iterator[Section]:
+    rows = [[str(number), image, reason] for number, image, reason in sorted(labels.left_out)]
+    header = ["Row", "Photograph", "Why"]
+    if rows:
+        caption = (
+            f"The first {_MOST_LISTED}; the page and --json have all"
+            if rows[_MOST_LISTED:]
+            else "All of them"
+        )
+        yield Section("Rows left out", [Table(caption, header, rows[:_MOST_LISTED], words=True)])
+    if rows[_MOST_LISTED:]:
+        yield Section(
+            "More rows left out", [Table("The rest", header, rows[_MOST_LISTED:], words=True)], False
+        )
+
+
+def _warnings(model: Model, labels: Labels, held_out: HeldOut) -> Iterator[str]:
+    if model.card.origin.simulated_rows or any(row.simulated for row in held_out.rows):
+        yield "The photographs are simulated: these scores say nothing about patients."
+    yield from labels.notes
+    if labels.left_out:
+        yield f"Rows left out, each listed below with its reason: {len(labels.left_out):,}."
+    if unnamed := sum(not row.patient for row in labels.rows):
+        yield f"{unnamed:,} rows name no patient, so one patient's two eyes may be on both sides of a split."

@@ -1,0 +1,71 @@
+"""Keeps a patient's photographs, and every copy of a photograph, on one side of each split."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import DisjointSet
+
+from eyedesk.acuity.duplicates import FINGERPRINT_WORDS, Fingerprints, copies
+from eyedesk.acuity.features import Photograph
+from eyedesk.acuity.labels import Labels
+from eyedesk.errors import InputError
+from eyedesk.models.splits import deal_folds
+
+FOLDS = 5
+FEWEST_GROUPS = 10
+ALWAYS_LEARNT = -1
+
+
+def fingerprints_of(photographs: Sequence[Photograph]) -> Fingerprints:
+    joined = b"".join(photograph.fingerprint for photograph in photographs)
+    return np.frombuffer(joined, np.uint64).reshape(-1, FINGERPRINT_WORDS)
+
+
+def group(patients: Sequence[str], prints: Fingerprints) -> NDArray[np.intp]:
+    """For each row, the first row that a chain of patients and copies links it to."""
+    linked, first_of = DisjointSet(range(len(patients))), dict[str, int]()
+    for row, patient in enumerate(patients):
+        if patient:
+            linked.merge(row, first_of.setdefault(patient, row))
+        for earlier in copies(prints[row], prints[:row]):
+            linked.merge(row, int(earlier))
+    firsts = dict[int, int]()
+    return np.array([firsts.setdefault(linked[row], row) for row in range(len(patients))], np.intp)
+
+
+def set_test_aside(
+    labels: Labels, photographs: Sequence[Photograph]
+) -> tuple[list[Photograph], NDArray[np.intp]]:
+    """The photographs to learn from, and their groups. A group with any test row is only tested."""
+    groups = group([each.row.patient for each in photographs], fingerprints_of(photographs))
+    is_test = np.array([each.row.is_test for each in photographs], bool) & labels.has_own_split
+    is_tested = np.isin(groups, groups[is_test])
+    for at in np.flatnonzero(is_tested & ~is_test):
+        labels.leave_out(photographs[at].row, "shares its patient, or its picture, with a test row")
+    return [photographs[at] for at in np.flatnonzero(~is_tested)], groups[~is_tested]
+
+
+def check_enough(
+    labels: Labels, photographs: Sequence[Photograph], groups: NDArray[np.intp], fewest: int
+) -> None:
+    first = labels.first_left_out
+    if len(labels.left_out) > len(labels.rows) / 2:
+        raise InputError(f"{labels.table}: most rows cannot be used. Paths are relative to the table.{first}")
+    if (count := len(np.unique(groups))) < fewest:
+        raise InputError(
+            f"{labels.table}: training needs {fewest} patients' different photographs, not {count}{first}"
+        )
+    if len({each.row.place for each in photographs}) < 2:
+        raise InputError(f"{labels.table}: every photograph has the same level of '{labels.column}'")
+
+
+def deal(
+    places: NDArray[np.intp], groups: NDArray[np.intp], seed: int, *, fine_tuning: bool
+) -> NDArray[np.intp]:
+    """Each row's fold. A backbone cannot be tuned for each, so it learns from rows that are never scored."""
+    random = np.random.default_rng(seed)
+    scored = deal_folds(places, groups, 4, random) == 0 if fine_tuning else np.ones(len(places), bool)
+    folds = np.full(len(places), ALWAYS_LEARNT)
+    folds[scored] = deal_folds(places[scored], groups[scored], FOLDS, random)
+    return folds

@@ -1,0 +1,197 @@
+"""Trains a model on a table of labelled photographs, and scores it on those that it did not learn from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyedesk.acuity import splits
+from eyedesk.acuity.cache import Cache, open_cache
+from eyedesk.acuity.encoder import Encoder
+from eyedesk.acuity.evaluation import MOST_EMBEDDED, HeldOut, score
+from eyedesk.acuity.features import Features, Photograph, examine
+from eyedesk.acuity.grader import HEADS, JOB, SEEN, Grader
+from eyedesk.acuity.heads import BACKBONES, ENSEMBLE, KINDS, PAPERS_KINDS, family_of, kind_of
+from eyedesk.acuity.labels import Labels, read_labels
+from eyedesk.acuity.lesson import Lesson
+from eyedesk.acuity.photographs import HEADROOM
+from eyedesk.acuity.quality import UNFAMILIAR
+from eyedesk.acuity.report import report_of
+from eyedesk.acuity.scale import Scale
+from eyedesk.errors import InputError
+from eyedesk.models.folder import Card, Model, Origin, pack_arrays
+from eyedesk.models.training import Progress, Trained, no_progress
+
+if TYPE_CHECKING:
+    from eyedesk.acuity.backbones import Backbone
+    from eyedesk.acuity.fitting import Fitted
+
+
+@dataclass(frozen=True)
+class _Study:
+    """The photographs to learn from, with each one's group and fold."""
+
+    labels: Labels
+    photographs: list[Photograph]
+    groups: NDArray[np.intp]
+    folds: NDArray[np.intp]
+
+    def only(self, picked: NDArray[np.bool_]) -> "_Study":
+        kept = [self.photographs[at] for at in np.flatnonzero(picked)]
+        return _Study(self.labels, kept, self.groups[picked], self.folds[picked])
+
+    def lesson(self, balance: bool, seed: int) -> Lesson:
+        places = np.array([each.row.place for each in self.photographs])
+        masks = self.folds[:, None] != np.arange(self.folds.max() + 2)
+        return Lesson(places, self.labels.scale.values, masks, balance, seed)
+
+
+def train(
+    table: Path | str,
+    *,
+    seed: int = 0,
+    progress: Progress = no_progress,
+    target: str | None = None,
+    levels: str | Sequence[object] | None = None,
+    notation: str | None = None,
+    backbones: Sequence[str | Path] = BACKBONES,
+    scheme: str = ENSEMBLE,
+    size: int = 224,
+    balance: bool = True,
+    fine_tune: int = 0,
+    cache: Path | None = None,
+    confined: bool = False,
+) -> Trained:
+    """`fine_tune` counts epochs. With `confined`, no image path may lead outside the table's folder."""
+    if size % 32 or not 64 <= size <= 1024:
+        raise InputError("the size must be a multiple of 32, from 64 to 1024")
+    labels = read_labels(Path(table), Scale.of(target, levels, notation), target, notation, confined=confined)
+    with open_cache(cache) as store:
+        photographs, groups = splits.set_test_aside(labels, examine(labels, size, store, progress))
+        splits.check_enough(labels, photographs, groups, splits.FEWEST_GROUPS * (4 if fine_tune else 1))
+        places = np.array([each.row.place for each in photographs])
+        study = _Study(
+            labels, photographs, groups, splits.deal(places, groups, seed, fine_tuning=fine_tune > 0)
+        )
+
+        # TensorFlow takes seconds to import, so a fault in the table is told first.
+        progress("Loading the backbones", 0, 0)
+        from eyedesk.acuity.backbones import load_backbones
+        from eyedesk.acuity.fine_tuning import device, tune
+        from eyedesk.acuity.fitting import fit
+
+        networks = load_backbones(backbones, size)
+        schemes = [ENSEMBLE, *(f"{family}-{kind}" for family in networks for kind in KINDS)]
+        if scheme.lower() not in schemes:
+            raise InputError(f"the scheme must be one of {', '.join(schemes)}")
+        for family, network in networks.items() if fine_tune else ():
+            tuned = study.only(study.folds == splits.ALWAYS_LEARNT)
+            step = partial(progress, f"Fine-tuning {family} on {device()}")
+            lesson = tuned.lesson(balance, seed)
+            tune(network, labels, tuned.photographs, lesson, fine_tune, store, step)
+        study, features, files = _extract(study, networks, store, progress)
+        lesson = study.lesson(balance, seed)
+        fitted = fit(features, lesson, study.folds, progress)
+        chosen = {"scheme": scheme.lower(), "size": size, "balance": balance, "fine_tuned_epochs": fine_tune}
+        model = _model(study, networks, features, fitted, files, seed, chosen)
+        crossed = _cross_validated(study, features, fitted)
+
+    tested = [row for row in labels.rows if row.is_test] if labels.has_own_split else []
+    held_out = score(Grader(model, every_scheme=True), labels, tested, progress) if tested else None
+    report = report_of(model, labels, held_out or crossed, crossed if held_out else None)
+    figures = report.figures["schemes"][scheme.lower()]
+    card = model.card.model_copy(update={"held_out": {"method": report.figures["method"], **figures}})
+    useless = (figures["kappa"]["low"] or 0) <= 0 and (figures["kappa"]["value"] or 0) < 1
+    objection = "on held-out photographs it agrees with the labels no better than chance." if useless else ""
+    return Trained(Model(card, model.files), report, objection)
+
+
+def _extract(
+    study: _Study, networks: Mapping[str, "Backbone"], store: Cache, progress: Progress
+) -> tuple[_Study, dict[str, Features], dict[str, bytes]]:
+    """The study without the photographs that the gate refuses, its features, and the backbones' files."""
+    features, files = {}, {}
+    for family, network in networks.items():
+        progress(f"Exporting {family}", 0, 0)
+        features[family] = Features(store, key := network.key(), network.taps[-1][1], study.photographs)
+        files |= {f"{family}.onnx": store.once(key, network.to_onnx), f"{family}.keras.npz": network.pack()}
+        encoder = Encoder(files[f"{family}.onnx"], network.taps)
+        for done, _ in enumerate(features[family].extract(study.labels, encoder, network.size), 1):
+            progress(f"Finding {family} features", done, len(study.photographs))
+    gate = features[min(features)]
+    familiar = gate.familiarity()
+    strange = np.concatenate([familiar.refuses(block) for _, block in gate.blocks()])
+    for at in np.flatnonzero(strange):
+        study.labels.leave_out(study.photographs[at].row, UNFAMILIAR)
+    study = study.only(~strange)
+    return (
+        study,
+        {family: replace(own, photographs=study.photographs) for family, own in features.items()},
+        files,
+    )
+
+
+def _model(
+    study: _Study,
+    networks: Mapping[str, "Backbone"],
+    features: Mapping[str, Features],
+    fitted: "Fitted",
+    files: dict[str, bytes],
+    seed: int,
+    chosen: dict[str, Any],
+) -> Model:
+    scale, rows = study.labels.scale, [each.row for each in study.photographs]
+    arrays, backbones = {}, {}
+    for scheme, heads in fitted.heads.items():
+        arrays |= heads[-1].arrays(scheme)
+    for family, network in networks.items():
+        familiar = features[family].familiarity()
+        arrays |= {f"{family}.centre": familiar.centre, f"{family}.spread": familiar.spread}
+        described = {"source": network.source, "config": network.config, "taps": network.taps}
+        backbones[family] = described | {"typical": familiar.typical}
+    width = int(np.median([each.width for each in study.photographs]))
+    settings = chosen | {
+        "thumbnail_width": width if width < HEADROOM * chosen["size"] else None,
+        "column": study.labels.column,
+        "mean_label": float(scale.values[[row.place for row in rows]].mean()),
+        "blends": {scheme: asdict(blend) for scheme, blend in fitted.blends.items()},
+        "radii": fitted.radii,
+        "backbones": backbones,
+    }
+    simulated = sum(row.simulated for row in rows)
+    own_data = f"{study.labels.table.name}, labelled with {scale.title}" if simulated < len(rows) else ""
+    origin = Origin(simulated_rows=simulated, own_rows=len(rows) - simulated, own_data=own_data)
+    card = Card(
+        job=JOB,
+        title=scale.target,
+        target=scale.target,
+        origin=origin,
+        seed=seed,
+        classes=scale.levels,
+        settings=settings,
+    )
+    seen = pack_arrays({"fingerprints": splits.fingerprints_of(study.photographs)})
+    return Model(card, files | {HEADS: pack_arrays(arrays), SEEN: seen})
+
+
+def _cross_validated(study: _Study, features: Mapping[str, Features], fitted: "Fitted") -> HeldOut:
+    scored = study.only(study.folds != splits.ALWAYS_LEARNT)
+    # The folds' heads have unrelated hidden layers, so only one fold can be drawn.
+    drawn = np.flatnonzero(study.folds == (fold := study.folds.max()))[:MOST_EMBEDDED]
+    layers = {
+        scheme: heads[fold].last_layer(features[family_of(scheme)].read(drawn))
+        for scheme, heads in fitted.heads.items()
+        if kind_of(scheme) in PAPERS_KINDS
+    }
+    method = f"{splits.FOLDS}-fold cross-validation"
+    if len(scored.photographs) < len(study.photographs):
+        method += " of the quarter that fine-tuning did not see"
+    rows, places = (
+        [each.row for each in scored.photographs],
+        [study.photographs[at].row.place for at in drawn],
+    )
+    return HeldOut(method, rows, scored.groups, fitted.estimates, layers, places, crossed=True)
