@@ -14,8 +14,8 @@ from eyedesk.retreatment.fitting import HeldOut
 from eyedesk.retreatment.history import History
 from eyedesk.retreatment.learnt import Verdicts
 
-# How many standard errors of a coin's AUC the vote must clear. Folds share their training rows, so shuffled
-# outcomes stray further than a test set would, and the usual two would let too many through.
+# How many standard errors of a coin's AUC the vote must clear. With the usual two, one clinic in forty whose
+# table says nothing would be given risks.
 CHANCE_ERRORS = 3.0
 
 

@@ -12,7 +12,7 @@ from eyedesk.models.lvq.scaling import Floats
 
 Mask = NDArray[np.bool_]
 
-K_MEANS_ROUNDS = 3
+K_MEANS_ROUNDS = 2
 MOMENTUM = 0.6
 # Up to twice this many rows are shown one at a time. More are shown in about this many batches an epoch.
 BATCHES = 64

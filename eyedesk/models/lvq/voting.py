@@ -22,8 +22,8 @@ _local = partial(LVQClassifier, relevance="local", steepness=4, learning_rate=0.
 # From a straight border to a map of neighbourhoods. No one design suits every table.
 DESIGNS = (
     LVQClassifier(prototypes_per_class=1, whiten=True, steepness=3, relevance_rate=0.2, max_epochs=6),
-    LVQClassifier(prototypes_per_class=4, steepness=3, relevance_rate=0.8, max_epochs=20),
-    _local(prototypes_per_class=6, relevance_rate=0.35, max_epochs=20),
+    LVQClassifier(prototypes_per_class=4, steepness=3, relevance_rate=0.8, max_epochs=15),
+    _local(prototypes_per_class=6, relevance_rate=0.45, max_epochs=15),
     _local(prototypes_per_class=12, relevance_rate=0.2, max_epochs=6),
 )
 
