@@ -1,7 +1,8 @@
 """Estimators, metrics and model folders. Knows nothing of eyes."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from eyedesk.lazy import on_first_use
 
 if TYPE_CHECKING:
     from eyedesk.models.ensemble import FoldEnsembleClassifier
@@ -15,15 +16,12 @@ __all__ = [
     "LVQVotingClassifier",
     "LevenbergMarquardtRegressor",
 ]
-_HOMES = {
-    "FoldEnsembleClassifier": "ensemble",
-    "LevenbergMarquardtRegressor": "levenberg_marquardt",
-    **dict.fromkeys(("BitEncoder", "LVQClassifier", "LVQVotingClassifier"), "lvq"),
-}
-
-
-def __getattr__(name: str) -> Any:
-    # Imported on first use, because serving must not load scikit-learn or TensorFlow.
-    if name not in _HOMES:
-        raise AttributeError(f"module 'eyedesk.models' has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+# Serving must not load scikit-learn or TensorFlow.
+__getattr__ = on_first_use(
+    __name__,
+    FoldEnsembleClassifier="ensemble",
+    LevenbergMarquardtRegressor="levenberg_marquardt",
+    BitEncoder="lvq",
+    LVQClassifier="lvq",
+    LVQVotingClassifier="lvq",
+)

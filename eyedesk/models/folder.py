@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -51,11 +52,15 @@ class Origin(BaseModel):
 
 
 class Card(BaseModel):
-    """`target` is what is predicted, where the job leaves that open. `subject` is, for instance, a lens."""
+    """`target` is what is predicted, where the job leaves that open. `subject` is, for instance, a lens.
+
+    `title` begins the model's name, where the job's would mislead.
+    """
 
     model_config = ConfigDict(frozen=True)
     format_version: Literal[1] = 1
     job: str
+    title: str | None = None
     target: str | None = None
     subject: str | None = None
     origin: Origin
@@ -79,7 +84,8 @@ class Model:
         data = "simulated" if not origin.own_rows else "own-and-simulated" if origin.simulated_rows else "own"
         settings = json.dumps(self.card.settings, sort_keys=True).encode()
         weights = b"".join(self.files[name] for name in sorted(self.files) if name.endswith(_WEIGHTS))
-        return f"{self.card.job}-{data}-{_checksum(weights + settings)[:8]}"
+        title = re.sub(r"\W+", "_", self.card.title or self.card.job)[:40]
+        return f"{title}-{data}-{_checksum(weights + settings)[:8]}"
 
 
 def pack_arrays(arrays: Mapping[str, ArrayLike]) -> bytes:

@@ -1,17 +1,17 @@
 """The product's one set of metrics, each with a 95% confidence interval.
 
 `groups` names each row's patient. Two visits or two eyes of one patient are less evidence than two
-patients, and the intervals widen to say so.
+patients, and the intervals widen to say so. SciPy and scikit-learn take two seconds to import, so each waits
+for a function that needs it.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
-from sklearn import metrics
 
 CONFIDENCE = 0.95
 RESAMPLES = 1000
@@ -85,8 +85,10 @@ def share(hits: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
     if not len(hits):
         return Estimate(None, None, None, 0, 0)
     value, size = float(hits.mean()), _effective_rows(hits, groups)
-    interval = stats.binomtest(round(value * size), size).proportion_ci(CONFIDENCE, method="wilson")
-    low, high = min(float(interval.low), value), max(float(interval.high), value)
+    observed, pull = round(value * size) / size, NormalDist().inv_cdf((1 + CONFIDENCE) / 2) ** 2 / size
+    centre = (observed + pull / 2) / (1 + pull)
+    reach = (pull * observed * (1 - observed) + pull**2 / 4) ** 0.5 / (1 + pull)
+    low, high = max(min(centre - reach, value), 0), min(max(centre + reach, value), 1)
     return Estimate(value, low, high, len(hits), int(hits.sum()))
 
 
@@ -150,6 +152,8 @@ def mean(values: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
 
 def confusion(truth: ArrayLike, called: ArrayLike, classes: Sequence[Any]) -> list[list[int]]:
     """Counts, with a row for each true class and a column for each called one."""
+    from sklearn import metrics
+
     return metrics.confusion_matrix(truth, called, labels=classes).tolist()
 
 
@@ -240,6 +244,8 @@ def auc(positive: ArrayLike, scores: ArrayLike, groups: ArrayLike | None = None)
 
 def roc_curve(positive: ArrayLike, scores: ArrayLike) -> list[tuple[float, float]]:
     """Each corner's false and true positive rates; none unless both outcomes occur."""
+    from sklearn import metrics
+
     if len(np.unique(np.asarray(positive))) < 2:
         return []
     false, true, _ = metrics.roc_curve(positive, scores)
@@ -268,6 +274,8 @@ def calibration(
 
 def paired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
     """McNemar's exact test of whether two methods are right equally often on the same rows."""
+    from scipy import stats
+
     first, second = np.asarray(first_hits, dtype=bool), np.asarray(second_hits, dtype=bool)
     differing = int(np.sum(first != second))
     return float(stats.binomtest(int(np.sum(first & ~second)), differing).pvalue) if differing else 1.0
@@ -275,5 +283,7 @@ def paired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
 
 def unpaired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
     """Fisher's exact test of whether two methods are right equally often, each on rows of its own."""
+    from scipy import stats
+
     table = [np.bincount(np.asarray(hits, dtype=int), minlength=2) for hits in (first_hits, second_hits)]
     return float(stats.fisher_exact(table).pvalue)

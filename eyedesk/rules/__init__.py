@@ -1,8 +1,8 @@
 """A three-valued rule language and its evaluator. Knows nothing of eyes."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from eyedesk.lazy import on_first_use
 from eyedesk.rules.checks import Finding, check
 from eyedesk.rules.evaluator import FALSE, TRUE, UNKNOWN, Evaluator
 from eyedesk.rules.exports import FORMATS, export, load
@@ -19,20 +19,14 @@ if TYPE_CHECKING:
     from eyedesk.rules.extraction.tree import InformationGainTree
 
 # Extraction is imported when first used, because scikit-learn takes seconds to load.
-_EXTRACTION_MODULES = {
-    "InformationGainTree": "tree",
-    "RuleExtractor": "estimator",
-    "agreement": "figures",
-    "extract_rules": "rule_list",
-    "measure": "figures",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _EXTRACTION_MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.extraction.{_EXTRACTION_MODULES[name]}"), name)
-
+__getattr__ = on_first_use(
+    __name__,
+    InformationGainTree="extraction.tree",
+    RuleExtractor="extraction.estimator",
+    agreement="extraction.figures",
+    extract_rules="extraction.rule_list",
+    measure="extraction.figures",
+)
 
 __all__ = [
     "FALSE",

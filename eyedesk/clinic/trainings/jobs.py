@@ -147,7 +147,21 @@ JOBS = {
         "Learns from a table of cataract operations, with the lens implanted and the refraction achieved.",
         _trainer_of("iol"),
         template=_template_of("iol"),
-        options=(Field("lens", "Lens", required=False, hint="Needed if the table has several lenses."),),
+        options=(
+            Field("lens", "Lens", required=False, hint="Needed if the table has several lenses."),
+            Field(
+                "excluding",
+                "More excluding words",
+                required=False,
+                hint="Separated by commas. The report lists the usual ones.",
+            ),
+            Field(
+                "harmless",
+                "Words that should not exclude an eye",
+                required=False,
+                hint="Such as: laser, age-related degeneration",
+            ),
+        ),
     ),
     "acuity": Job(
         "Fundus photographs",
