@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -21,18 +22,30 @@ from eyedesk.iol.columns import (
     POSTOP_REFRACTION,
     R1,
     R2,
+    REFRACTION_PARTS,
     SIDE,
     K,
     R,
+    is_unmeasured,
 )
 from eyedesk.iol.formulas import K_TIMES_RADIUS
-from eyedesk.tables import Block, Table, is_missing, open_table, simplify
+from eyedesk.iol.headings import recognise
+from eyedesk.tables import Block, Table, open_table, simplify
 
 USUAL_INDEX = 1.3375
-_PREFIXES = ({"right": "r_", "left": "l_"}, {"right": "od_", "left": "os_"})
+_PREFIXES = [
+    {"right": right, "left": left} for right, left in (("r_", "l_"), ("od_", "os_"), ("right_", "left_"))
+]
 # Rounding, or a K at another index beside its radii, explains this much. A mixed-up column does not.
 _MOST_DISAGREEMENT = 1.0
-_OF_ONE_EYE = [SIDE, IMPLANTED, POSTOP_REFRACTION, *(each for each in BIOMETRY if each is not K_INDEX)]
+_MOST_DEPTH_DISAGREEMENT = 0.3  # mm; taking the aqueous depth for the ACD makes 0.5
+_OF_ONE_EYE = [
+    SIDE,
+    IMPLANTED,
+    POSTOP_REFRACTION,
+    *REFRACTION_PARTS,
+    *(each for each in BIOMETRY if each is not K_INDEX),
+]
 
 
 @dataclass(frozen=True)
@@ -47,12 +60,17 @@ class Fault:
 @contextmanager
 def open_eyes(path: Path, others: Sequence[Field]) -> Iterator[Table]:
     """A table with one row for each eye. `others` are the fields wanted besides the biometry."""
-    expected = headings_of([*BIOMETRY, *others])
+    fields = [*BIOMETRY, *others]
+    expected = headings_of(fields)
+    expected += [f"{name} ({each.unit})" for each in fields if each.unit for name in headings_of([each])]
     expected += [prefix + name for sides in _PREFIXES for prefix in sides.values() for name in expected]
+    expected.remove("r")  # or a right eye's row could pass for the header
     with open_table(path, expected) as table:
+        table._rows = dropwhile(lambda numbered: _holds_units(numbered[1]), table._rows)
         if table.find("a0") is None:  # an IOLMaster's A1 and A2 are axes, and not Haigis's constants
             table.columns = [f"axis {n}" if simplify(n) in ("a1", "a2") else n for n in table.columns]
         table = _one_eye_a_row(table)
+        recognise(table, fields)
         has = {each for each in (K, K1, K2, R, R1, R2) if find_column(table, each) is not None}
         if find_column(table, AL) is not None and not any(
             map(has.issuperset, ([K], [R], [K1, K2], [R1, R2]))
@@ -71,7 +89,8 @@ def complete(values: dict[str, NDArray[Any]], k_index: float = USUAL_INDEX) -> l
     means = np.array([(r1 + r2) / 2, r, (k1 + k2) / 2, k])
     values["k"] = _first_known(*means)
     values["astigmatism"] = _first_known(abs(r1 - r2), abs(k1 - k2))
-    values["acd"] = _first_known(values["acd"], values["aqd"] + values["cct"] / 1000)
+    depth = values["aqd"] + values["cct"] / 1000
+    values["acd"] = _first_known(values["acd"], depth)
 
     faults = [
         Fault(
@@ -82,7 +101,12 @@ def complete(values: dict[str, NDArray[Any]], k_index: float = USUAL_INDEX) -> l
         for one, other in (("k1", "k2"), ("k2", "k1"), ("r1", "r2"), ("r2", "r1"))
     ]
     disagree = np.fmax.reduce(means) - np.fmin.reduce(means) > _MOST_DISAGREEMENT
-    return [*faults, Fault(disagree, "k", "the mean K, K1 and K2, and radii that are given disagree")]
+    shallow = abs(values["acd"] - depth) > _MOST_DEPTH_DISAGREEMENT
+    return [
+        *faults,
+        Fault(disagree, "k", "the mean K, K1 and K2, and radii that are given disagree"),
+        Fault(shallow, "acd", "is not the aqueous depth plus the corneal thickness, which are also given"),
+    ]
 
 
 def note_faults(block: Columns, faults: Sequence[Fault]) -> None:
@@ -99,6 +123,10 @@ def place_of(block: Columns, position: int) -> str:
 
 def optional(fields: Sequence[Field]) -> list[Field]:
     return [replace(each, required=False) for each in fields]
+
+
+def _holds_units(row: list[str]) -> bool:
+    return any(cell.strip(" ()[]") == "mm" for cell in row) and not any(map(str.isdigit, "".join(row)))
 
 
 def _first_known(first: NDArray[np.float64], *others: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -133,8 +161,11 @@ class _BothEyes(Table):
         columns = list(shared | own["right"] | own["left"])
         super().__init__(source.path, ["side", *columns], iter(()))
         # One column for two eyes could belong to either.
-        for name in map(simplify, headings_of(_OF_ONE_EYE)):
-            if name in shared:
+        common = Table(source.path, list(shared), iter(()))
+        recognise(common, _OF_ONE_EYE)
+        for each in _OF_ONE_EYE:
+            if (at := find_column(common, each)) is not None:
+                name = list(shared)[at]
                 raise InputError(
                     f"{source.path}: each row has both eyes, so it is unclear what the column '{name}' "
                     "applies to; give it a prefix for each eye, or give each eye a row"
@@ -152,7 +183,7 @@ class _BothEyes(Table):
                     [side, *("" if at is None else row[at] for at in places)]
                     for side, places in self._places.items()
                 ]
-                measured = [eye for eye in eyes if not all(is_missing(eye[at]) for at in self._measures)]
+                measured = [eye for eye in eyes if not all(is_unmeasured(eye[at]) for at in self._measures)]
                 for eye in measured or eyes:
                     if position in source.problems:
                         block.problems[len(block.rows)] = source.problems[position]

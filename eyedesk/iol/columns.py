@@ -1,11 +1,12 @@
 """What is known of an eye, a lens and an operation. Files, the page and the API all read these."""
 
 import math
+import re
 from dataclasses import replace
 
 from eyedesk.errors import InputError
-from eyedesk.fields import SIMULATED, Field
-from eyedesk.tables import parse_number
+from eyedesk.fields import SIMULATED, Field, Value
+from eyedesk.tables import is_missing, parse_number, plain_word
 
 HISTORIES = {
     "none": "No refractive surgery, and no keratoconus",
@@ -17,18 +18,60 @@ HISTORIES = {
 }
 
 
+_OTHER_SPELLINGS = {
+    "none": ("no", "nil"),
+    "myopic_laser": ("myopic lasik", "myopic prk"),
+    "hyperopic_laser": ("hyperopic lasik", "hyperopic prk"),
+    "radial_keratotomy": ("rk",),
+}
+_UNMEASURED = re.compile(r"0+([.,]0*)?|-+")
+_NO_POWER = ("plano", "pl", "ds", "emmetropia")
+_SPHERE_AND_CYLINDER = re.compile(
+    r"(\S+?)(?: ?ds)? ?[/ ] ?([+\N{MINUS SIGN}-][\d.,]+)(?: ?dc)? ?[x@] ?\d{1,3}°?"
+)
+
+
+def is_unmeasured(cell: str) -> bool:
+    """Biometers write 0, or dashes, for what they did not measure."""
+    return is_missing(cell) or bool(_UNMEASURED.fullmatch(cell.strip()))
+
+
+class _Measurement(Field):
+    def read(self, cell: object) -> Value:
+        return super().read(None if is_unmeasured(str(cell)) else cell)
+
+
+class _Refraction(Field):
+    """A spherical equivalent, which may be written as plano, or as -0.50/-1.00 x 90."""
+
+    def _number(self, text: str) -> float:
+        if plain_word(text) in _NO_POWER:
+            return 0.0
+        if parts := _SPHERE_AND_CYLINDER.fullmatch(text.casefold()):
+            text = str(self._number(parts[1]) + parse_number(parts[2]) / 2)
+        return super()._number(text)
+
+
+def _measurement(name: str, label: str, unit: str, low: float, high: float, *headings: str) -> Field:
+    return _Measurement(name, label, unit, (low, high), headings=headings, required=False)
+
+
+def _refraction(name: str, label: str, low: float, high: float, *headings: str) -> Field:
+    return _Refraction(name, label, "D", (low, high), headings=headings, required=False)
+
+
 def _optional(name: str, label: str, unit: str, low: float, high: float, *headings: str) -> Field:
     return Field(name, label, unit, (low, high), headings=headings, required=False)
 
 
 def _length(name: str, label: str, low: float, high: float, *headings: str) -> Field:
     mistakes = ((low / 10, high / 10, "looks like cm"), (low * 1000, high * 1000, "looks like µm"))
-    return replace(_optional(name, label, "mm", low, high, *headings), mistakes=mistakes)
+    return replace(_measurement(name, label, "mm", low, high, *headings), mistakes=mistakes)
 
 
 def _keratometry(name: str, label: str, *headings: str) -> Field:
     mistakes = ((4.5, 13.5, "looks like a radius in mm"),)
-    return replace(_optional(name, label, "D", 25, 75, *headings), mistakes=mistakes)
+    return replace(_measurement(name, label, "D", 25, 75, *headings), mistakes=mistakes)
 
 
 def _radius(name: str, label: str, *headings: str) -> Field:
@@ -67,7 +110,7 @@ SIDE = Field(
 HISTORY = Field(
     "history",
     "Refractive history",
-    choices={name: (label, "no") if name == "none" else (label,) for name, label in HISTORIES.items()},
+    choices={name: (label, *_OTHER_SPELLINGS.get(name, ())) for name, label in HISTORIES.items()},
     required=False,
 )
 
@@ -80,28 +123,34 @@ R1 = _radius("r1", "Corneal radius 1", "radius_r1")
 R2 = _radius("r2", "Corneal radius 2", "radius_r2")
 R = _radius("r", "Mean corneal radius", "radius", "rm", "r_mean")
 K_INDEX = replace(
-    _optional("k_index", "Keratometer index", "", 1.33, 1.34, "kindex", "refractive_index"),
+    _measurement("k_index", "Keratometer index", "", 1.33, 1.34, "kindex", "refractive_index"),
     hint="That of K, if it is not 1.3375.",
 )
 ACD = replace(
     _length("acd", "Anterior chamber depth", 0.8, 7, "acd_mean"), hint="From the epithelium to the lens."
 )
 AQD = _length("aqd", "Aqueous depth", 0.3, 6.5, "ad")
-CCT = replace(_optional("cct", "Central corneal thickness", "µm", 200, 1200), parse=_microns)
+CCT = replace(_measurement("cct", "Central corneal thickness", "µm", 200, 1200), parse=_microns)
 LT = _length("lt", "Lens thickness", 1, 8)
 BIOMETRY = (AL, K, K1, K2, K_INDEX, R, R1, R2, ACD, AQD, CCT, LT)
 
 AGE = _optional("age", "Age", "years", 0, 120)
 _EQUIVALENT = "The spherical equivalent."
 PREOP_REFRACTION = replace(
-    _optional("preop_refraction", "Preoperative refraction", "D", -40, 30, "rxpre"), hint=_EQUIVALENT
+    _refraction("preop_refraction", "Preoperative refraction", -40, 30, "rxpre"), hint=_EQUIVALENT
 )
 POSTOP_REFRACTION = replace(
-    _optional("postop_refraction", "Postoperative refraction", "D", -15, 15, "rxpost"),
+    _refraction("postop_refraction", "Postoperative refraction", -15, 15, "rxpost"),
     hint=_EQUIVALENT,
     required=True,
 )
-TARGET = _optional("target", "Target refraction", "D", -15, 10)
+TARGET = _refraction("target", "Target refraction", -15, 10)
+# Where a spherical equivalent is not given, it is worked out from these.
+REFRACTION_PARTS = tuple(
+    _refraction(f"{time}op_{part}", f"{time.capitalize()}operative {part}", *limits)
+    for time, whole in (("pre", (-40, 30)), ("post", (-15, 15)))
+    for part, limits in (("sphere", whole), ("cylinder", (-15, 15)))
+)
 IMPLANTED = _optional("implanted", "Implanted power", "D", -30, 80, "iol_power")
 LENS = Field("lens", "Lens model", headings=("iol_model",))
 

@@ -19,7 +19,7 @@ Columns = Mapping[str, Any]
 K_TIMES_RADIUS = 337.5
 SRKT_HIGHEST_CORNEA = 5.5
 
-AT_THE_CUSP = "the eye is so long and steep that SRK/T is at its cusp (corneal height over 5.5 mm)"
+AT_THE_CUSP = "the eye is so long and steep that SRK/T is at its cusp"
 NO_SUCH_POSITION = "with these values the formula puts the lens where none can sit"
 NOT_AFTER_LASER = "this formula is not for eyes after laser surgery"
 ONLY_AFTER_LASER = "this formula is only for eyes after myopic laser surgery"
@@ -125,7 +125,9 @@ class Formula:
             optics = self.optics(eyes, constants)
             reasons[np.broadcast_to(optics.position > 0.7 * optics.length, al.shape)] = NO_SUCH_POSITION
         if self.name == "srkt":
-            reasons[_srkt_corneal_height(al, k) > SRKT_HIGHEST_CORNEA] = AT_THE_CUSP
+            # The height can be no more than the radius, which in the steepest corneas is under the limit.
+            height = _srkt_corneal_height(al, k)
+            reasons[(height > SRKT_HIGHEST_CORNEA) | (height >= K_TIMES_RADIUS / k)] = AT_THE_CUSP
         if "history" in eyes:
             mismatch = {"none": ONLY_AFTER_LASER} if self.after_laser else {"myopic_laser": NOT_AFTER_LASER}
             for value, reason in (mismatch | FITS_NO_FORMULA).items():

@@ -11,8 +11,9 @@ from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.errors import InputError
 from eyedesk.iol.columns import CONSTANTS
 from eyedesk.iol.constants import EYES_FOR_THREE_CONSTANTS, optimise_constants
-from eyedesk.iol.formulas import FORMULAS, Formula
-from eyedesk.iol.outcomes import Outcomes, read_outcomes
+from eyedesk.iol.formulas import FORMULAS, Columns, Formula
+from eyedesk.iol.learning.words import HARMLESS, TEXTS, Words, find_words, read_words
+from eyedesk.iol.outcomes import FEWEST_DAYS, Outcomes, read_outcomes
 from eyedesk.models.metrics import Estimate, error_scores, share
 from eyedesk.models.report import Report, Section, Table, decimal, percent
 from eyedesk.models.splits import deal_folds
@@ -65,12 +66,14 @@ class Optimisation:
 
 def optimise_file(path: Path, *, seed: int = 0, progress: Progress = no_progress) -> Optimisation:
     outcomes = read_outcomes(path, required=("al", "implanted", "postop_refraction"))
-    columns = outcomes.columns
+    columns, words = outcomes.columns, read_words()
     needed = np.array([columns[name] for name in ("al", "k", "implanted", "postop_refraction")])
     usable, left_out = np.ones(len(outcomes.rows), bool), {}
     for reason, eyes in {
         "A measurement, the implanted power or the refraction is missing": np.isnan(needed).any(axis=0),
         "The lens is not named": (columns["lens"] == "") & (columns["lens"] != "").any(),
+        **{TEXTS[name]: _mentions(columns, name, words) for name in ("surgery_notes", "diagnoses")},
+        f"Refraction under {FEWEST_DAYS} days after surgery": columns["days_after"] < FEWEST_DAYS,
         "Refractive surgery or keratoconus": (columns["history"] != "") & (columns["history"] != "none"),
         f"Corrected acuity worse than {_POOR_ACUITY} logMAR": columns["postop_cdva_logmar"].round(2)
         > _POOR_ACUITY,
@@ -98,6 +101,10 @@ def optimise_file(path: Path, *, seed: int = 0, progress: Progress = no_progress
             " ".join([f"{path}: no lens has {FEWEST_EYES} usable eyes.", *reasons, *warnings[:5]])
         )
     return Optimisation(lenses, left_out, warnings, outcomes.simulated)
+
+
+def _mentions(columns: Columns, name: str, words: Words) -> NDArray[np.bool_]:
+    return np.any(list(find_words(columns[name].tolist(), words[name], words[HARMLESS]).values()), axis=0)
 
 
 def _commonest_first(path: Path, names: NDArray[np.str_]) -> NDArray[np.str_]:

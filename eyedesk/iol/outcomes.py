@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from eyedesk.errors import InputError
 from eyedesk.fields import find_column, read_whole
 from eyedesk.iol.biometry import Fault, complete, note_faults, open_eyes, optional, place_of
-from eyedesk.iol.columns import BIOMETRY, TEMPLATE
+from eyedesk.iol.columns import BIOMETRY, REFRACTION_PARTS, TEMPLATE
 
 MOST_EYES = 200_000
+FEWEST_DAYS = 25  # from surgery to a refraction that has settled
 _MOST_PROBLEMS = 10
-_FIELDS = optional(list({each.name: each for each in (*BIOMETRY, *TEMPLATE)}.values()))
+_FIELDS = optional(list({each.name: each for each in (*BIOMETRY, *TEMPLATE, *REFRACTION_PARTS)}.values()))
 REQUIRED = tuple(each.name for each in TEMPLATE if each.required)
 
 
@@ -23,22 +24,31 @@ REQUIRED = tuple(each.name for each in TEMPLATE if each.required)
 class Outcomes:
     """`columns` has all of `TEMPLATE`, and `k` and `astigmatism` at index 1.3375; an empty cell is NaN or ''.
 
-    `given` names those that the file has, and `rows` are the eyes' row numbers in it.
+    `given` names those that the file has, `unread` its other headings, and `rows` the eyes' row numbers.
     """
 
     columns: dict[str, NDArray[Any]]
     rows: NDArray[np.int_]
     given: frozenset[str]
+    unread: list[str]
     simulated: bool
 
 
 def read_outcomes(path: Path, required: Collection[str] = REQUIRED) -> Outcomes:
     """The `required` columns must be there. An empty measurement is let through, and a wrong one is not."""
-    with open_eyes(path, TEMPLATE) as table:
-        given = {each.name for each in _FIELDS if find_column(table, each) is not None}
+    with open_eyes(path, [*TEMPLATE, *REFRACTION_PARTS]) as table:
+        places = {each.name: find_column(table, each) for each in _FIELDS}
+        given = {name for name, place in places.items() if place is not None}
+        in_parts = [time for time in ("preop", "postop") if {f"{time}_sphere", f"{time}_cylinder"} <= given]
+        given |= {f"{time}_refraction" for time in in_parts}
+        unread = [name[:40] for at, name in enumerate(table.columns) if name and at not in places.values()]
         if absent := [name for name in required if name not in given]:
-            raise InputError(f"{path}: no column for {', '.join(absent)}")
+            hint = f"; if it is one of {', '.join(unread[:20])}, rename it" if unread else ""
+            raise InputError(f"{path}: no column for {', '.join(absent)}{hint}")
         eyes = read_whole(table, _FIELDS, MOST_EYES)
+    for time in in_parts:
+        whole, sphere, cylinder = (eyes[f"{time}_{part}"] for part in ("refraction", "sphere", "cylinder"))
+        np.copyto(whole, sphere + np.nan_to_num(cylinder) / 2, where=np.isnan(whole))
     unnamed = [
         Fault(eyes[name] == "", name, "is needed, and is empty")
         for name in ("patient", "lens")
@@ -52,4 +62,4 @@ def read_outcomes(path: Path, required: Collection[str] = REQUIRED) -> Outcomes:
         raise InputError(f"{path}, " + "\n".join([*lines, f"and {more:,} more"] if more else lines))
     given |= {name for name in ("k", "astigmatism", "acd") if not np.isnan(eyes[name]).all()}
     simulated = bool((eyes["simulated"] == "yes").any())
-    return Outcomes(eyes.values, np.array(eyes.numbers), frozenset(given), simulated)
+    return Outcomes(eyes.values, np.array(eyes.numbers), frozenset(given), unread, simulated)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _ROWS_EACH_SIDE = 3
 _FINEST_STEP = 0.25
 _FORMULA_SPREAD = 0.75
+_USUALLY_MADE = (6, 30)
 _LABELS = {each.name: each.label for each in (*BIOMETRY, *CONSTANTS)}
 
 
@@ -108,6 +109,11 @@ def _plan_eye(eye: Eye, lens: Lens, models: Sequence["LearnedLens"]) -> EyePlan:
         )
     if fit and (spread := np.ptp([refractions[each][best] for each in fit])) > _FORMULA_SPREAD:
         result.checks.append(f"The formulas' predictions for this eye differ by {spread:.2f} D.")
+
+    if suggestion and not lens.powers and not _USUALLY_MADE[0] <= suggestion.power <= _USUALLY_MADE[1]:
+        result.checks.append(
+            f"Confirm that this lens is made in {suggestion.power:+.2f} D, and with the same constants."
+        )
 
     rows = _rows_around(best, lens.available)
     used = [model for model in models if suggestion and model.name == suggestion.model]

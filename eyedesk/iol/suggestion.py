@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 FURTHEST_FROM_TARGET = 0.5
 # A learned model that strays further than this from the formulas, in lens power, is not believed.
 _FURTHEST_FROM_FORMULAS = 3.0
+# Beyond these a cornea has almost surely been treated or is diseased, whatever the history says.
+_UNTREATED_K = (36, 52)
 
 Floats = NDArray[np.floating]
 
@@ -40,6 +42,10 @@ def reason_to_withhold(eye: Eye, lens: Lens, fit: Sequence[Formula]) -> str:
         (eye.side is None, "it is not said whether this is the right eye or the left"),
         (eye.history is None, "the refractive history is not given"),
         (eye.target is None, "no target refraction is given"),
+        (
+            eye.history == "none" and not _UNTREATED_K[0] <= eye.k <= _UNTREATED_K[1],
+            f"a mean K of {eye.k:.2f} D is not that of a healthy, untreated cornea",
+        ),
         (bool(lens.refusal), lens.refusal),
         (not fit, "no formula that is fit for this eye has what it needs"),
     )
@@ -66,7 +72,8 @@ def suggest(
         reasons.append(f"{_title(model).capitalize()} {model.name} is not used: {choice.rstrip('.')}.")
     labels = ", ".join(formula.label for formula in fit)
     method = labels if len(fit) == 1 else f"the median of {labels}"
-    why = " ".join(reasons) or "No learned model is in use for this lens."
+    others = f", only for {', '.join(model.lens for model in models)}" if models else ""
+    why = " ".join(reasons) or f"No learned model is in use for this lens{others}."
     return Suggestion(power, float(median[best]), method, why)
 
 

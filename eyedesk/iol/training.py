@@ -9,6 +9,7 @@ from eyedesk.iol.learning.fitting import Fit, fit
 from eyedesk.iol.learning.preparation import split
 from eyedesk.iol.learning.report import learned_report
 from eyedesk.iol.learning.verification import Verification, verify
+from eyedesk.iol.learning.words import read_words
 from eyedesk.models.folder import Origin
 from eyedesk.models.training import Progress, Trained, no_progress
 
@@ -26,9 +27,16 @@ def train(
     progress: Progress = no_progress,
     lens: str | None = None,
     words: Path | None = None,
+    excluding: str = "",
+    harmless: str = "",
 ) -> Trained:
-    """`lens` names the lens, unless the table has just one. `words` replaces the list of excluding words."""
-    return study(read_cohort(Path(table), lens, words), seed, progress).trained
+    """`lens` names the lens, unless the table has just one. `words` replaces the list of excluding words.
+
+    `excluding` adds words to that list, and `harmless` names some to pass over, each separated by commas.
+    """
+    return study(
+        read_cohort(Path(table), lens, read_words(words, excluding, harmless)), seed, progress
+    ).trained
 
 
 def study(cohort: Cohort, seed: int, progress: Progress) -> Study:

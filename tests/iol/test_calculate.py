@@ -144,3 +144,37 @@ def test_constants_come_from_iolcon_only_for_one_clearly_named_set(calculate):
     assert len(choices) == 2
     rows = calculate(table, *options, choices[1].split()[1])
     assert float(rows[0]["power"]) == pytest.approx(21.1347, abs=0.01)  # the reference for an A of 119.3
+
+
+def test_zero_and_dashes_mean_not_measured(calculate):
+    table = "Pat_ID;Eye_Side;AL;R1;R2;ACD;LT;CCT\n1;OD;23,5;7,5;7,5;3,1;0,00;---\n1;OS;23,5;7,5;7,5;0;0;0\n"
+    right, left = calculate(table, *HAIGIS, status=1)
+    assert float(right["power"]) == haigis(23.5, 45, 3.1)
+    assert "'acd': is needed for Haigis" in left["error"]
+
+
+def test_an_eye_of_zeros_beside_its_fellow_is_no_eye(calculate):
+    (row,) = calculate("ID,OD_AL,OD_K,OD_ACD,OS_AL,OS_K,OS_ACD\n1,0,0,0,23.5,44,3.1\n", *HAIGIS)
+    assert (row["side"], float(row["power"])) == ("left", haigis(23.5, 44, 3.1))
+
+
+def test_a_title_and_a_row_of_units_are_no_eyes(calculate):
+    table = "Export\nSide,AL (mm),Mean keratometry,ACD_mm\n,[mm],[D],[mm]\nR,23.5,44,3.1\nR,,,\n"
+    eye, empty = calculate(table, *HAIGIS, status=1)
+    assert float(eye["power"]) == haigis(23.5, 44, 3.1)
+    assert empty["error"].startswith("row 5")
+
+
+def test_an_aqueous_depth_given_as_the_chamber_depth_is_refused(calculate):
+    sound, mixed = calculate(
+        "al,k,acd,ad,cct\n23.5,44,3.14,2.6,540\n23.5,44,2.6,2.6,540\n", *HAIGIS, status=1
+    )
+    assert float(sound["power"]) == haigis(23.5, 44, 3.14)
+    assert mixed["error"].startswith("row 3, column 'acd': is not the aqueous depth plus")
+
+
+def test_srkt_is_unfit_past_its_cusp_in_the_steepest_corneas_too(calculate):
+    rows = calculate(
+        "al,k\n25,58\n25,66\n23.5,44\n", "--formula", "srkt", "--a-constant", "119", "--target", "0"
+    )
+    assert ["cusp" in row["caution"] for row in rows] == [True, True, False]

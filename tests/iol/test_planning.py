@@ -167,7 +167,7 @@ def test_a_learned_model_that_meets_every_condition_chooses_and_is_named():
     [
         (Model(beat_formulas=False), "did not beat"),
         (Model(lens="Mono"), "No learned model is in use for this lens"),
-        (Model(lens="Mono 1T"), "No learned model is in use for this lens"),
+        (Model(lens="Mono 1T"), "No learned model is in use for this lens, only for Mono 1T"),
         (Model(strongest=10), "outside its range"),
         (Model(strongest=22.5), "outside its range"),
         (Model(shift=3), "from the formulas"),
@@ -178,3 +178,21 @@ def test_any_other_learned_model_leaves_the_choice_to_the_formulas(model, why):
     assert replace(result.suggestion, why="") == replace(planned().suggestion, why="")
     assert why in result.suggestion.why
     assert not result.learned
+
+
+def test_an_unusual_power_of_a_lens_whose_range_is_unknown_is_questioned():
+    def questioned(lens, al):
+        return any("is made in" in check for check in planned(lens, al=al).checks)
+
+    unknown = replace(LENS, powers=())
+    assert [questioned(unknown, al) for al in (20, 23.5, 31)] == [True, False, True]
+    assert not questioned(LENS, 20.5)
+
+
+@pytest.mark.parametrize(("al", "k"), [(27, 34), (21, 54)])
+def test_a_cornea_that_belies_its_history_gets_tables_and_no_suggestion(al, k):
+    result = planned(al=al, k=k)
+    assert result.predictions
+    assert result.suggestion is None
+    assert "untreated cornea" in result.withheld
+    assert planned(al=28, k=35, history="myopic_laser").suggestion

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
 from eyedesk.iol.learning.eyes import MEASURES, THESIS_INPUTS, Eyes, Mask, matrix, take
-from eyedesk.iol.learning.words import BUNDLED_WORDS, TEXTS, find_words, read_words
-from eyedesk.iol.outcomes import REQUIRED, read_outcomes
+from eyedesk.iol.learning.words import HARMLESS, TEXTS, Words, find_words, read_words
+from eyedesk.iol.outcomes import FEWEST_DAYS, REQUIRED, read_outcomes
 from eyedesk.tables import simplify
 
 # A column that this share of eyes has is asked of them all. A sparser one is not, or it would cost the table.
@@ -41,17 +41,19 @@ class Cohort:
     inputs: tuple[str, ...]
     eyes_read: int
     removals: list[Removal]
+    words: Words
     words_found: dict[str, int]
+    unread: list[str]
 
 
 def read_cohort(
-    path: Path, lens: str | None = None, words: Path | None = None, inputs: Sequence[str] | None = None
+    path: Path, lens: str | None = None, words: Words | None = None, inputs: Sequence[str] | None = None
 ) -> Cohort:
     """`lens` chooses among the table's lenses, or names the lens of a table that has no such column.
 
     `inputs` default to those of the thesis's five, and the lens thickness, that the table usually has.
     """
-    excluding = read_words(words or BUNDLED_WORDS)
+    excluding = words or read_words()
     outcomes = read_outcomes(path, [name for name in REQUIRED if name != "lens"])
     eyes = outcomes.columns | {"row": outcomes.rows, "patient": _numbered(outcomes.columns["patient"])}
     # Two eyes may share a row, so `place` tells them apart.
@@ -64,7 +66,9 @@ def read_cohort(
     elif absent := [name for name in inputs if not _filled(eyes[name]).any()]:
         raise InputError(f"{path}: the model needs {', '.join(absent)}, which no eye has")
 
-    found = {column: find_words(eyes[column].tolist(), excluding[column]) for column in TEXTS}
+    found = {
+        column: find_words(eyes[column].tolist(), excluding[column], excluding[HARMLESS]) for column in TEXTS
+    }
     kept = np.ones(own.sum(), bool)
     for criterion, needs, fails in _criteria(eyes, inputs, found):
         applied = any(_filled(eyes[name]).any() for name in needs)
@@ -75,7 +79,18 @@ def read_cohort(
     removals.append(Removal("An earlier row for the same eye", eyes["row"][repeated].tolist()))
     counts = {f"{w} in {c}": int(hits.sum()) for c in found for w, hits in found[c].items() if hits.any()}
     eyes = take(eyes, ~repeated)
-    return Cohort(path.name, lens, outcomes.simulated, eyes, tuple(inputs), len(own), removals, counts)
+    return Cohort(
+        path.name,
+        lens,
+        outcomes.simulated,
+        eyes,
+        tuple(inputs),
+        len(own),
+        removals,
+        excluding,
+        counts,
+        outcomes.unread,
+    )
 
 
 def _criteria(
@@ -94,7 +109,11 @@ def _criteria(
     # Equal acuities pass: the thesis's strict inequality would remove the eyes that ended on target.
     implausible = (before < corrected_before) | (after < corrected)
     yield "Uncorrected acuity better than corrected", _ACUITIES[::2], implausible
-    yield "Refraction under 25 days after surgery", ["days_after"], eyes["days_after"] < 25
+    yield (
+        f"Refraction under {FEWEST_DAYS} days after surgery",
+        ["days_after"],
+        eyes["days_after"] < FEWEST_DAYS,
+    )
     yield "Refractive surgery or keratoconus", ["history"], ~np.isin(eyes["history"], ("", "none"))
     for column, meaning in TEXTS.items():
         yield f"{meaning}, by a word in {column}", [column], np.any([nobody, *found[column].values()], axis=0)

@@ -13,6 +13,7 @@ from eyedesk.iol.learning.served import LearnedLens
 from eyedesk.iol.learning.thesis_models import train_models
 from eyedesk.iol.learning.thesis_report import with_thesis_models
 from eyedesk.iol.learning.verification import verify
+from eyedesk.iol.learning.words import read_words
 from eyedesk.iol.training import study
 from eyedesk.models.folder import Model
 from eyedesk.models.report import Report
@@ -30,7 +31,7 @@ def compare_models(
     workers: int = -1,
 ) -> Report:
     """The thesis's models, the formulas, and the model that `train` would make, on the same held-out eyes."""
-    trained, fit, verification = study(read_cohort(Path(table), lens, words), seed, progress)
+    trained, fit, verification = study(read_cohort(Path(table), lens, read_words(words)), seed, progress)
     models = train_models(fit.training, verification.eyes, search or Search(), seed, progress, workers)
     return with_thesis_models(trained.report, fit.training, verification, models, progress)
 
@@ -38,7 +39,7 @@ def compare_models(
 def score_model(table: Path | str, model: Model, *, words: Path | None = None) -> Report:
     """On the eyes of its lens, leaving out every patient with an eye that it was trained on."""
     lens = LearnedLens(model)
-    cohort = read_cohort(Path(table), lens.lens, words, lens.learned.predictor.inputs)
+    cohort = read_cohort(Path(table), lens.lens, read_words(words), lens.learned.predictor.inputs)
     owners = cohort.eyes["patient"]
     known = np.isin(owners, owners[np.isin(fingerprints(cohort.eyes), lens.learned.seen)])
     seen = Removal("A patient whom the model was trained on", cohort.eyes["row"][known].tolist())

@@ -86,7 +86,7 @@ def learned_report(
         _verdict(verification, scores),
         _intervals(learned, verification),
         _eyes(cohort, removals),
-        _fitted(learned, fit),
+        _fitted(cohort, learned, fit),
     ]
     figures: dict[str, Any] = {
         "model": name,
@@ -166,10 +166,12 @@ def _eyes(cohort: Cohort, removals: list[Removal]) -> Section:
     blocks: list[Block] = [Table(caption, ["Criterion", "Eyes", "Rows"], rows, words=True)]
     if found := [f"{word} ({count:,})" for word, count in cohort.words_found.items()]:
         blocks.append(f"Excluding words found: {'; '.join(found)}.")
+    if cohort.unread:
+        blocks.append(f"Columns not read: {', '.join(cohort.unread)}.")
     return Section("Eyes left out", blocks)
 
 
-def _fitted(learned: Learned, fit: Fit | None) -> Section:
+def _fitted(cohort: Cohort, learned: Learned, fit: Fit | None) -> Section:
     constants = [
         [FORMULAS[formula].label, ", ".join(f"{name} {value:.3f}" for name, value in own.items())]
         for formula, own in learned.predictor.constants.items()
@@ -182,4 +184,6 @@ def _fitted(learned: Learned, fit: Fit | None) -> Section:
         caption = f"Candidates, in {FOLDS} folds of the training patients. The better alone was verified."
         rows = [[name, decimal(error)] for name, error in fit.candidates.items()]
         blocks.append(Table(caption, ["Candidate", "MAE, D"], rows))
+    words = [[column, ", ".join(listed)] for column, listed in cohort.words.items()]
+    blocks.append(Table("The list of excluding words", ["Column", "Words"], words, words=True))
     return Section("What was fitted", blocks, in_summary=False)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from eyedesk.errors import InputError
 from eyedesk.iol.learning.criteria import read_cohort
-from eyedesk.iol.learning.words import find_words
+from eyedesk.iol.learning.words import find_words, read_words
 from tests.iol.learning.clinics import iol, write
 
 EYE = {
@@ -119,13 +119,39 @@ def test_the_list_of_words_can_be_printed_edited_and_used(table, tmp_path):
     path, words = table({"findings": "Pterygium"}, {"findings": "guttata"}), tmp_path / "words.csv"
     words.write_text(iol("train", "--show-words").stdout.replace("guttat", "pterygi"), encoding="utf-8")
     assert read_cohort(path).words_found == {"guttat in findings": 1}
-    assert list(removed(read_cohort(path, words=words)).values()) == [[2]]
+    assert list(removed(read_cohort(path, words=read_words(words))).values()) == [[2]]
     words.write_text("column,word\nfinding,scar\n")
     with pytest.raises(InputError, match="row 2, column 'column': 'finding' is not one of"):
-        read_cohort(path, words=words)
+        read_words(words)
 
 
 @given(st.text("abc .\n"), st.sampled_from(["odchlípen", "PEX", "key hole"]), st.text("abc .\n"))
 def test_a_word_is_found_wherever_it_stands(before, word, after):
     texts = [before + word.swapcase().replace(" ", " \n") + after, before + after]
     assert find_words(texts, [word])[word].tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("findings", "excluded"),
+    [
+        ("No guttata", False),
+        ("no corneal oedema or haze", False),
+        ("no signs of PEX", False),
+        ("bez otoku rohovky", False),
+        ("hazel iris, clear apex", False),
+        ("no guttata, corneal scar", True),
+        ("no guttata but PEX", True),
+        ("no change in scar", True),
+        ("no pain\nhaze", True),
+        ("nodular degeneration", True),
+        ("subluxated lens", True),
+    ],
+)
+def test_a_denied_or_harmless_word_excludes_no_eye(table, findings, excluded):
+    assert bool(removed(read_cohort(table({"findings": findings})))) == excluded
+
+
+def test_typed_words_add_to_the_list_and_take_from_it(table):
+    path = table({"findings": "Pterygium"}, {"diagnoses": "YAG laser"}, {"diagnoses": "laser"})
+    words = read_words(excluding="pterygium, amblyopia,", harmless="yag laser")
+    assert list(removed(read_cohort(path, words=words)).values()) == [[2], [4]]
