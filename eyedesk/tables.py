@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any
 
@@ -91,6 +91,10 @@ class Table:
 
     def find(self, name: str) -> int | None:
         return next((i for i, column in enumerate(self.columns) if simplify(column) == simplify(name)), None)
+
+    def skip_while(self, is_not_data: Callable[[list[str]], bool]) -> None:
+        """Pass over rows just below the header, such as one of units."""
+        self._rows = dropwhile(lambda numbered: is_not_data(numbered[1]), self._rows)
 
     def blocks(self, size: int = 2048) -> Iterator[Block]:
         width = len(self.columns)

@@ -1,7 +1,6 @@
 """Lens implant power: published formulas, optimised constants, and a clinic's own learned model."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from eyedesk.iol.constants import optimise_constants
 from eyedesk.iol.eyes import Eye
@@ -9,6 +8,7 @@ from eyedesk.iol.formulas import FORMULAS
 from eyedesk.iol.iolcon import read_iolcon
 from eyedesk.iol.lenses import Lens
 from eyedesk.iol.planning import plan
+from eyedesk.lazy import on_first_use
 
 if TYPE_CHECKING:
     from eyedesk.iol.learning.evaluation import compare_models, score_model
@@ -27,16 +27,11 @@ __all__ = [
     "score_model",
     "train",
 ]
-_HOMES = {
-    "LearnedLens": "learning.served",
-    "compare_models": "learning.evaluation",
-    "score_model": "learning.evaluation",
-    "train": "training",
-}
-
-
-def __getattr__(name: str) -> Any:
-    # Imported on first use, because the formulas must not wait for scikit-learn.
-    if name not in _HOMES:
-        raise AttributeError(f"module 'eyedesk.iol' has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+# The formulas must not wait for scikit-learn.
+__getattr__ = on_first_use(
+    __name__,
+    LearnedLens="learning.served",
+    compare_models="learning.evaluation",
+    score_model="learning.evaluation",
+    train="training",
+)

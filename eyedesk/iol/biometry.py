@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +65,7 @@ def open_eyes(path: Path, others: Sequence[Field]) -> Iterator[Table]:
     expected += [prefix + name for sides in _PREFIXES for prefix in sides.values() for name in expected]
     expected.remove("r")  # or a right eye's row could pass for the header
     with open_table(path, expected) as table:
-        table._rows = dropwhile(lambda numbered: _holds_units(numbered[1]), table._rows)
+        table.skip_while(_holds_units)
         if table.find("a0") is None:  # an IOLMaster's A1 and A2 are axes, and not Haigis's constants
             table.columns = [f"axis {n}" if simplify(n) in ("a1", "a2") else n for n in table.columns]
         table = _one_eye_a_row(table)
