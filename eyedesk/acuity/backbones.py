@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from eyedesk.models.network import _with_stable_names  # isort: skip  (it quietens TensorFlow first)
+from eyedesk.models.backend import to_onnx  # isort: skip  (it quietens TensorFlow first)
 
 import keras
 import keras_hub
@@ -69,7 +69,6 @@ class Backbone:
 
     def to_onnx(self) -> bytes:
         """One photograph in; every tapped layer out, end to end, channels first as ONNX keeps them."""
-        import tf2onnx
 
         def flat_maps(pixels: Any) -> Any:
             return tf.concat(
@@ -77,8 +76,7 @@ class Backbone:
             )
 
         signature = [tf.TensorSpec((1, self.size, self.size, 3), tf.float32)]
-        model, _ = tf2onnx.convert.from_function(tf.function(flat_maps, autograph=False), signature, opset=17)
-        return _with_stable_names(model).SerializeToString()
+        return to_onnx(flat_maps, signature)
 
     def pack(self) -> bytes:
         return pack_variables(self.network.weights)
@@ -116,7 +114,9 @@ def _load(source: str, size: int) -> Backbone:
             f"cannot load the backbone '{source}': {str(error).strip().partition(chr(10))[0][:200]}\n"
             "Give a Hugging Face name or, with no network, a folder with config.json and model.safetensors."
         ) from None
+    # The other EfficientNets cannot be built again from their config, which `explain` needs.
+    is_plain = set(getattr(network, "stackwise_block_types", ())) <= {"v1"}
     for family, (kind, _) in _FAMILIES.items():
-        if isinstance(network, kind):
+        if isinstance(network, kind) and is_plain:
             return Backbone(family, network, size, source if preset.startswith("hf:") else Path(preset).name)
-    raise InputError(f"the backbone '{source}' is neither an EfficientNet nor a ResNet")
+    raise InputError(f"the backbone '{source}' is neither an EfficientNet, B0 to B5, nor a ResNet")

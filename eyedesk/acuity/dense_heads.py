@@ -18,7 +18,7 @@ from eyedesk.acuity.lesson import Lesson
 from eyedesk.acuity.views import VIEWS
 
 UNITS, DROPOUT, BATCH, LEARNING_RATE = 128, 0.5, 32, 5e-4
-_FEWEST_STEPS = 100
+_FEWEST_STEPS = 350
 
 
 def fit_dense(kind: str, features: Features, lesson: Lesson, step: Callable[[int, int], None]) -> list[Head]:

@@ -109,7 +109,8 @@ class Features:
         centres, spreads = self.moments(np.ones((len(self.photographs), 1), bool))
         rough = Familiarity(centres[0], spreads[0])
         distances = np.concatenate([rough.distance(block) for _, block in self.blocks()])
-        return replace(rough, typical=float(np.median(distances)))
+        # One camera's 95th centile is about 1.35 medians. A second camera's longer tail widens the gate.
+        return replace(rough, typical=float(max(np.median(distances), np.percentile(distances, 95) / 1.4)))
 
 
 def read_again(labels: Labels, photograph: Photograph, size: int) -> bytes:

@@ -19,7 +19,7 @@ _DARKEST_RED = 60
 _LEAST_REDDISH_SHARE = 0.7
 _LEAST_FINE_DETAIL = 1.3
 _LEAST_FINE_TO_COARSE = 0.54
-_STRANGEST = 2.2  # times as far from the training photographs' mean as their median one
+_STRANGEST = 2.2  # times as far from the training photographs' mean as a typical one
 
 _ACROSS = np.linspace(-1, 1, _SIDE)
 _CENTRE = np.hypot.outer(_ACROSS, _ACROSS) < 0.75

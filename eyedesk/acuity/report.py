@@ -69,7 +69,7 @@ def report_of(
         "Learnt from": str(model.card.origin),
         "Scored on": f"{len(held_out.rows):,} photographs in {labels.table.name}: {held_out.method}",
     }
-    warnings = list(_warnings(model, labels, held_out))
+    warnings = list(_warnings(model, labels, held_out, scores[scheme]))
     return Report(
         f"Estimating {scale.title} from fundus photographs", facts, warnings, sections, DISCLAIMER, figures
     )
@@ -172,10 +172,15 @@ def _left_out(labels: Labels) -> Iterator[Section]:
         )
 
 
-def _warnings(model: Model, labels: Labels, held_out: HeldOut) -> Iterator[str]:
+def _warnings(model: Model, labels: Labels, held_out: HeldOut, scores: Scores) -> Iterator[str]:
     if model.card.origin.simulated_rows or any(row.simulated for row in held_out.rows):
         yield "The photographs are simulated: these scores say nothing about patients."
     yield from labels.notes
+    if "coverage" in scores and scores["coverage"].high < COVERAGE:
+        yield (
+            f"The {COVERAGE:.0%} intervals hold only {scores['coverage'].value:.0%} of these labels. These "
+            "photographs, or their labelling, differ from those that the model learnt from."
+        )
     if labels.left_out:
         yield f"Rows left out, each listed below with its reason: {len(labels.left_out):,}."
     if unnamed := sum(not row.patient for row in labels.rows):

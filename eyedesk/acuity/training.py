@@ -71,7 +71,8 @@ def train(
         raise InputError("the size must be a multiple of 32, from 64 to 1024")
     labels = read_labels(Path(table), Scale.of(target, levels, notation), target, notation, confined=confined)
     with open_cache(cache) as store:
-        photographs, groups = splits.set_test_aside(labels, examine(labels, size, store, progress))
+        usable = examine(labels, size, store, progress)
+        photographs, groups = splits.set_test_aside(labels, usable)
         splits.check_enough(labels, photographs, groups, splits.FEWEST_GROUPS * (4 if fine_tune else 1))
         places = np.array([each.row.place for each in photographs])
         study = _Study(
@@ -100,7 +101,7 @@ def train(
         model = _model(study, networks, features, fitted, files, seed, chosen)
         crossed = _cross_validated(study, features, fitted)
 
-    tested = [row for row in labels.rows if row.is_test] if labels.has_own_split else []
+    tested = [each.row for each in usable if each.row.is_test] if labels.has_own_split else []
     held_out = score(Grader(model, every_scheme=True), labels, tested, progress) if tested else None
     report = report_of(model, labels, held_out or crossed, crossed if held_out else None)
     figures = report.figures["schemes"][scheme.lower()]

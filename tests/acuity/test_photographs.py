@@ -1,0 +1,166 @@
+import io
+import logging
+import struct
+import zlib
+
+import numpy as np
+import pydicom
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
+
+from eyedesk.acuity.duplicates import copies, fingerprint
+from eyedesk.acuity.photographs import find_photographs, read_file, retina_of, square
+from eyedesk.acuity.quality import fault_of
+from eyedesk.acuity.simulation import draw_fundus
+from eyedesk.errors import InputError
+from tests.acuity.samples import saved
+
+EYE = draw_fundus(0.4, 5)
+PIXELS = np.asarray(EYE)
+
+
+def dicom(pixels=PIXELS, bits=8, colours="RGB", syntax=None, **fields):
+    file = pydicom.Dataset()
+    file.PatientName, file.SOPClassUID = "Secret^Name", pydicom.uid.OphthalmicPhotography8BitImageStorage
+    file.set_pixel_data(pixels, colours, bits)
+    file.update(fields)
+    if syntax:
+        file.file_meta.TransferSyntaxUID = syntax
+    file.save_as(content := io.BytesIO(), enforce_file_format=True)
+    return content.getvalue()
+
+
+def png(width, height, bits, scanlines):
+    """Pillow writes no 16-bit colour."""
+
+    def chunk(kind, body):
+        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, bits, 2, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(scanlines)) + chunk(b"IEND", b"")
+
+
+def turned_by_exif(format):
+    (exif := Image.Exif())[274] = 6
+    return (
+        saved(EYE.transpose(Image.Transpose.ROTATE_90), format, exif=exif, quality=95)
+        if format == "JPEG"
+        else saved(EYE.transpose(Image.Transpose.ROTATE_90), format, exif=exif)
+    )
+
+
+def transparent_border():
+    inside = PIXELS.max(axis=2, keepdims=True) > 0
+    return saved(Image.fromarray(np.dstack([np.where(inside, PIXELS, 255), 255 * inside]).astype(np.uint8)))
+
+
+def captioned():
+    framed = ImageOps.expand(EYE, (120, 30))
+    ImageDraw.Draw(framed).text((4, 4), "OD 2024-01-01", "white")
+    return saved(framed)
+
+
+FORMS = {
+    "jpeg": lambda: saved(EYE, "JPEG", quality=95),
+    "large jpeg": lambda: saved(EYE.resize((1792, 1792), Image.Resampling.LANCZOS), "JPEG"),
+    "cmyk jpeg": lambda: saved(EYE.convert("CMYK"), "JPEG", quality=95),
+    "exif jpeg": lambda: turned_by_exif("JPEG"),
+    "exif tiff": lambda: turned_by_exif("TIFF"),
+    "lzw tiff": lambda: saved(EYE, "TIFF", compression="tiff_lzw"),
+    "16-bit png": lambda: png(
+        224, 224, 16, b"".join(b"\0" + (row * np.uint16(257)).astype(">u2").tobytes() for row in PIXELS)
+    ),
+    "alpha": transparent_border,
+    "caption": captioned,
+    "wide border": lambda: saved(ImageOps.expand(EYE, 600)),
+    "dicom": dicom,
+    "12-bit dicom": lambda: dicom(PIXELS.astype(np.uint16) * 16, 12),
+    "ybr dicom": lambda: dicom(np.asarray(EYE.convert("YCbCr")), colours="YBR_FULL"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_a_photograph_gives_the_same_retina(form):
+    expected, found = (square(retina_of(content, 200), 200) for content in (saved(EYE), FORMS[form]()))
+    assert np.abs(found.astype(int) - expected).mean() < 3
+
+
+def test_the_black_border_is_trimmed():
+    assert retina_of(saved(EYE), 224).size == pytest.approx((211, 211), abs=2)
+
+
+FAULTS = {
+    "is empty": bytes,
+    "not a JPEG": lambda: saved(EYE, "GIF"),
+    "cut short": lambda: saved(EYE, "JPEG")[:2000],
+    "over the limit": lambda: png(10_000, 10_000, 8, b""),
+    "limit of 80 megapixels": lambda: png(60_000, 60_000, 8, b""),
+    "80 megapixels": lambda: dicom(Rows=60_000, Columns=60_000),
+    "several frames": lambda: dicom(np.array([PIXELS, PIXELS])),
+    "deflated": lambda: dicom(syntax=pydicom.uid.DeflatedExplicitVRLittleEndian),
+}
+
+
+@pytest.mark.parametrize("words", FAULTS)
+def test_a_bad_file_is_refused_with_its_cause(words):
+    with pytest.raises(InputError, match=words):
+        retina_of(FAULTS[words](), 224)
+
+
+def test_an_oversized_file_is_not_read(tmp_path):
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(InputError, match="200 MB"):
+        read_file(tmp_path / "huge.jpg")
+
+
+_SMALL = [saved(EYE.resize((24, 24)), format) for format in ("JPEG", "PNG", "TIFF")]
+
+
+@given(st.sampled_from(range(3)), st.integers(0, 400), st.binary(min_size=1, max_size=4))
+def test_a_damaged_file_gives_a_picture_or_a_message(which, at, damage):
+    try:
+        assert retina_of(_SMALL[which][:at] + damage + _SMALL[which][at + len(damage) :], 64).mode == "RGB"
+    except InputError as error:
+        assert str(error).startswith("is ")
+
+
+def test_a_damaged_dicom_file_does_not_echo_its_patient(caplog, capsys):
+    content = dicom(PhotometricInterpretation="SECRET NAME")
+    with caplog.at_level(logging.DEBUG), pytest.raises(InputError) as raised:
+        retina_of(content, 224)
+    assert "secret" not in f"{raised.value} {caplog.text} {capsys.readouterr()}".lower()
+    assert raised.value.__suppress_context__
+
+
+def test_a_folder_gives_its_photographs_in_order(tmp_path):
+    (tmp_path / "visit").mkdir()
+    for name in ("b.JPG", "a.png", "._a.png", "notes.txt", "visit/c.tif"):
+        (tmp_path / name).touch()
+    for name in ("visit/IM0001", "DICOMDIR"):
+        (tmp_path / name).write_bytes(dicom())
+    assert [path.name for path in find_photographs([tmp_path])] == ["a.png", "b.JPG", "IM0001", "c.tif"]
+
+
+SPOILT = {
+    "too dark": ImageEnhance.Brightness(EYE).enhance(0.2),
+    "too blurred": EYE.filter(ImageFilter.GaussianBlur(3)),
+    "not a colour fundus": EYE.convert("L"),
+    "pixels across": EYE.resize((60, 60)),
+    "not a fundus": Image.new("RGB", (300, 300), (220, 110, 40)),
+}
+
+
+@pytest.mark.parametrize("words", SPOILT)
+def test_the_gate_says_what_is_wrong(words):
+    assert words in fault_of(retina_of(saved(SPOILT[words]), 224))
+    assert not fault_of(retina_of(saved(EYE), 224))
+
+
+def test_a_copy_is_recognised_however_it_was_saved():
+    eyes = [saved(draw_fundus(0.4, seed)) for seed in range(3, 9)]
+    prints = np.array([fingerprint(retina_of(content, 224)) for content in eyes])
+    for form in ("jpeg", "large jpeg", "dicom", "caption"):
+        assert copies(fingerprint(retina_of(FORMS[form](), 224)), prints).tolist() == [2]
