@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from eyedesk.retreatment.contraindications import screen
-from eyedesk.retreatment.predictor import Prediction, Predictor
+from eyedesk.retreatment.predictor import Outlook, Predictor
 
 if TYPE_CHECKING:
     from eyedesk.retreatment.training import train
 
-__all__ = ["Prediction", "Predictor", "screen", "train"]
+__all__ = ["Outlook", "Predictor", "screen", "train"]
 
 
 def __getattr__(name: str) -> Any:

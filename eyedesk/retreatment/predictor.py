@@ -48,7 +48,7 @@ class Risk:
 
 
 @dataclass(frozen=True)
-class Prediction:
+class Outlook:
     """Where there is no `risk`, `withheld` says why: by the field at fault, or under "model"."""
 
     risk: Risk | None
@@ -73,16 +73,16 @@ class Predictor:
     def load(cls, folder: Path | str) -> Self:
         return cls(load_model(folder, JOB))
 
-    def predict(self, record: Mapping[str, Any]) -> Prediction:
+    def predict(self, record: Mapping[str, Any]) -> Outlook:
         """Raises `FieldError` for a value that is missing or implausible, and for an unknown name."""
         return self.predict_eye(read_plan(record))
 
-    def predict_eye(self, eye: Eyes) -> Prediction:
+    def predict_eye(self, eye: Eyes) -> Outlook:
         withheld = {name: problem for _, name, problem in beyond(self.card.inputs, eye)}
         if not self.beats_chance:
             withheld = {"model": NO_BETTER_THAN_CHANCE}
         screening = screen_all(eye)[0]
-        return Prediction(
+        return Outlook(
             risk=None if withheld else self._risk(eye),
             withheld=withheld,
             contraindications=screening.contraindications,

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model, pack_arrays, unpack_arrays
+from eyedesk.models.lvq.threads import one_thread
 from eyedesk.models.report import Report, decimal
 from eyedesk.models.training import Progress, Trained, no_progress
 from eyedesk.retreatment.columns import SETTINGS
@@ -22,6 +23,7 @@ from eyedesk.retreatment.scores import evaluate
 _USUAL = (0.025, 0.15, 0.5, 0.85, 0.975)
 
 
+@one_thread()
 def train(
     table: Path | str,
     *,
@@ -69,6 +71,7 @@ def train(
     return Trained(model, report(history, held_out, scores, facts, warnings), objection)
 
 
+@one_thread()
 def evaluate_model(
     model: Model, table: Path | str, *, progress: Progress = no_progress, skip_bad_rows: bool = False
 ) -> Report:

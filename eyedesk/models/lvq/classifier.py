@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eyedesk.models.lvq.design import Design, Lessons, train
 from eyedesk.models.lvq.scaling import Floats, Scaling
+from eyedesk.models.lvq.threads import one_thread
 from eyedesk.models.lvq.vote import Vote
 
 
@@ -32,11 +33,13 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
 
+    @one_thread()
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each row's probability of each class, in the order of `classes_`."""
         rows = self._rows(X)
         return self.vote_.seated.probabilities(rows)
 
+    @one_thread()
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class that wins each row."""
         rows = self._rows(X)
@@ -134,6 +137,7 @@ class LVQClassifier(PrototypeClassifier):
         self.balanced = balanced
         self.random_state = random_state
 
+    @one_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learns prototypes from rows `X` with labels `y`."""
         design = Design(**vars(self))

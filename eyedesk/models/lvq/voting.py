@@ -16,6 +16,7 @@ from eyedesk.models.lvq.classifier import LVQClassifier, PrototypeClassifier
 from eyedesk.models.lvq.design import Count, Design, Lessons, train
 from eyedesk.models.lvq.sampling import Indices
 from eyedesk.models.lvq.scaling import Floats, Scaling
+from eyedesk.models.lvq.threads import one_thread
 from eyedesk.models.lvq.vote import Vote
 
 _local = partial(LVQClassifier, relevance="local", steepness=4, learning_rate=0.05)
@@ -109,6 +110,7 @@ class LVQVotingClassifier(PrototypeClassifier):
         self.scale = scale
         self.random_state = random_state
 
+    @one_thread()
     def fit(self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
         """Trains the members. A row is out of bag only for those that saw no row of its group, if given."""
         _Parameters(**vars(self))
@@ -151,6 +153,7 @@ class LVQVotingClassifier(PrototypeClassifier):
         self.estimators_samples_, self.estimator_weights_ = subsets, self.vote_.weights
         return self
 
+    @one_thread()
     def predict_members(self, X: ArrayLike) -> NDArray[np.generic]:
         """Each member's verdict, in an array of shape (n_samples, n_estimators)."""
         rows = self._rows(X)

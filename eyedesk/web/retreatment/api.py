@@ -5,7 +5,7 @@ from flask import Blueprint, Response
 from eyedesk.clinic import Permission
 from eyedesk.clinic.errors import NotFound
 from eyedesk.errors import InputError
-from eyedesk.retreatment import Prediction
+from eyedesk.retreatment import Outlook
 from eyedesk.retreatment.columns import PLAN
 from eyedesk.web.api.bearer import needs_token
 from eyedesk.web.api.messages import json_body, json_response
@@ -23,7 +23,7 @@ blueprint = Blueprint("retreatment_api", __name__, url_prefix="/api/v1/retreatme
         "predictRetreatment",
         "Give a planned laser operation its risk of retreatment, and its contraindications",
         schema_of(PLAN),
-        Prediction,
+        Outlook,
         needs_model=True,
     )
 )
