@@ -43,18 +43,19 @@ class Origin(BaseModel):
     simulated_rows: int = 0
     own_rows: int = 0
     own_data: str = ""
+    rows_are: str | None = None  # such as eyes
 
     def __str__(self) -> str:
         parts = [f"{self.own_rows:,} rows of {self.own_data}"] if self.own_rows else []
         if self.simulated_rows:
-            parts.append(f"{self.simulated_rows:,} simulated patients")
+            parts.append(f"{self.simulated_rows:,} simulated {self.rows_are or 'patients'}")
         return " and ".join(parts)
 
 
 class Card(BaseModel):
     """`target` is what is predicted, where the job leaves that open. `subject` is, for instance, a lens.
 
-    `title` begins the model's name, where the job's would mislead.
+    `title` begins the model's name, where the job's would mislead. `objection` says why it is unfit for use.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -68,6 +69,7 @@ class Card(BaseModel):
     classes: tuple[str, ...] = ()
     settings: dict[str, Any] = {}
     held_out: dict[str, Any] = {}
+    objection: str | None = None
     inputs: tuple[Input, ...] = ()
     checksums: dict[str, str] = {}
 

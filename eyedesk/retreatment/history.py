@@ -46,7 +46,9 @@ class History:
     def origin(self) -> Origin:
         simulated = int(np.sum(self.eyes["simulated"] == "yes"))
         own = len(self) - simulated
-        return Origin(simulated_rows=simulated, own_rows=own, own_data=self.source.name if own else "")
+        return Origin(
+            simulated_rows=simulated, own_rows=own, own_data=self.source.name if own else "", rows_are="eyes"
+        )
 
     def fingerprints(self) -> NDArray[np.uint32]:
         """Tells an eye that was trained on from a new one, and is too short to give its values back."""
