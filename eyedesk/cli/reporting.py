@@ -64,7 +64,7 @@ def trains(job: str) -> Callable[[Callable[..., "Trained"]], Callable[..., None]
                 check_output(report, options.get("file"), _PAGES)
             with progress_bars() as progress:
                 trained = command(progress=progress, **options)
-            save_model(trained.model, output)
+            save_model(trained.to_save, output)
             _present(trained.report, report, json)
             note(f"Saved {trained.model.name} in {output}, trained on {trained.model.card.origin}.")
             if trained.objection:

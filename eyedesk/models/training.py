@@ -24,3 +24,9 @@ class Trained:
     model: Model
     report: "Report"
     objection: str = ""
+
+    @property
+    def to_save(self) -> Model:
+        """The model with any objection on its card, which then follows it wherever it is copied."""
+        card = self.model.card.model_copy(update={"objection": self.objection or None})
+        return Model(card, self.model.files)

@@ -48,16 +48,16 @@ def report_progress(clinic: Clinic, training_id: int, stage: str, done: int, mos
         return training is not None
 
 
-def finish(clinic: Clinic, training_id: int, model: Model, report: str, objection: str) -> None:
+def finish(clinic: Clinic, training_id: int, model: Model, report: str) -> None:
     with clinic.database.writing() as session:
         if training := _running(session, training_id):
             complete(clinic, session, training, model, report)
-            training.problem = objection
 
 
 def complete(clinic: Clinic, session: Session, training: Training, model: Model, report: str) -> None:
     archive.keep_model(session, model, clinic.now())
     training.state, training.model, training.report = "done", model.name, printable(report)
+    training.problem = printable(model.card.objection or "")
     training.subject, training.origin = printable(model.card.subject or ""), printable(str(model.card.origin))
 
 

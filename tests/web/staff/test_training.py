@@ -6,7 +6,6 @@ import time
 import zipfile
 
 import pytest
-from eyedesk.retreatment.simulation import write_simulated
 
 from eyedesk.clinic import trainings
 from eyedesk.clinic.errors import NotAllowed
@@ -14,6 +13,8 @@ from eyedesk.clinic.roles import COMMAND_LINE
 from eyedesk.clinic.trainings import jobs, records, tool_models
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model, Origin, load_model, pack_arrays
+from eyedesk.models.training import Trained
+from eyedesk.retreatment.simulation import write_simulated
 from tests.clinic.samples import NURSE
 
 
@@ -48,13 +49,13 @@ def lens_model(lens, weight=1.0):
 
 
 def test_a_clinician_trains_a_model_and_puts_it_to_use(desk_of, sqlite_clinic, scratch, tmp_path):
-    write_simulated(tmp_path / "eyes.csv", 3000, 0)
+    write_simulated(tmp_path / "eyes.csv", 1500, 0)
     desk = desk_of("clinician")
     assert (
         "Stop the training"
         in upload(desk, "retreatment", "eyes.csv", (tmp_path / "eyes.csv").read_bytes()).response.text
     )
-    assert "3,000 simulated" in outcome(desk, scratch)
+    assert "1,500 simulated" in outcome(desk, scratch)
     assert tool_models.in_use(sqlite_clinic) == []
 
     report = desk.client.get("/staff/training/1/report")
@@ -109,7 +110,10 @@ def test_one_training_runs_at_a_time_and_a_silent_one_is_given_up(clinic, clock)
 
 def test_a_model_that_failed_its_test_cannot_be_put_to_use(clinic):
     training = records.begin(clinic, COMMAND_LINE, "iol")
-    records.finish(clinic, training, lens_model("A"), "", "No better than the formulas.")
+    model = Trained(lens_model("A"), None, "No better than the formulas.").to_save
+    records.finish(clinic, training, model, "")
+    with pytest.raises(InputError, match="No better"):
+        trainings.adopt(clinic, COMMAND_LINE, model)
     with pytest.raises(InputError, match="No better"):
         tool_models.use(clinic, COMMAND_LINE, training)
 

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -71,3 +72,10 @@ def test_real_replies_match_the_document(app, bearer):
         sent = {"body": body} if body else {}
         case = schema.find_operation_by_id(name).Case(path_parameters={"visit_id": 1}, **sent)
         assert case.call_and_validate(headers=headers, checks=CHECKS).status_code < 300
+
+
+def test_every_reference_leads_to_a_schema(app):
+    """Two shapes of one name would each be given a longer one."""
+    response = app.test_client().get(DOCUMENT)
+    named = set(re.findall(r'"#/components/schemas/([^"]+)"', response.text))
+    assert named and named <= set(response.json["components"]["schemas"])
