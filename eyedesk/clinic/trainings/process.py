@@ -30,7 +30,7 @@ from eyedesk.fields import read_record
 from eyedesk.models.folder import save_model
 
 _BEAT_SECONDS = 0.5
-_LOW_PRIORITY = 10
+_LOW_PRIORITY = 5
 
 
 def start(

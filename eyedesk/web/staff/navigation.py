@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flask import current_app, g
+from flask import g, request
 
 from eyedesk.clinic import Actor, Permission, queue
 from eyedesk.web.staff.records import current_clinic
@@ -40,11 +40,16 @@ class Navigation:
     links: list[Link]
     alerts: int
 
+    def current(self, link: Link) -> str | None:
+        """The link's `aria-current`: it leads to this page, or is the only way into this page's section."""
+        if link.endpoint == request.endpoint:
+            return "page"
+        here = [each for each in LINKS if each.endpoint.startswith(f"{request.blueprint}.")]
+        return "true" if here == [link] else None
+
 
 def links_for(actor: Actor) -> list[Link]:
-    return [
-        link for link in LINKS if actor.may(link.permission) and link.endpoint in current_app.view_functions
-    ]
+    return [link for link in LINKS if actor.may(link.permission)]
 
 
 def navigation() -> Navigation | None:
