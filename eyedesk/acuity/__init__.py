@@ -1,20 +1,10 @@
-"""Estimates visual acuity, or any other ordered label, from fundus photographs. Needs the `fundus` extra."""
+"""Estimates acuity, or any other ordered label, from fundus photographs. Needs the `fundus` extra."""
 
-from importlib import import_module
-from typing import Any
+from eyedesk.lazy import on_first_use
 
-_HOMES = {
-    "Grade": "grader",
-    "Grader": "grader",
-    "evaluate": "evaluation",
-    "explain": "explanation",
-    "train": "training",
-}
 __all__ = ["Grade", "Grader", "evaluate", "explain", "train"]
 
-
-def __getattr__(name: str) -> Any:
-    """Imports on first use, because training loads TensorFlow and grading must not."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+# Training loads TensorFlow, and grading must not.
+__getattr__ = on_first_use(
+    __name__, Grade="grader", Grader="grader", evaluate="evaluation", explain="explanation", train="training"
+)

@@ -1,6 +1,8 @@
 """The pretrained networks in Keras: loading, exporting, and keeping them in a model's folder."""
 
+import gc
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -76,7 +78,11 @@ class Backbone:
             )
 
         signature = [tf.TensorSpec((1, self.size, self.size, 3), tf.float32)]
-        return to_onnx(flat_maps, signature)
+        # tf2onnx would copy the weights before each of its passes, and it leaves a gigabyte in cycles.
+        os.environ.setdefault("TF2ONNX_CATCH_ERRORS", "FALSE")
+        exported = to_onnx(flat_maps, signature)
+        gc.collect()
+        return exported
 
     def pack(self) -> bytes:
         return pack_variables(self.network.weights)

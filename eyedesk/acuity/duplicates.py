@@ -13,10 +13,8 @@ Fingerprints = NDArray[np.uint64]
 
 def fingerprint(retina: Image.Image) -> Fingerprints:
     """Which cells of a grid are brighter than their neighbours: a pattern that the vessels set."""
-    centre = [share * side for share in (0.16, 0.84) for side in retina.size]
-    cells = np.asarray(
-        retina.convert("F").resize((_GRID + 2, _GRID + 2), Image.Resampling.HAMMING, tuple(centre))
-    )  # type: ignore[arg-type]
+    centre = (0.16 * retina.width, 0.16 * retina.height, 0.84 * retina.width, 0.84 * retina.height)
+    cells = np.asarray(retina.convert("F").resize((_GRID + 2, _GRID + 2), Image.Resampling.HAMMING, centre))
     around = cells[:-2, 1:-1] + cells[2:, 1:-1] + cells[1:-1, :-2] + cells[1:-1, 2:]
     return np.packbits(4 * cells[1:-1, 1:-1] > around).view(np.uint64)
 

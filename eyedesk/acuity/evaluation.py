@@ -80,7 +80,7 @@ def score(grader: Grader, labels: Labels, rows: Sequence[Row], progress: Progres
         layers = [head.last_layer(look.features[family_of(s)][None])[0] for s, head in dense.items()]
         return own, np.array(estimates), layers
 
-    kept, prints, estimates, layers, places = [], [], [], [], []
+    kept, prints, estimates, layers, places = (list[Any]() for _ in range(5))
     stride = -(-len(rows) // MOST_EMBEDDED)
     for done, (row, found) in enumerate(zip(rows, in_order(work, rows), strict=True), 1):
         progress("Scoring", done, len(rows))

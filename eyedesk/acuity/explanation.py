@@ -83,14 +83,11 @@ class Explainer:
         upwards, signed, guided = is_upwards(grader, look), {}, np.zeros(pixels.shape[1:], np.float32)
         for scheme, weight in grader.blend.weights.items():
             family, head = family_of(scheme), grader.heads[scheme]
-            centre = grader.familiar[family].centre
+            usual = _stacked([layer.transpose(1, 2, 0)[None] for layer in grader.usual_maps[family]])
             with tf.GradientTape() as tape:
                 tape.watch(pixels)
-                maps = self._backbones[family].maps(pixels)
-                stack = (
-                    ops.concatenate([tf.image.resize(each, maps[0].shape[1:3]) for each in maps], -1) - centre
-                )
-                logits = head.logits(ops.mean(stack, axis=(1, 2)) + centre)
+                stack = _stacked(self._backbones[family].maps(pixels)) - usual
+                logits = head.logits(ops.mean(stack + usual, axis=(1, 2)))
                 explained = ops.sum(logits * head.explained(look.features[family], upwards))
             by_stack, by_pixel = (each[0].numpy() for each in tape.gradient(explained, [stack, pixels]))
             signed[scheme] = stack[0].numpy() @ by_stack.mean(axis=(0, 1))
@@ -101,6 +98,11 @@ class Explainer:
             f"of {grader.model.name}{', trained on simulated photographs' if grader.simulated else ''}."
         )
         return Explanation(grade, caption, look.retina, combine(signed, grader.blend.weights), guided)
+
+
+def _stacked(maps: list[Any]) -> Any:
+    """On the finest map's grid. Enlarging by a power of two keeps each channel's mean."""
+    return ops.concatenate([tf.image.resize(each, maps[0].shape[1:3]) for each in maps], -1)
 
 
 def _guided(activation: Callable[[Any], Any]) -> Callable[[Any], Any]:

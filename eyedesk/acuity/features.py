@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,14 +12,16 @@ from eyedesk.acuity.cache import Cache, key_of
 from eyedesk.acuity.duplicates import fingerprint
 from eyedesk.acuity.encoder import Encoder, Floats, pooled
 from eyedesk.acuity.labels import Labels, Row
-from eyedesk.acuity.photographs import read_file, retina_of
+from eyedesk.acuity.photographs import read_file, retina_of, square
 from eyedesk.acuity.quality import Familiarity, fault_of
 from eyedesk.acuity.threads import in_order
 from eyedesk.acuity.views import VIEWS, view_of
 from eyedesk.errors import InputError
+from eyedesk.models.folder import pack_arrays
 from eyedesk.models.training import Progress
 
 BLOCK = 512
+_MOST_AVERAGED = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,7 @@ def examine(labels: Labels, size: int, store: Cache, progress: Progress) -> list
             return str(error)
         return fault or Photograph(row, key, bytes.fromhex(marks), width)
 
-    photographs = []
+    photographs = list[Photograph]()
     for done, (row, seen) in enumerate(zip(labels.rows, in_order(look, labels.rows), strict=True), 1):
         if isinstance(seen, str):
             labels.leave_out(row, seen)
@@ -104,6 +106,21 @@ class Features:
         spreads = np.sqrt(np.maximum(squares - means**2, 0))
         floor = 1e-6 + 0.01 * np.median(spreads, axis=1, keepdims=True)
         return means.astype(np.float32), (spreads + floor).astype(np.float32)
+
+    def usual_maps(self, labels: Labels, encoder: Encoder, size: int) -> bytes:
+        """Each layer's mean over some photographs, as an .npz file. Heat maps show departures from it."""
+        sample = self.photographs[:: -(-len(self.photographs) // _MOST_AVERAGED)]
+
+        def maps(photograph: Photograph) -> list[Floats]:
+            return encoder.maps(square(retina_of(read_again(labels, photograph, size), size), size))
+
+        def make() -> bytes:
+            sums: list[Floats] = reduce(
+                lambda so_far, more: list(map(np.add, so_far, more)), in_order(maps, sample)
+            )
+            return pack_arrays({str(place): layer / len(sample) for place, layer in enumerate(sums)})
+
+        return self.store.once(key_of("usual", self.backbone_key, [each.key for each in sample]), make)
 
     def familiarity(self) -> Familiarity:
         centres, spreads = self.moments(np.ones((len(self.photographs), 1), bool))

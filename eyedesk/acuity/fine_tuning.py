@@ -63,7 +63,7 @@ def tune(
         random = np.random.default_rng(lesson.seed)
         for _ in range(epochs):
             for row in np.resize(random.permutation(len(photographs)), each_epoch * BATCH):
-                yield row, int(random.integers(2**31))
+                yield int(row), int(random.integers(2**31))
 
     def view(draw: tuple[int, int]) -> tuple[int, Pixels]:
         row, seed = draw

@@ -66,6 +66,7 @@ def fit(
 
 def _heads(family: str, kind: str, features: Features, lesson: Lesson, progress: Progress) -> list[Head]:
     stage, members = f"Fitting {family}-{kind}", range(lesson.masks.shape[1])
+    shown = -1
 
     def step(done: int, most: int) -> None:
         nonlocal shown
@@ -78,7 +79,6 @@ def _heads(family: str, kind: str, features: Features, lesson: Lesson, progress:
             {n: v for member in members for n, v in fitted[member].arrays(str(member)).items()}
         )
 
-    shown = -1
     key = key_of(kind, features.backbone_key, [each.key for each in features.photographs], lesson.key())
     arrays = unpack_arrays(features.store.once(key, make))
     progress(stage, 10, 10)

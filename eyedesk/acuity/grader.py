@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -73,14 +74,18 @@ class Grader:
             family: Encoder(self.model.files[f"{family}.onnx"], settings["backbones"][family]["taps"])
             for family in sorted({self._gate, *map(family_of, schemes)})
         }
-        self.familiar = {
-            family: Familiarity(arrays[f"{family}.centre"], arrays[f"{family}.spread"], backbone["typical"])
-            for family, backbone in settings["backbones"].items()
-        }
+        self._familiar = Familiarity(arrays["centre"], arrays["spread"], settings["typical_distance"])
 
     @property
     def simulated(self) -> bool:
         return self.model.card.origin.simulated_rows > 0
+
+    @cached_property
+    def usual_maps(self) -> dict[str, list[Floats]]:
+        files = self.model.files
+        return {
+            family: list(unpack_arrays(files[f"{family}.usual.npz"]).values()) for family in self._encoders
+        }
 
     def look(self, photograph: bytes | Path | str) -> Look:
         """Raises `Refused`, or a plain `InputError` for a file that cannot be read."""
@@ -92,7 +97,7 @@ class Grader:
         pixels = square(seen, self.size)
         maps = {family: encoder.maps(pixels) for family, encoder in self._encoders.items()}
         features = {family: pooled(layers) for family, layers in maps.items()}
-        if self.familiar[self._gate].refuses(features[self._gate]):
+        if self._familiar.refuses(features[self._gate]):
             raise Refused(UNFAMILIAR)
         return Look(retina, pixels, maps, features)
 

@@ -1,7 +1,8 @@
 """Grad-CAM (Selvaraju and others, 2017) from the served network, and its drawing.
 
-The layer explained is the stack of maps that the heads read, less the training photographs' mean. Only
-pooling and a head follow it, so its gradient needs no backward pass through the backbone.
+The layer explained is the stack of maps that the heads read, less their mean in training, which would
+otherwise light up every photograph's rim. Only pooling and a head follow it, so its gradient needs no
+backward pass through the backbone.
 """
 
 from collections.abc import Mapping
@@ -26,13 +27,12 @@ def heat_map(grader: Grader, look: Look) -> Floats:
     upwards, signed = is_upwards(grader, look), {}
     for scheme in grader.blend.weights:
         family = family_of(scheme)
-        layers, slopes = look.maps[family], grader.heads[scheme].slopes(look.features[family], upwards)
+        layers = list(map(np.subtract, look.maps[family], grader.usual_maps[family]))
+        slopes = grader.heads[scheme].slopes(look.features[family], upwards)
         shares = np.split(slopes, np.cumsum([len(layer) for layer in layers])[:-1])
         sums = (np.einsum("c,cyx->yx", share, layer) for share, layer in zip(shares, layers, strict=True))
         side = layers[0].shape[-1]
-        signed[scheme] = (
-            sum(resized(each, (side, side)) for each in sums) - slopes @ grader.familiar[family].centre
-        )
+        signed[scheme] = np.sum([resized(each, (side, side)) for each in sums], axis=0)
     return combine(signed, grader.blend.weights)
 
 
@@ -43,7 +43,7 @@ def combine(signed: Mapping[str, Floats], weights: Mapping[str, float]) -> Float
         weights[scheme] * resized(each, (side, side)) / (np.sqrt(np.mean(each**2)) or 1)
         for scheme, each in signed.items()
     )
-    positive = np.maximum(total, 0)
+    positive: Floats = np.maximum(total, 0)
     return positive / (positive.max() or 1)
 
 
@@ -59,8 +59,8 @@ def overlay(retina: Image.Image, heat: Floats) -> Image.Image:
     """On a dimmed grey copy, since a retina is itself red and yellow. Brighter means more weight."""
     picture = shown(retina)
     strength = Image.fromarray(
-        (255 * resized(heat, picture.size) * lit(np.asarray(picture))).astype(np.uint8)
+        (255 * resized(heat, picture.size) ** 1.5 * lit(np.asarray(picture))).astype(np.uint8)
     )
-    grey = picture.convert("L").point(lambda value: value * 0.7).convert("RGB")
+    grey = picture.convert("L").point(lambda value: value * 0.8).convert("RGB")
     colours = ImageOps.colorize(strength, black="#3b0f70", mid="#f1605d", white="#fcfdbf")
-    return Image.composite(colours, grey, strength.point(lambda value: min(value * 1.2, 185)))
+    return Image.composite(colours, grey, strength.point(lambda value: value * 0.55))

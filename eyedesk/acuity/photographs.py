@@ -109,7 +109,7 @@ def _dicom(content: bytes) -> Image.Image:
     import pydicom
     from pydicom import pixels
 
-    pydicom.config.logger.disabled = True
+    pydicom.config.logger.propagate = False  # its messages may quote the patient's details
     if _DEFLATED in content:  # pydicom would inflate it whole, whatever its size
         raise InputError("is a deflated DICOM file; export it uncompressed or as JPEG")
     file = pydicom.dcmread(io.BytesIO(content))

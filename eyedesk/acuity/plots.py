@@ -88,7 +88,9 @@ def embeddings(scale: Scale, held_out: HeldOut) -> list[Any]:
             )
         axes, count = figure.subplots(), len(scale.levels)
         colours = colormaps["viridis"].resampled(count)
-        dots = axes.scatter(*points.T, c=places, s=18, cmap=colours, vmin=-0.5, vmax=count - 0.5)
+        dots = axes.scatter(
+            points[:, 0], points[:, 1], c=places, s=18, cmap=colours, vmin=-0.5, vmax=count - 0.5
+        )
         axes.set(xticks=[], yticks=[])
         figure.colorbar(dots, label=scale.title).set_ticks(range(count), labels=scale.levels)
 

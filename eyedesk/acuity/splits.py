@@ -38,20 +38,21 @@ def set_test_aside(
     labels: Labels, photographs: Sequence[Photograph]
 ) -> tuple[list[Photograph], NDArray[np.intp]]:
     """The photographs to learn from, and their groups. A group with any test row is only tested."""
+    if len(photographs) < len(labels.rows) / 2:
+        advice = "Their paths are relative to the table."
+        raise InputError(f"{labels.table}: most photographs cannot be used. {advice}{labels.first_left_out}")
     groups = group([each.row.patient for each in photographs], fingerprints_of(photographs))
     is_test = np.array([each.row.is_test for each in photographs], bool) & labels.has_own_split
     is_tested = np.isin(groups, groups[is_test])
-    for at in np.flatnonzero(is_tested & ~is_test):
+    for at in np.flatnonzero(is_tested & ~is_test).tolist():
         labels.leave_out(photographs[at].row, "shares its patient, or its picture, with a test row")
-    return [photographs[at] for at in np.flatnonzero(~is_tested)], groups[~is_tested]
+    return [photographs[at] for at in np.flatnonzero(~is_tested).tolist()], groups[~is_tested]
 
 
 def check_enough(
     labels: Labels, photographs: Sequence[Photograph], groups: NDArray[np.intp], fewest: int
 ) -> None:
     first = labels.first_left_out
-    if len(labels.left_out) > len(labels.rows) / 2:
-        raise InputError(f"{labels.table}: most rows cannot be used. Paths are relative to the table.{first}")
     if (count := len(np.unique(groups))) < fewest:
         raise InputError(
             f"{labels.table}: training needs {fewest} patients' different photographs, not {count}{first}"

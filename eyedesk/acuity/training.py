@@ -115,7 +115,7 @@ def _extract(
     study: _Study, networks: Mapping[str, "Backbone"], store: Cache, progress: Progress
 ) -> tuple[_Study, dict[str, Features], dict[str, bytes]]:
     """The study without the photographs that the gate refuses, its features, and the backbones' files."""
-    features, files = {}, {}
+    features, files = {}, dict[str, bytes]()
     for family, network in networks.items():
         progress(f"Exporting {family}", 0, 0)
         features[family] = Features(store, key := network.key(), network.taps[-1][1], study.photographs)
@@ -123,6 +123,7 @@ def _extract(
         encoder = Encoder(files[f"{family}.onnx"], network.taps)
         for done, _ in enumerate(features[family].extract(study.labels, encoder, network.size), 1):
             progress(f"Finding {family} features", done, len(study.photographs))
+        files[f"{family}.usual.npz"] = features[family].usual_maps(study.labels, encoder, network.size)
     gate = features[min(features)]
     familiar = gate.familiarity()
     strange = np.concatenate([familiar.refuses(block) for _, block in gate.blocks()])
@@ -146,20 +147,21 @@ def _model(
     chosen: dict[str, Any],
 ) -> Model:
     scale, rows = study.labels.scale, [each.row for each in study.photographs]
-    arrays, backbones = {}, {}
+    familiar = features[min(features)].familiarity()
+    arrays = {"centre": familiar.centre, "spread": familiar.spread}
     for scheme, heads in fitted.heads.items():
         arrays |= heads[-1].arrays(scheme)
-    for family, network in networks.items():
-        familiar = features[family].familiarity()
-        arrays |= {f"{family}.centre": familiar.centre, f"{family}.spread": familiar.spread}
-        described = {"source": network.source, "config": network.config, "taps": network.taps}
-        backbones[family] = described | {"typical": familiar.typical}
+    backbones = {
+        family: {"source": network.source, "config": network.config, "taps": network.taps}
+        for family, network in networks.items()
+    }
     width = int(np.median([each.width for each in study.photographs]))
     settings = chosen | {
         "thumbnail_width": width if width < HEADROOM * chosen["size"] else None,
         "column": study.labels.column,
         "mean_label": float(scale.values[[row.place for row in rows]].mean()),
         "blends": {scheme: asdict(blend) for scheme, blend in fitted.blends.items()},
+        "typical_distance": familiar.typical,
         "radii": fitted.radii,
         "backbones": backbones,
     }

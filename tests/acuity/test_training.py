@@ -146,7 +146,7 @@ def test_a_killed_training_resumes_and_gives_the_same_model(tmp_path, monkeypatc
             train(table(), progress=killed_at(stage, step), **chosen)
     stages = []
     assert train(table(), progress=lambda *step: stages.append(step), **chosen).model.name == expected.name
-    assert len(passes) == 2 * VIEWS * samples.ROWS
+    assert len(passes) == 2 * (VIEWS + 1) * samples.ROWS  # the last pass is for the mean maps
     assert ("Fitting res-cla", 0, 10) not in stages and ("Fitting res-reg", 0, 10) in stages
 
 
