@@ -1,7 +1,8 @@
 """The risk that an eye will need a second laser treatment for myopia."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from eyedesk.lazy import on_first_use
 from eyedesk.retreatment.contraindications import screen
 from eyedesk.retreatment.predictor import Outlook, Predictor
 
@@ -10,11 +11,5 @@ if TYPE_CHECKING:
 
 __all__ = ["Outlook", "Predictor", "screen", "train"]
 
-
-def __getattr__(name: str) -> Any:
-    # Predicting must not load scikit-learn.
-    if name != "train":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from eyedesk.retreatment.training import train
-
-    return train
+# Predicting must not load scikit-learn.
+__getattr__ = on_first_use(__name__, train="training")

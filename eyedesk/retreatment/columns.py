@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,21 +15,30 @@ from eyedesk.tables import parse_number
 # A column of values for each field, by name.
 Eyes = Mapping[str, NDArray[Any]]
 
+_ROOM = "|room|operating_room|operation_room|or|theatre|theater|operating_theatre"
 
-def _keratometry(name: str, label: str, *headings: str) -> Field:
+
+def _spellings(*parts: str) -> tuple[str, ...]:
+    """Every phrase made of one word from each part. Bars divide a part's words, and one may be empty."""
+    return tuple("_".join(filter(None, words)) for words in product(*(part.split("|") for part in parts)))
+
+
+def _keratometry(meridian: str) -> Field:
+    reading, side, unit = "k|keratometry|keratometric_value", f"{meridian}|{meridian[0]}", "|d|dpt"
     return Field(
-        name, label, "D", (30, 60), headings=headings, mistakes=((5.5, 11.5, "looks like a radius in mm"),)
+        f"k_{meridian}",
+        f"{meridian.title()} K",
+        "D",
+        (30, 60),
+        headings=(f"k{meridian[0]}", *_spellings(reading, side, unit), *_spellings(meridian, reading, unit)),
+        mistakes=((5.5, 11.5, "looks like a radius in mm"),),
     )
 
 
 def _laser(name: str, label: str) -> Field:
     end, quantity = name.split("_")
-    headings = (
-        f"{end}_laser_{quantity}",
-        f"{quantity}_{end}",
-        f"{end}imum_{quantity}",
-        f"laser_{quantity}_{end}",
-    )
+    ends = f"{end}|{end}.|{end}imum"
+    headings = (*_spellings(ends, "|laser", quantity), *_spellings("|laser", quantity, ends))
     return Field(name, label, range=(0.001, 100_000), headings=headings, hint="As your laser reports it.")
 
 
@@ -47,38 +57,56 @@ AXIS = Field(
     "Axis of astigmatism",
     "degrees",
     (0, 180),
-    headings=("astigmatism_axis", "cylinder_axis"),
+    headings=_spellings(
+        "axis|astigmatism_axis|astigmatic_axis|axis_of_astigmatism|cylinder_axis|cyl_axis", "|deg|degrees"
+    ),
     hint="Of the minus cylinder. 0 and 180 are the same.",
 )
 TECHNIQUE = Field(
     "technique",
     "Technique",
-    choices={"prk": (), "lasek": (), "epi_lasik": ("epilasik",), "lasik": ("femto lasik", "fs lasik")},
-    headings=("surgical_technique", "procedure"),
+    choices={
+        "prk": ("transprk", "trans prk"),
+        "lasek": (),
+        "epi_lasik": ("epilasik",),
+        "lasik": ("femto lasik", "femtolasik", "fs lasik"),
+    },
+    headings=("surgical_technique", "type_of_surgical_technique", "surgery_type", "procedure"),
 )
 ABLATION = Field(
     "ablation",
     "Ablation method",
     choices={
-        "asphericity": ("asphericity based", "asphericity value based", "aspheric", "q value", "custom q"),
-        "wavefront_optimized": ("wavefront optimised", "standard wavefront optimized", "standard", "wfo"),
-        "topography_guided": ("topographic guided", "topo guided", "topography", "topographic"),
+        "asphericity": _spellings("asphericity|aspheric|q_value|custom_q", "|based|value_based", "|ablation"),
+        "wavefront_optimized": (
+            *_spellings("|standard", "wavefront|wave_front", "optimized|optimised", "|ablation"),
+            *("standard", "wfo"),
+        ),
+        "topography_guided": _spellings("topography|topographic|topo", "|guided", "|ablation"),
     },
+    headings=_spellings("|laser", "ablation", "|method|profile|type"),
 )
 OF_THE_EYE = (
-    Field("age", "Age", "years", (16, 95)),
+    Field("age", "Age", "years", (16, 95), headings=_spellings("age|patient_age|age_at_surgery", "|years")),
     AXIS,
     Field(
         "corneal_thickness",
         "Corneal thickness",
         "µm",
         (300, 750),
-        headings=("thickness", "cct", "pachymetry", "stromal_thickness"),
+        headings=_spellings(
+            "|corneal|cornea|central_corneal|stromal|stroma|corneal_stroma|corneal_stromal",
+            "thickness",
+            "|um|µm|microns",
+        )
+        + _spellings(
+            "cct|pachymetry|thickness_of_the_corneal_stroma|thickness_of_corneal_stroma", "|um|µm|microns"
+        ),
         hint="Central, before surgery.",
         mistakes=((0.3, 0.75, "looks like millimetres"),),
     ),
-    _keratometry("k_horizontal", "Horizontal K", "kh", "keratometry_horizontal"),
-    _keratometry("k_vertical", "Vertical K", "kv", "keratometry_vertical"),
+    _keratometry("horizontal"),
+    _keratometry("vertical"),
 )
 SETTINGS = (
     TECHNIQUE,
@@ -88,9 +116,17 @@ SETTINGS = (
         "Room temperature",
         "°C",
         (10, 35),
+        headings=_spellings(_ROOM, "temperature|temp", "|c|°c|celsius"),
         mistakes=((50, 95, "looks like Fahrenheit"), (283, 308, "looks like kelvin")),
     ),
-    Field("humidity", "Room humidity", "%", (5, 100), mistakes=((0.05, 1, "looks like a fraction"),)),
+    Field(
+        "humidity",
+        "Room humidity",
+        "%",
+        (5, 100),
+        headings=_spellings(f"{_ROOM}|relative", "humidity", "|%|pct|percent"),
+        mistakes=((0.05, 1, "looks like a fraction"),),
+    ),
     _laser("min_intensity", "Minimum laser intensity"),
     _laser("max_intensity", "Maximum laser intensity"),
     _laser("min_voltage", "Minimum laser voltage"),
@@ -116,7 +152,12 @@ DISEASES = (
 SCREENING = (MYOPIA, *DISEASES)
 PLAN = (*FACTORS, *SCREENING)
 
-PATIENT = Field("patient", "Patient number", headings=("patient_id",), hint="The same for both eyes.")
+PATIENT = Field(
+    "patient",
+    "Patient number",
+    headings=("patient_id", "patient_no", "patient_no.", "mrn", "hospital_number"),
+    hint="The same for both eyes.",
+)
 SIDE = Field(
     "side",
     "Eye",
@@ -128,7 +169,7 @@ RETREATED = Field(
     "retreated",
     "Retreated",
     choices=YES_OR_NO,
-    headings=("retreatment",),
+    headings=("retreatment", "re_treatment", "re_treated", "retreat", "enhancement"),
     hint="Say no only after a year of follow-up.",
 )
 TEMPLATE = (PATIENT, SIDE, *FACTORS, RETREATED, SIMULATED)

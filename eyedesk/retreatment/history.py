@@ -8,10 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.fields import Columns, headings_of, read_whole
+from eyedesk.fields import Columns, find_column, headings_of, read_whole
 from eyedesk.models.folder import Origin
 from eyedesk.retreatment import encoding
-from eyedesk.retreatment.columns import BOUNDS, TEMPLATE, Eyes, crossed, note_problems, pick
+from eyedesk.retreatment.columns import (
+    BOUNDS,
+    PATIENT,
+    RETREATED,
+    TEMPLATE,
+    Eyes,
+    crossed,
+    note_problems,
+    pick,
+)
 from eyedesk.tables import open_table
 
 MOST_ROWS = 200_000
@@ -19,6 +28,10 @@ FEWEST_PATIENTS = 10
 # Lasers report in units of their own, so a slip of unit shows only against the rest of the column.
 _UNIT_SLIP = 20
 _MOST_PROBLEMS = 10
+_NO_PATIENT = (
+    "no column for patient. Add one with the same code for both of a patient's eyes, so that one eye is "
+    "never tested on a model that learnt from the other. If every row is a different patient, number the rows"
+)
 
 
 @dataclass(frozen=True)
@@ -72,15 +85,17 @@ class History:
 
 def read_history(source: Path, skip_bad_rows: bool = False) -> History:
     with open_table(source, headings_of(TEMPLATE)) as table:
+        if find_column(table, PATIENT) is None and find_column(table, RETREATED) is not None:
+            raise InputError(f"{source}: {_NO_PATIENT}")
         rows = read_whole(table, TEMPLATE, MOST_ROWS)
-    note_problems(rows, [*crossed(rows.values), *_unit_slips(rows), *_repeats(rows)])
+    # A spreadsheet may have taken the zeros off one eye's number, and one patient must not become two.
+    names = [name.casefold().lstrip("0") or name[:1] for name in rows["patient"].tolist()]
+    note_problems(rows, [*crossed(rows.values), *_unit_slips(rows), *_repeats(rows, names)])
     problems = [f"row {rows.numbers[at]}, {problem}" for at, problem in sorted(rows.problems.items())]
     told = f"{len(problems):,} of {len(rows):,} rows cannot be used"
     listed = "\n".join(problems[:_MOST_PROBLEMS])
     if problems and (not skip_bad_rows or len(problems) == len(rows)):
         raise InputError(f"{source}: {told}. Mend or remove them. The first:\n{listed}")
-    # A spreadsheet may have taken the zeros off one eye's number, and one patient must not become two.
-    names = [name.casefold().lstrip("0") for name in rows["patient"].tolist()]
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
     left_out = (f"{told}, and were left out. The first:\n{listed}",) if problems else ()
     history = History(
@@ -104,10 +119,10 @@ def _unit_slips(rows: Columns) -> list[tuple[int, str, str]]:
     return slips
 
 
-def _repeats(rows: Columns) -> list[tuple[int, str, str]]:
+def _repeats(rows: Columns, patients: list[str]) -> list[tuple[int, str, str]]:
     first: dict[tuple[str, str], int] = {}
     return [
         (at, "side", f"this eye is also in row {rows.numbers[first[eye]]}; list only its first operation")
-        for at, eye in enumerate(zip(rows["patient"].tolist(), rows["side"].tolist(), strict=True))
+        for at, eye in enumerate(zip(patients, rows["side"].tolist(), strict=True))
         if all(eye) and first.setdefault(eye, at) != at
     ]

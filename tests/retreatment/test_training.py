@@ -15,6 +15,16 @@ from eyedesk.retreatment.simulation import simulate, write_eyes
 from eyedesk.retreatment.training import evaluate_model
 from tests.retreatment.samples import EXAMPLES, PLAN, shuffled, useful, useless
 
+CLINICS = {
+    "spelt out": "Patient ID; Eye; Age; Axis of astigmatism; Corneal stroma thickness (µm); "
+    "Horizontal keratometry (D); Keratometry vertical (D); Surgical technique; Laser ablation method; "
+    "Operating room temperature (°C); Operating room humidity (%); Minimum laser intensity; "
+    "Maximum laser intensity; Min. laser voltage; Max. laser voltage; Retreatment; Simulated",
+    "exported": "MRN; eye; age_years; astigmatism_axis_deg; stromal_thickness_um; k_h; k_v; technique; "
+    "ablation_type; room_temp_c; humidity_pct; laser_intensity_min; laser_intensity_max; "
+    "voltage_min; voltage_max; enhancement; simulated",
+}
+
 
 @pytest.fixture
 def table_of(tmp_path):
@@ -65,6 +75,32 @@ def test_a_patients_eyes_share_a_fold_even_if_a_spreadsheet_respelt_one(table_of
     folds = folds_of(history, np.random.default_rng(0))
     assert (folds[::2] == folds[1::2]).all()
     assert set(folds[history.retreated]) == set(range(5))
+
+
+@pytest.mark.parametrize("headings", CLINICS)
+def test_a_clinics_own_headings_and_the_papers_words_are_read(table_of, headings):
+    plain = read_history(table := table_of(simulate(60, 0)))
+    text = ",".join(CLINICS[headings].split("; ")) + "\n" + table.read_text().partition("\n")[2]
+    for ours, theirs in {
+        "asphericity": "Asphericity value-based ablation",
+        "wavefront_optimized": "Standard wavefront optimized ablation",
+        "topography_guided": "Topographic guided ablation",
+    }.items():
+        text = text.replace(ours, theirs)
+    table.write_text(text, encoding="utf-8")
+    assert (read_history(table).fingerprints() == plain.fingerprints()).all()
+
+
+def test_a_table_without_patients_is_told_what_to_add(table_of):
+    eyes = {name: values for name, values in simulate(60, 0).items() if name != "patient"}
+    with pytest.raises(InputError, match="same code for both of a patient's eyes"):
+        read_history(table_of(eyes))
+
+
+def test_an_eye_listed_twice_is_found_under_a_respelt_number(table_of):
+    eyes = simulate(2, 0) | {"patient": np.array(["007", "7"]), "side": np.array(["left", "left"])}
+    with pytest.raises(InputError, match="also in row 2"):
+        read_history(table_of(eyes))
 
 
 def test_shuffled_outcomes_make_a_model_that_must_not_be_used():

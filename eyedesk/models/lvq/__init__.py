@@ -3,8 +3,9 @@
 The estimators load scikit-learn on first use. A fitted vote (`vote.Vote`) needs only NumPy.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from eyedesk.lazy import on_first_use
 
 if TYPE_CHECKING:
     from eyedesk.models.lvq.classifier import LVQClassifier
@@ -14,15 +15,10 @@ if TYPE_CHECKING:
 
 __all__ = ["BitEncoder", "LVQClassifier", "LVQVotingClassifier", "paper_preset"]
 
-_MODULES = {
-    "BitEncoder": "encoder",
-    "LVQClassifier": "classifier",
-    "LVQVotingClassifier": "voting",
-    "paper_preset": "presets",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = on_first_use(
+    __name__,
+    BitEncoder="encoder",
+    LVQClassifier="classifier",
+    LVQVotingClassifier="voting",
+    paper_preset="presets",
+)
