@@ -1,16 +1,21 @@
 """The ranges and the methods that a model has seen, beyond which it gives no risk."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eyedesk.models.folder import Input
-from eyedesk.retreatment.columns import AXIS, CHOICE_LABELS, FACTORS, Eyes
+from eyedesk.retreatment.columns import AXIS, BOUNDS, CHOICE_LABELS, FACTORS, SETTINGS, Eyes
 
 FEWEST_EYES = 10
 # A stretch of axes this wide with no eye in it counts as unseen.
 WIDEST_GAP = 30
+# The values offered in place of a planned setting. The extremes rest on too few eyes.
+_USUAL = (0.025, 0.15, 0.5, 0.85, 0.975)
+# A laser's minimum and maximum move together, so each is offered at its usual distances from the other.
+_OTHER_END = {one: other for pair in BOUNDS for one, other in (pair, pair[::-1])}
 
 
 def experience_of(eyes: Eyes) -> tuple[Input, ...]:
@@ -33,6 +38,25 @@ def experience_of(eyes: Eyes) -> tuple[Input, ...]:
             )
         inputs.append(Input(name=each.name, range=span, unit=each.unit or None))
     return tuple(inputs)
+
+
+def usual_values(eyes: Eyes) -> dict[str, list[float]]:
+    """For each measured setting, what `offered` adds to its origin."""
+    return {
+        each.name: np.quantile(eyes[each.name] - _origin(each.name, eyes), _USUAL, method="nearest").tolist()
+        for each in SETTINGS
+        if each.range
+    }
+
+
+def offered(name: str, usual: Mapping[str, list[float]], eye: Eyes) -> list[float]:
+    """Values to try for one eye's setting, with the planned one among them."""
+    values = np.round(np.add(usual[name], _origin(name, eye)), 6)
+    return sorted({*values.tolist(), float(eye[name][0])})
+
+
+def _origin(name: str, eyes: Eyes) -> NDArray[np.float64] | float:
+    return eyes[_OTHER_END[name]] if name in _OTHER_END else 0.0
 
 
 def beyond(inputs: Sequence[Input], eyes: Eyes) -> list[tuple[int, str, str]]:

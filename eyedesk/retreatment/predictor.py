@@ -9,9 +9,9 @@ import numpy as np
 
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.models.folder import Model, load_model, unpack_arrays
-from eyedesk.retreatment.columns import FACTORS, SETTINGS, Eyes, crossed, pick, read_plan
+from eyedesk.retreatment.columns import FACTORS, SETTINGS, Eyes, pick, read_plan
 from eyedesk.retreatment.contraindications import of_technique, screen_all
-from eyedesk.retreatment.experience import beyond
+from eyedesk.retreatment.experience import beyond, offered
 from eyedesk.retreatment.learnt import Learnt
 
 JOB = "retreatment"
@@ -100,13 +100,13 @@ class Predictor:
             plans[name][at] = value
         verdicts, votes = self.learnt.by_vote(plans)
         risks = rounded(verdicts.risks)
-        impossible = {at for at, _, _ in crossed(plans)}
+        unseen = {at for at, _, _ in beyond(self.card.inputs, plans)}
         barred = np.any(list(of_technique(plans).values()), axis=0)
         alternatives: dict[str, list[Alternative]] = {each.name: [] for each in SETTINGS}
         for at, (name, value) in enumerate(changes):
             planned = bool(value == eye[name][0])
             risk = None if name == "technique" and barred[at] else risks[-1 if planned else at]
-            if at not in impossible:
+            if at not in unseen:
                 alternatives[name].append(Alternative(value, risk, planned))
         not_retreated, retreated = map(_as_measured, self.learnt.nearest(eye))
         return Risk(
@@ -122,7 +122,7 @@ class Predictor:
 
     def _values(self, name: str, eye: Eyes) -> list[Any]:
         choices = [seen.value for seen in self.card.inputs if seen.name == name and seen.value]
-        return choices or sorted({*self.card.settings["usual_values"][name], float(eye[name][0])})
+        return choices or offered(name, self.card.settings["usual_values"], eye)
 
 
 def rounded(risks: Any) -> list[float]:

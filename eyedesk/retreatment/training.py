@@ -11,16 +11,12 @@ from eyedesk.models.folder import Card, Model, pack_arrays, unpack_arrays
 from eyedesk.models.lvq.threads import one_thread
 from eyedesk.models.report import Report, decimal
 from eyedesk.models.training import Progress, Trained, no_progress
-from eyedesk.retreatment.columns import SETTINGS
-from eyedesk.retreatment.experience import beyond, experience_of
+from eyedesk.retreatment.experience import beyond, experience_of, usual_values
 from eyedesk.retreatment.fitting import FOLDS, REPEATS, Preset, cross_validate, fit, tested
 from eyedesk.retreatment.history import History, read_history
 from eyedesk.retreatment.predictor import JOB, NO_BETTER_THAN_CHANCE, WEIGHTS, Predictor
 from eyedesk.retreatment.report import report
 from eyedesk.retreatment.scores import evaluate
-
-# The values offered in place of a planned setting. The extremes rest on too few eyes.
-_USUAL = (0.025, 0.15, 0.5, 0.85, 0.975)
 
 
 @one_thread()
@@ -42,18 +38,17 @@ def train(
     scores = evaluate(history, held_out)
     progress("Finding the intervals", 1, 1)
     learnt = fit(history, preset, seed)
-    usual = {
-        each.name: np.quantile(history.eyes[each.name], _USUAL, method="nearest").tolist()
-        for each in SETTINGS
-        if each.range
-    }
     card = Card(
         job=JOB,
         target="retreated",
         origin=history.origin,
         seed=seed,
         classes=("no", "yes"),
-        settings={"preset": preset, "beats_chance": scores.beats_chance, "usual_values": usual},
+        settings={
+            "preset": preset,
+            "beats_chance": scores.beats_chance,
+            "usual_values": usual_values(history.eyes),
+        },
         held_out=to_jsonable_python(scores.vote),
         inputs=experience_of(history.eyes),
     )

@@ -8,8 +8,9 @@ from eyedesk.retreatment import Predictor, screen
 from eyedesk.retreatment.columns import FACTORS, SETTINGS, TECHNIQUE, pick, read_plan
 from eyedesk.retreatment.encoding import features, from_features
 from eyedesk.retreatment.experience import beyond, experience_of
+from eyedesk.retreatment.history import read_history
 from eyedesk.retreatment.simulation import simulate
-from tests.retreatment.samples import PLAN, useless
+from tests.retreatment.samples import EXAMPLES, PLAN, useless
 
 
 @pytest.mark.parametrize(
@@ -109,6 +110,17 @@ def test_each_other_setting_is_within_training_and_has_the_risk_that_it_would_ge
         for each in alternatives:
             alone = predictor.predict(PLAN | {name: each.value}).risk.probability
             assert alone == pytest.approx(each.risk, abs=1.1e-4)
+
+
+@pytest.mark.parametrize("intensities", [(76, 80), (66, 68), (88, 91)])
+def test_a_lasers_limit_is_never_offered_further_from_the_other_than_in_training(predictor, intensities):
+    eyes = read_history(EXAMPLES / "retreatment.csv").eyes
+    swings, (least, most) = eyes["max_intensity"] - eyes["min_intensity"], intensities
+    offers = predictor.predict(PLAN | {"min_intensity": least, "max_intensity": most}).risk.alternatives
+    lows, highs = ([each.value for each in offers[name]] for name in ("min_intensity", "max_intensity"))
+    assert len(lows) > 1 and len(highs) > 1
+    assert eyes["min_intensity"].min() <= lows[0] and highs[-1] <= eyes["max_intensity"].max()
+    assert max(most - lows[0], highs[-1] - least) <= swings.max()
 
 
 @pytest.mark.parametrize("planned", ["prk", "lasik"])
