@@ -16,6 +16,7 @@ import joblib
 import numpy as np
 from flask import Flask, request
 from imblearn.ensemble import BalancedRandomForestClassifier
+from sklearn.datasets import make_classification
 
 from benchmarks.harness import Measurement, clinic, eyedesk, script, serving, take_turns
 from benchmarks.retreatment_accuracy import read
@@ -68,7 +69,19 @@ def measurements(scale: int, data: Path | None) -> Iterator[Measurement]:
     with TemporaryDirectory() as name:
         for title, (rows, rare) in tables.items():
             yield from _estimators(Path(name), f"{len(rows):,} {title}", rows, rare)
+        yield from _bulk(20_000 * scale)
         yield from _tool(Path(name), eyes, scale)
+
+
+def _bulk(count: int) -> Iterator[Measurement]:
+    """A forest's time hardly grows with the columns, and the vote's does."""
+    for columns in (16, 50, 300) if count < 100_000 else (16, 50):
+        rows, rare = make_classification(count, columns, n_informative=8, weights=[0.95], random_state=0)
+        pair = LVQVotingClassifier(random_state=0), BalancedRandomForestClassifier(random_state=0)
+        fitted = [each.fit(rows[:EYES], rare[:EYES]) for each in pair]
+        ours, theirs = take_turns(*(partial(each.predict_proba, rows) for each in fitted))
+        size = f"{count:,} simulated rows of {columns} columns"
+        yield Measurement("Predict with the vote", "Python", size, ours, FOREST, theirs)
 
 
 def _estimators(folder: Path, size: str, rows: np.ndarray, rare: np.ndarray) -> Iterator[Measurement]:

@@ -18,6 +18,7 @@ from eyedesk.models import BitEncoder, LVQClassifier, LVQVotingClassifier
 from eyedesk.models.folder import pack_arrays, unpack_arrays
 from eyedesk.models.lvq import classifier, encoder, paper_preset, voting
 from eyedesk.models.lvq.calibration import calibrate, softmax
+from eyedesk.models.lvq.committee import NEAR
 from eyedesk.models.lvq.rules import Stack, compete
 from eyedesk.models.lvq.sampling import out_of_bag
 from eyedesk.models.lvq.vote import Vote
@@ -80,6 +81,34 @@ def test_a_row_takes_the_class_of_its_nearest_prototype():
     network = LVQClassifier(relevance="local", scale=False, random_state=0).fit(rows, labels)
     distances = ((rows[:, None] - network.prototypes_) ** 2 * network.relevances_).sum(axis=2)
     assert (network.predict(rows) == network.prototype_labels_[distances.argmin(axis=1)]).all()
+
+
+@pytest.mark.parametrize("columns", [4, 200])
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("relevance", ["global", "local"])
+def test_the_quick_margins_are_those_of_the_plain_distances(columns, classes, relevance):
+    rows = np.random.default_rng(0).normal(size=(90, columns))
+    design = LVQClassifier(relevance=relevance, steepness=1, max_epochs=3)
+    vote = (
+        LVQVotingClassifier(design, n_estimators=5, random_state=0).fit(rows, np.arange(90) % classes).vote_
+    )
+    (committee,) = vote.committees
+    squares = (vote.scaled(rows)[:, None, None, None] - committee.prototypes) ** 2 * committee.relevances
+    nearest = np.nansum(squares, axis=-1).min(axis=-1).transpose(1, 2, 0)
+    rival = np.stack([np.delete(nearest, own, axis=1).min(axis=1) for own in range(classes)], axis=1)
+    assert vote.margins(rows) == pytest.approx((rival - nearest) / (rival + nearest + NEAR), abs=2e-3)
+
+
+def test_a_light_ridge_finds_the_difference_of_two_alike_columns():
+    random = np.random.default_rng(0)
+    level, difference = random.normal(size=(2, 400))
+    rows = np.column_stack([level, level + difference / 20, random.normal(size=(400, 6))])
+    happened = difference + random.normal(size=400) / 2 > 1.2
+    light, heavy, vote = (
+        cross_val_score(LVQVotingClassifier(design, random_state=0), rows, happened, scoring="roc_auc").mean()
+        for design in (*voting.DESIGNS[:2], None)
+    )
+    assert min(light, vote) > 0.85 > heavy
 
 
 def test_relevances_find_the_columns_that_matter():
@@ -177,6 +206,7 @@ def test_any_small_table_gives_probabilities(rows, labels):
         (LVQClassifier(whiten=True, relevance="local"), "whiten"),
         (LVQClassifier(rule="lvq1", balanced=True), "balanced"),
         (LVQVotingClassifier(voting="loud"), "voting"),
+        (LVQVotingClassifier(LogisticRegression()), "instance of LVQClassifier"),
         (BitEncoder(n_bits=64), "n_bits"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

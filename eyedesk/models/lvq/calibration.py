@@ -11,7 +11,7 @@ Labels = NDArray[np.intp]
 RIVALRY = 1.25
 # A committee with several prototypes a class starts this many standard errors behind one with a single one.
 # Few rare cases cannot tell the two apart, and then the straight border is the better bet.
-HANDICAP = 1.0
+HANDICAP = 0.6
 # A committee with less than this share of the best one's weight is not worth its time, and gets no vote.
 LEAST_MERIT = 0.1
 # A useless score still ranks the rows, though its probabilities are all but the base rate.

@@ -77,6 +77,9 @@ class LVQClassifier(PrototypeClassifier):
     whiten : bool
         Undo the correlations within classes first, for a signal that lies in the difference of two alike
         columns. The margin is then the plain difference of the distances, not the relative one.
+    ridge : float
+        With `whiten`, this times the columns over the rows is added to each variance. More of it trusts the
+        correlations less.
     steepness : float
         Multiplies the margin, in the loss and in `predict_proba`. A steeper loss fits a clean table better;
         on a noisy one it gives relevance to noise.
@@ -117,6 +120,7 @@ class LVQClassifier(PrototypeClassifier):
         prototypes_per_class: int = 3,
         relevance: Literal["global", "local"] | None = "global",
         whiten: bool = False,
+        ridge: float = 0.5,
         steepness: float = 2.0,
         learning_rate: float = 0.1,
         relevance_rate: float = 0.3,
@@ -129,6 +133,7 @@ class LVQClassifier(PrototypeClassifier):
         self.prototypes_per_class = prototypes_per_class
         self.relevance = relevance
         self.whiten = whiten
+        self.ridge = ridge
         self.steepness = steepness
         self.learning_rate = learning_rate
         self.relevance_rate = relevance_rate

@@ -14,9 +14,6 @@ from eyedesk.models.lvq.scaling import Floats
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=1)]
 
-# Added to the covariance's diagonal, for each column and in inverse proportion to the rows.
-RIDGE = 0.5
-
 
 class Design(BaseModel, title="LVQClassifier"):
     """The checked parameters of `LVQClassifier`, which describes them."""
@@ -25,6 +22,7 @@ class Design(BaseModel, title="LVQClassifier"):
     prototypes_per_class: Count
     relevance: Literal["global", "local"] | None
     whiten: bool
+    ridge: Positive
     steepness: Positive
     learning_rate: Positive
     relevance_rate: Positive
@@ -52,7 +50,7 @@ def train(design: Design, lessons: Lessons, random: np.random.Generator) -> tupl
     rows = lessons.rows
     own = lessons.labels == np.arange(lessons.labels.max() + 1)[:, None]
     if design.whiten:
-        whitening, colouring = _whitening(rows, own)
+        whitening, colouring = _whitening(rows, own, design.ridge)
         rows = rows @ whitening
     stack = Stack(rows, own)
     prototypes = k_means(stack, design.prototypes_per_class, random)
@@ -100,7 +98,7 @@ def train(design: Design, lessons: Lessons, random: np.random.Generator) -> tupl
     return committee, epochs
 
 
-def _whitening(rows: Floats, own: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+def _whitening(rows: Floats, own: NDArray[np.bool_], ridge: float) -> tuple[Floats, Floats]:
     """Each member's matrix that undoes the correlations within classes, and its inverse.
 
     Symmetric roots keep each new column as like its old one as can be, so its relevance keeps a meaning.
@@ -108,7 +106,7 @@ def _whitening(rows: Floats, own: NDArray[np.bool_]) -> tuple[Floats, Floats]:
     _, size, columns = rows.shape
     centred = rows - own.T @ ((own / own.sum(axis=1, keepdims=True)) @ rows)
     variances, axes = np.linalg.eigh(centred.transpose(0, 2, 1) @ centred / size)
-    roots = np.sqrt(np.maximum(variances, 0) + RIDGE * columns / size)[:, None]
+    roots = np.sqrt(np.maximum(variances, 0) + ridge * columns / size)[:, None]
     back = axes.transpose(0, 2, 1)
     return ((axes / roots) @ back).astype(rows.dtype), ((axes * roots) @ back).astype(rows.dtype)
 

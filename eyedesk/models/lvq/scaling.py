@@ -11,7 +11,7 @@ Floats = NDArray[np.floating]
 # A column stays nearly straight within this many median deviations of its median, and is logarithmic beyond.
 STRAIGHT = 3.0
 # The distance between the two values of a yes-or-no column, in standard deviations of a measured one.
-STEP = 1.5
+STEP = 2.0
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,14 @@ class Scaling:
         return cls(low, high, centre, width, bent.mean(axis=0), np.where(spread > 0, spread, 1.0))
 
     def __call__(self, rows: Floats) -> Floats:
-        bent = np.arcsinh(
-            ((np.clip(rows, self.low, self.high) - self.centre) / self.width).astype(np.float32)
-        )
-        return (bent - self.mean.astype(np.float32)) / self.spread.astype(np.float32)
+        held = np.maximum(rows, self.low)
+        np.minimum(held, self.high, out=held)
+        held -= self.centre
+        held /= self.width
+        bent = np.arcsinh(held, dtype=np.float32)
+        bent -= self.mean.astype(np.float32)
+        bent /= self.spread.astype(np.float32)
+        return bent
 
     def inverse(self, scaled: Floats) -> Floats:
         return np.clip(

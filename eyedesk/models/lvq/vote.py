@@ -13,7 +13,7 @@ from eyedesk.models.lvq.committee import Committee, expand
 from eyedesk.models.lvq.scaling import Floats, Scaling
 
 # Rows are taken in blocks whose distances stay in the processor's cache.
-BLOCK = 512
+BLOCK = 1024
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Vote:
 
     def _blocks(self, rows: Floats) -> Iterator[Floats]:
         for first in range(0, len(rows), BLOCK):
-            expanded = expand(self.scaled(rows[first : first + BLOCK]))
+            expanded = expand(self.scaled(rows[first : first + BLOCK]).T.copy(), axis=0)
             yield np.concatenate([committee.margins(expanded) for committee in self.committees])
 
     def ballots(self, margins: Floats) -> Floats:
@@ -62,7 +62,8 @@ class Vote:
         return np.concatenate([self._probabilities(margins) for margins in self._blocks(rows)])
 
     def _probabilities(self, margins: Floats) -> Floats:
-        scores = np.einsum("m,mcr->cr", self.weights, self.ballots(margins))
+        ballots = self.ballots(margins)
+        scores = np.einsum("m,mcr->cr", self.weights.astype(ballots.dtype), ballots).astype(float)
         return softmax(self.slope * scores + self.shifts[:, None]).T
 
     def tally(self, rows: Floats) -> Tally:

@@ -19,17 +19,26 @@ from eyedesk.models.lvq.scaling import Floats, Scaling
 from eyedesk.models.lvq.threads import one_thread
 from eyedesk.models.lvq.vote import Vote
 
-_local = partial(LVQClassifier, relevance="local", steepness=4, learning_rate=0.05)
+_straight = partial(LVQClassifier, prototypes_per_class=1, whiten=True, steepness=3)
 # From a straight border to a map of neighbourhoods. No one design suits every table.
 DESIGNS = (
-    LVQClassifier(prototypes_per_class=1, whiten=True, steepness=3, relevance_rate=0.2, max_epochs=6),
-    LVQClassifier(prototypes_per_class=4, steepness=3, relevance_rate=0.8, max_epochs=15),
-    _local(prototypes_per_class=6, relevance_rate=0.45, max_epochs=15),
-    _local(prototypes_per_class=12, relevance_rate=0.2, max_epochs=6),
+    _straight(ridge=0.1, relevance_rate=0.2, max_epochs=6),
+    _straight(ridge=2, relevance=None, learning_rate=0.05, max_epochs=1),
+    LVQClassifier(prototypes_per_class=3, steepness=3, relevance_rate=0.8, max_epochs=15),
+    LVQClassifier(
+        prototypes_per_class=5,
+        relevance="local",
+        steepness=4,
+        learning_rate=0.08,
+        relevance_rate=0.45,
+        max_epochs=22,
+    ),
+    LVQClassifier(prototypes_per_class=16, steepness=8, learning_rate=0.05, relevance_rate=0.4, max_epochs=8),
 )
 
 
-class _Parameters(BaseModel, title="LVQVotingClassifier"):
+class _Parameters(BaseModel, title="LVQVotingClassifier", arbitrary_types_allowed=True):
+    estimator: LVQClassifier | Sequence[LVQClassifier] | None
     n_estimators: Count
     max_samples: Count | None
     max_features: Count | None
@@ -49,7 +58,8 @@ class LVQVotingClassifier(PrototypeClassifier):
     ----------
     estimator : LVQClassifier, list of them, or None
         The designs of the members. Their `scale`, `balanced` and `random_state` are not used. By default:
-        one prototype a class on whitened columns, four with shared relevances, and 6 or 12 with their own.
+        one prototype a class on columns whitened much or little, 3 or 16 with shared relevances, and five
+        with their own.
     n_estimators : int
         Members in all, shared evenly among the designs.
     max_samples : int or None
