@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from eyedesk.acuity.columns import ACUITY
 from eyedesk.errors import InputError
 from eyedesk.knowledge.measures import parse_acuity
 from eyedesk.tables import parse_number, plain_word
@@ -109,7 +110,10 @@ def _decimal_acuity(label: str, notation: str) -> float:
         if not -0.3 <= number <= 3:
             raise InputError(f"{number:g} is outside logMAR's -0.3 to 3")
         return 10**-number
-    acuity = parse_acuity(re.sub(r"[ t]\d+:\d\d.*", "", text))  # a date may bring a time with it
+    try:
+        acuity = parse_acuity(re.sub(r"[ t]\d+:\d\d.*", "", text))  # a date may bring a time with it
+    except InputError as error:
+        raise InputError(f"{error}. Write an acuity as {ACUITY.hint}") from None
     is_fraction = "/" in text
     if (is_fraction and plain_number(text.split("/")[0]) not in _CHART_DISTANCES) or (number or 0) > 20_000:
         raise InputError(

@@ -209,11 +209,12 @@ def test_the_second_backbone_is_used_only_if_it_helps(noise, families):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
+        (lambda own: [row | {"acuity": ""} for row in own], "has no label"),
         (lambda own: own[:8], "needs 10 patients"),
         (lambda own: [row | {"acuity": "6/6"} for row in own], "same level"),
         (lambda own: [row | {"image": "gone.jpg"} for row in own], "relative to the table"),
     ],
-    ids=["few", "constant", "moved"],
+    ids=["unlabelled", "few", "constant", "moved"],
 )
 def test_a_table_that_cannot_teach_is_refused(tmp_path, change, words):
     with pytest.raises(InputError, match=words):
