@@ -95,7 +95,8 @@ def _template_of(job: str) -> Callable[[Knowledge], Sequence[Field]]:
 def _acuity(order: Order) -> Trained:
     from eyedesk.acuity.training import train
 
-    return train(_unzip(order.upload), progress=order.progress, confined=True, **order.options)
+    cache = order.upload.with_name("cache")  # so that what derives from the photographs is deleted with them
+    return train(_unzip(order.upload), progress=order.progress, confined=True, cache=cache, **order.options)
 
 
 def _unzip(upload: Path) -> Path:
