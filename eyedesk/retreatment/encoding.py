@@ -3,7 +3,7 @@
 import numpy as np
 
 from eyedesk.models.lvq.scaling import Floats
-from eyedesk.retreatment.columns import AXIS, FACTORS, Eyes
+from eyedesk.retreatment.columns import AXIS, BOUNDS, FACTORS, Eyes
 
 _MEASURES = [each for each in FACTORS if each.range and each is not AXIS]
 _CATEGORIES = [each for each in FACTORS if each.choices]
@@ -12,7 +12,11 @@ _SOURCES = [each.name for each in (*_MEASURES, AXIS, AXIS)] + [c.name for c in _
 
 
 def features(eyes: Eyes) -> Floats:
-    """The axis as a point on a circle, on which 0 and 180 meet, and a column for each category's value."""
+    """The axis as a point on a circle, on which 0 and 180 meet, and a column for each category's value.
+
+    A laser's maximum goes in as its excess over the minimum, since the two are all but one column.
+    """
+    eyes = {**eyes, **{most: eyes[most] - eyes[least] for least, most in BOUNDS}}
     angle = np.radians(2 * (eyes["axis"] % 180))
     flags = [eyes[each.name] == choice for each in _CATEGORIES for choice in each.choices]
     return np.column_stack([*(eyes[each.name] for each in _MEASURES), np.cos(angle), np.sin(angle), *flags])
@@ -20,6 +24,7 @@ def features(eyes: Eyes) -> Floats:
 
 def from_features(row: Floats) -> dict[str, float | str]:
     parts = {each.name: row[np.equal(_SOURCES, each.name)] for each in FACTORS}
+    parts |= {most: parts[most] + parts[least] for least, most in BOUNDS}
     cosine, sine = parts["axis"]
     return (
         {each.name: float(parts[each.name][0]) for each in _MEASURES}

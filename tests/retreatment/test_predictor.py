@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from eyedesk.errors import FieldError
 from eyedesk.retreatment import Predictor, screen
-from eyedesk.retreatment.columns import FACTORS, SETTINGS, TECHNIQUE, pick, read_plan
+from eyedesk.retreatment.columns import BOUNDS, FACTORS, SETTINGS, TECHNIQUE, pick, read_plan
 from eyedesk.retreatment.encoding import features, from_features
 from eyedesk.retreatment.experience import beyond, experience_of
 from eyedesk.retreatment.history import read_history
@@ -134,6 +134,7 @@ def test_the_nearest_prototypes_are_plausible_and_follow_the_eye(predictor):
     assert young.nearest_retreated["age"] < old.nearest_retreated["age"]
     for prototype in (young.nearest_retreated, old.nearest_not_retreated):
         assert [each.read(prototype[each.name]) for each in FACTORS] == list(prototype.values())
+        assert all(prototype[least] <= prototype[most] for least, most in BOUNDS)
     assert young.votes < old.votes <= old.voters
 
 

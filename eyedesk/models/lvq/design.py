@@ -122,6 +122,8 @@ def _whitened_terms(prototypes: Floats, relevances: Floats, whitening: Floats) -
 
 def _placed(values: Floats, columns: NDArray[np.intp], width: int, elsewhere: float) -> Floats:
     """Each member's values, set out among all the table's columns."""
+    if values.shape[-1] == width:
+        return values
     placed = np.full((*values.shape[:-1], width), elsewhere, dtype=values.dtype)
     np.put_along_axis(placed, columns, values, axis=-1)
     return placed

@@ -128,7 +128,9 @@ def descend(
         slope = weights * (1 - np.tanh(steepness / 2 * margin)) / total
         bend = margin if relative else 0
         pull = own * (slope * (1 + bend)) - (others == rival) * (slope * (1 - bend))
-        squares, values, ones = stack.sums((distances == nearest[:, :, None]) * pull[:, :, None])
+        winners = np.equal(distances, nearest[:, :, None], out=distances)
+        winners *= pull[:, :, None]
+        squares, values, ones = stack.sums(winners)
 
         away = prototypes * ones - values
         growth = squares + prototypes * (away - values)
@@ -136,7 +138,7 @@ def descend(
             growth = np.einsum("mckj->mj", growth)[:, None, None]
         growth -= np.einsum("...j,...j->...", growth, relevances)[..., None]
         prototypes = prototypes - moves(away, relevances)
-        relevances = relevances * np.exp(-np.clip(changes(growth, relevances), -2, 2))
+        relevances = relevances * np.exp(-changes(growth, relevances).clip(-2, 2))
         # The floor keeps a relevance able to return, and out of the slow subnormal numbers.
         relevances = relevances / np.einsum("...j->...", relevances)[..., None] + 1e-9
     return prototypes, relevances
