@@ -1,8 +1,8 @@
 """The product's one set of metrics, each with a 95% confidence interval.
 
 `groups` names each row's patient. Two visits or two eyes of one patient are less evidence than two
-patients, and the intervals widen to say so. SciPy and scikit-learn take two seconds to import, so each waits
-for a function that needs it.
+patients, and the intervals widen to say so. Scikit-learn takes two seconds to import, so it waits for a
+function that needs it.
 """
 
 from collections.abc import Callable, Sequence
@@ -270,20 +270,3 @@ def calibration(
     )
     error = np.abs(np.bincount(bands, predicted - happened)).sum() / len(happened)
     return Calibration(bins, float(error), mean((predicted - happened) ** 2, groups))
-
-
-def paired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
-    """McNemar's exact test of whether two methods are right equally often on the same rows."""
-    from scipy import stats
-
-    first, second = np.asarray(first_hits, dtype=bool), np.asarray(second_hits, dtype=bool)
-    differing = int(np.sum(first != second))
-    return float(stats.binomtest(int(np.sum(first & ~second)), differing).pvalue) if differing else 1.0
-
-
-def unpaired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
-    """Fisher's exact test of whether two methods are right equally often, each on rows of its own."""
-    from scipy import stats
-
-    table = [np.bincount(np.asarray(hits, dtype=int), minlength=2) for hits in (first_hits, second_hits)]
-    return float(stats.fisher_exact(table).pvalue)

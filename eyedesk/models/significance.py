@@ -1,4 +1,4 @@
-"""Classical tests on paired rows, each giving a p-value, or None where the rows cannot give one.
+"""Classical tests, each giving a p-value, or None where the rows cannot give one.
 
 They take rows to be independent. For two eyes of one patient, use the grouped intervals of `metrics`.
 """
@@ -44,3 +44,16 @@ def cochran_q(hits: ArrayLike) -> float | None:
         return float(stats.chisquare([np.sum(hits[0] > hits[1]), np.sum(hits[0] < hits[1])]).pvalue)
     # On yes-or-no data, Friedman's statistic with its correction for ties is Cochran's Q.
     return float(stats.friedmanchisquare(*hits.astype(float)).pvalue)
+
+
+def paired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
+    """McNemar's exact test of whether two methods are right equally often on the same rows."""
+    first, second = np.asarray(first_hits, dtype=bool), np.asarray(second_hits, dtype=bool)
+    differing = int(np.sum(first != second))
+    return float(stats.binomtest(int(np.sum(first & ~second)), differing).pvalue) if differing else 1.0
+
+
+def unpaired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
+    """Fisher's exact test of whether two methods are right equally often, each on rows of its own."""
+    table = [np.bincount(np.asarray(hits, dtype=int), minlength=2) for hits in (first_hits, second_hits)]
+    return float(stats.fisher_exact(table).pvalue)

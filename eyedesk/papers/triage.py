@@ -16,7 +16,8 @@ from eyedesk.knowledge.cases import Cases, read_cases
 from eyedesk.knowledge.features import Features, all_inputs
 from eyedesk.knowledge.labels import ecode_2
 from eyedesk.knowledge.training import LEAST_PATIENTS
-from eyedesk.models.metrics import Estimate, confusion, paired_p_value, share, unpaired_p_value
+from eyedesk.models.metrics import Estimate, confusion, share
+from eyedesk.models.significance import paired_p_value, unpaired_p_value
 from eyedesk.models.training import Progress, no_progress
 from eyedesk.triage.training import recipe
 

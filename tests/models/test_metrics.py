@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from sklearn import metrics as reference
+from sklearn import metrics
+from sklearn import significance as reference
 
 from eyedesk.models import metrics
 
@@ -63,9 +64,9 @@ def test_calibration_compares_each_band_with_what_happened():
 
 
 def test_the_paired_test_counts_only_rows_that_differ():
-    assert metrics.paired_p_value([1] * 106, [1] * 100 + [0] * 6) == pytest.approx(2 / 2**6)
-    assert metrics.paired_p_value([1, 0], [1, 0]) == 1
+    assert significance.paired_p_value([1] * 106, [1] * 100 + [0] * 6) == pytest.approx(2 / 2**6)
+    assert significance.paired_p_value([1, 0], [1, 0]) == 1
 
 
 def test_the_unpaired_test_is_fishers():
-    assert metrics.unpaired_p_value([1, 1, 1, 1], [0, 0, 0, 0]) == pytest.approx(2 / 70)
+    assert significance.unpaired_p_value([1, 1, 1, 1], [0, 0, 0, 0]) == pytest.approx(2 / 70)

@@ -1,6 +1,8 @@
 """Chooses the models that the retreatment, lens and acuity tools use. Triage has a stricter gate."""
 
 import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -15,6 +17,7 @@ from eyedesk.errors import InputError
 from eyedesk.models.folder import Model
 
 TOOLS = ("retreatment", "iol", "acuity")
+Tool = TypeVar("Tool")
 
 
 def adopt(clinic: Clinic, actor: Actor, model: Model, report: str = "") -> None:
@@ -61,15 +64,17 @@ class LoadedModels:
     """Asks which models are in use every time, so that a withdrawn one stops at once, but loads each once."""
 
     def __init__(self) -> None:
-        self._loaded: dict[str, dict[str, Model]] = {}
+        self._loaded: dict[str, dict[str, Any]] = {}
         self._turn = threading.Lock()
 
-    def __call__(self, clinic: Clinic, job: str) -> dict[str, Model]:
+    def __call__(self, clinic: Clinic, job: str, unpack: Callable[[Model], Tool]) -> dict[str, Tool]:
         with clinic.database.reading() as session:
             chosen = session.execute(select(ToolModel.subject, ToolModel.model).filter_by(job=job)).all()
-            with self._turn:
-                had = self._loaded.get(job, {})
-                models = self._loaded[job] = {
-                    name: had.get(name) or archive.model(session, name, job) for _, name in chosen
-                }
-        return {subject: models[name] for subject, name in chosen}
+            had = self._loaded.get(job, {})
+            if had.keys() != {name for _, name in chosen}:
+                with self._turn:  # so that a large model is not loaded by several requests at once
+                    had = self._loaded.get(job, {})
+                    had = self._loaded[job] = {
+                        name: had.get(name) or unpack(archive.model(session, name, job)) for _, name in chosen
+                    }
+        return {subject: had[name] for subject, name in chosen}

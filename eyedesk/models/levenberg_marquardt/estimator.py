@@ -1,7 +1,6 @@
 """The scikit-learn face of the Levenberg-Marquardt ensemble, with its search for a topology."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import product
 from numbers import Integral, Real
 from typing import Any, Self
@@ -11,17 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_consistent_length, check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
 
 from eyedesk.models.levenberg_marquardt.descent import descend
 from eyedesk.models.levenberg_marquardt.network import ACTIVATIONS, Ensemble, Floats, Network, Scaling
+from eyedesk.models.threads import one_thread
 
 MOST_EQUATIONS = 5000  # a step factorises a matrix of this order: 100 MB, and about a second
 SUBSETS = ("training", "validation", "test")
 
 Subsets = list[NDArray[np.intp]]
-
-_thread_pools = cache(ThreadpoolController)
 
 
 class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
@@ -84,7 +81,7 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
         self.topology_scores_: dict[tuple[int, ...], float] = {}
         lowest = np.nan
         # Threads cost more than they save on matrices this small, and would make the result vary.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with one_thread():
             for sizes in product(*choices):
                 network = Network(self.n_features_in_, sizes, self.activation, self.cascade)
                 weights, errors, epochs = self._train(network, rows, targets, divisions, seed)

@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eyedesk.models.lvq.design import Design, Lessons, train
 from eyedesk.models.lvq.scaling import Floats, Scaling
-from eyedesk.models.lvq.threads import one_thread
 from eyedesk.models.lvq.vote import Vote
+from eyedesk.models.threads import one_thread
 
 
 class PrototypeClassifier(ClassifierMixin, BaseEstimator):

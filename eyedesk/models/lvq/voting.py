@@ -16,8 +16,8 @@ from eyedesk.models.lvq.classifier import LVQClassifier, PrototypeClassifier
 from eyedesk.models.lvq.design import Count, Design, Lessons, train
 from eyedesk.models.lvq.sampling import Indices
 from eyedesk.models.lvq.scaling import Floats, Scaling
-from eyedesk.models.lvq.threads import one_thread
 from eyedesk.models.lvq.vote import Vote
+from eyedesk.models.threads import one_thread
 
 _straight = partial(LVQClassifier, prototypes_per_class=1, whiten=True, steepness=3)
 # From a straight border to a map of neighbourhoods. No one design suits every table.

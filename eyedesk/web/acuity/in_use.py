@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from eyedesk import extras
+from eyedesk.models.folder import Model
 from eyedesk.web.trainings import models_in_use
 
 if TYPE_CHECKING:
@@ -10,17 +11,13 @@ if TYPE_CHECKING:
 
 UPLOAD_MEGABYTES = 100
 
-_latest: "Grader | None" = None
-
 
 def grader_in_use() -> "Grader | None":
-    global _latest
-    model, grader = models_in_use("acuity").get(""), _latest
-    if model is None:
-        return None
-    if grader is None or grader.model.name != model.name:
-        extras.require("fundus")
-        from eyedesk.acuity.grader import Grader
+    return models_in_use("acuity", _unpack).get("")
 
-        grader = _latest = Grader(model)
-    return grader
+
+def _unpack(model: Model) -> "Grader":
+    extras.require("fundus")
+    from eyedesk.acuity.grader import Grader
+
+    return Grader(model)

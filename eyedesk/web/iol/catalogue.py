@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from flask import current_app
 from pydantic import TypeAdapter
 
 from eyedesk.clinic import documents
@@ -63,12 +62,7 @@ def _change(stays: Callable[[Lens], bool], new: Sequence[Lens] = ()) -> None:
 
 
 def learned_models() -> list[LearnedLens]:
-    loaded: dict[str, LearnedLens] = current_app.extensions.get(__name__, {})
-    in_use = {
-        model.name: loaded.get(model.name) or LearnedLens(model) for model in models_in_use("iol").values()
-    }
-    current_app.extensions[__name__] = in_use
-    return list(in_use.values())
+    return list(models_in_use("iol", LearnedLens).values())
 
 
 def on_offer(models: Sequence[LearnedLens]) -> dict[str, Lens]:

@@ -6,11 +6,10 @@ from flask import Blueprint, render_template, request
 
 from eyedesk.clinic import Permission
 from eyedesk.errors import FieldError
-from eyedesk.retreatment import columns
+from eyedesk.retreatment import Predictor, columns
 from eyedesk.retreatment.contraindications import screen_all
-from eyedesk.web.retreatment.in_use import predictor_in_use
 from eyedesk.web.staff import requires
-from eyedesk.web.trainings import note_use
+from eyedesk.web.trainings import models_in_use, note_use
 
 blueprint = Blueprint(
     "retreatment",
@@ -31,7 +30,7 @@ _GROUPS = {
 @blueprint.route("/staff/retreatment", methods=["GET", "POST"])
 @requires(Permission.USE_TOOLS)
 def page() -> tuple[str, int]:
-    predictor = predictor_in_use()
+    predictor = models_in_use("retreatment", Predictor).get("")
     shown: dict[str, Any] = {"eye": None, "screening": None, "prediction": None}
     problems = {}
     if request.method == "POST":

@@ -4,6 +4,7 @@ import io
 import tempfile
 import time
 import zipfile
+from operator import attrgetter
 
 import pytest
 
@@ -119,12 +120,13 @@ def test_a_model_that_failed_its_test_cannot_be_put_to_use(clinic):
 
 
 def test_each_lens_has_one_model_and_a_change_shows_at_once(clinic, assessor):
+    name_of = attrgetter("name")
     loaded, newer = tool_models.LoadedModels(), lens_model("A", 2.0)
     for model in (lens_model("A"), lens_model("B"), newer):
         trainings.adopt(clinic, COMMAND_LINE, model)
-        assert loaded(clinic, "iol")[model.card.subject].name == model.name
+        assert loaded(clinic, "iol", name_of)[model.card.subject] == model.name
     tool_models.withdraw(clinic, COMMAND_LINE, newer.name)
-    assert list(loaded(clinic, "iol")) == ["B"]
+    assert list(loaded(clinic, "iol", name_of)) == ["B"]
     with pytest.raises(NotAllowed):
         trainings.adopt(clinic, NURSE, newer)
     with pytest.raises(InputError, match="cannot be put to use"):  # it would bypass the emergency gate
