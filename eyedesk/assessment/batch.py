@@ -41,7 +41,7 @@ def assess_file(
     report = _TriageReport if job == "triage" else _DiagnosisReport
     header = ["id", *report.header, "models", "error"]
     models = " ".join(assessor.models.values())
-    levels = dict.fromkeys(reversed(LEVELS), 0)
+    levels: dict[str, int] = dict.fromkeys(reversed(LEVELS), 0)
     with (
         open_answers(source, assessor.knowledge, ["id", "patient_id"], note) as table,
         write_table(destination, header) as write,

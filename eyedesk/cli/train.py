@@ -28,7 +28,7 @@ def train() -> None:
     """Train a model, and score it on held-out patients."""
 
 
-def _training_options(command: Callable[..., None]) -> Callable[..., None]:
+def _training_options(command: Callable[..., "Trained"]) -> Callable[..., "Trained"]:
     options = [
         click.argument("file", type=FILE, required=False),
         click.option("--with-simulated", is_flag=True, help="Add the simulated cohort to FILE's rows."),

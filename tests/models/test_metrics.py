@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from sklearn import metrics
-from sklearn import significance as reference
+from sklearn import metrics as reference
 
-from eyedesk.models import metrics
+from eyedesk.models import metrics, significance
 
 
 def test_a_share_has_wilsons_interval():
