@@ -12,7 +12,7 @@ import platformdirs
 
 from eyedesk.errors import InputError
 
-_VERSION = 1  # raise it when the same key would now give other content
+_VERSION = 2  # raise it when the same key would now give other content
 
 
 def key_of(*parts: object) -> str:

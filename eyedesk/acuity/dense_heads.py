@@ -15,7 +15,6 @@ from keras import layers, ops
 from eyedesk.acuity.features import BLOCK, Features
 from eyedesk.acuity.heads import Head
 from eyedesk.acuity.lesson import Lesson
-from eyedesk.acuity.views import VIEWS
 
 UNITS, DROPOUT, BATCH, LEARNING_RATE = 128, 0.5, 32, 5e-4
 _FEWEST_STEPS = 350
@@ -79,7 +78,9 @@ def _batches(features: Features, lesson: Lesson, kind: str) -> Iterator[tuple[An
     targets, weights = lesson.places if kind == "cla" else lesson.shares, lesson.weights
     while True:
         for rows in np.array_split(random.permutation(count), -(-count // BLOCK)):
-            block = features.read(rows, random.integers(VIEWS, size=len(rows)), features.output_width)
+            block = features.read(
+                rows, random.integers(features.views, size=len(rows)), features.output_width
+            )
             own = [np.flatnonzero(mask) for mask in lesson.masks[rows].T]
             for _ in range(max(len(rows) // BATCH, 1) if all(map(len, own)) else 0):
                 drawn = np.column_stack([random.choice(places, BATCH) for places in own])

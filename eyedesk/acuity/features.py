@@ -12,10 +12,10 @@ from eyedesk.acuity.cache import Cache, key_of
 from eyedesk.acuity.duplicates import fingerprint
 from eyedesk.acuity.encoder import Encoder, Floats, pooled
 from eyedesk.acuity.labels import Labels, Row
-from eyedesk.acuity.photographs import read_file, retina_of, square
+from eyedesk.acuity.photographs import read_file, retina_of
 from eyedesk.acuity.quality import Familiarity, fault_of
 from eyedesk.acuity.threads import in_order
-from eyedesk.acuity.views import VIEWS, view_of
+from eyedesk.acuity.views import VIEWS, plain_view, view_of
 from eyedesk.errors import InputError
 from eyedesk.models.folder import pack_arrays
 from eyedesk.models.training import Progress
@@ -65,6 +65,7 @@ class Features:
     backbone_key: str
     output_width: int
     photographs: Sequence[Photograph]
+    views: int = VIEWS
 
     def _key(self, photograph: Photograph, view: int) -> str:
         return f"{self.backbone_key} {photograph.key} {view}"
@@ -73,11 +74,11 @@ class Features:
         """Yields after each photograph."""
 
         def work(photograph: Photograph) -> None:
-            if self.store.get(self._key(photograph, VIEWS - 1)) is not None:
+            if self.store.get(self._key(photograph, self.views - 1)) is not None:
                 return
             retina = retina_of(read_again(labels, photograph, size), size)
             random = np.random.default_rng(int(photograph.key, 16))  # so that any training may reuse them
-            for view in range(VIEWS):
+            for view in range(self.views):
                 values = pooled(encoder.maps(view_of(retina, size, view, random)))
                 self.store.put(self._key(photograph, view), values.astype(np.float16).tobytes())
 
@@ -94,7 +95,7 @@ class Features:
         for start in range(0, len(self.photographs), BLOCK):
             rows = np.arange(start, min(start + BLOCK, len(self.photographs)))
             for turn in range(views or 1):
-                yield rows, self.read(rows, (rows + turn) % VIEWS if views else 0)
+                yield rows, self.read(rows, (rows + turn) % self.views if views else 0)
 
     def moments(self, masks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
         """Each feature's mean and standard deviation over the rows that each mask's column picks."""
@@ -112,7 +113,7 @@ class Features:
         sample = self.photographs[:: -(-len(self.photographs) // _MOST_AVERAGED)]
 
         def maps(photograph: Photograph) -> list[Floats]:
-            return encoder.maps(square(retina_of(read_again(labels, photograph, size), size), size))
+            return encoder.maps(plain_view(retina_of(read_again(labels, photograph, size), size), size))
 
         def make() -> bytes:
             sums: list[Floats] = reduce(

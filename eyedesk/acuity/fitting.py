@@ -79,7 +79,8 @@ def _heads(family: str, kind: str, features: Features, lesson: Lesson, progress:
             {n: v for member in members for n, v in fitted[member].arrays(str(member)).items()}
         )
 
-    key = key_of(kind, features.backbone_key, [each.key for each in features.photographs], lesson.key())
+    photographs = [each.key for each in features.photographs]
+    key = key_of(kind, features.backbone_key, features.views, photographs, lesson.key())
     arrays = unpack_arrays(features.store.once(key, make))
     progress(stage, 10, 10)
     return [Head.from_arrays(kind, str(member), arrays) for member in members]

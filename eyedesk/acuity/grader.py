@@ -13,11 +13,11 @@ from PIL import Image
 from eyedesk.acuity.encoder import Encoder, Floats, pooled
 from eyedesk.acuity.ensemble import Blend
 from eyedesk.acuity.heads import ENSEMBLE, Head, family_of, kind_of
-from eyedesk.acuity.photographs import Pixels, find_photographs, read_file, retina_of, square
+from eyedesk.acuity.photographs import Pixels, find_photographs, read_file, retina_of
 from eyedesk.acuity.quality import UNFAMILIAR, Familiarity, fault_of
 from eyedesk.acuity.scale import Scale
 from eyedesk.acuity.threads import in_order
-from eyedesk.acuity.views import as_thumbnail
+from eyedesk.acuity.views import as_thumbnail, plain_view
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, load_model, unpack_arrays
 
@@ -51,6 +51,14 @@ class Look:
     features: dict[str, Floats]
 
 
+def cautions_of(model: Model) -> list[str]:
+    """Held-out scores cannot show the cost of a level that no photograph had."""
+    counts = zip(model.card.classes, model.card.settings["level_counts"], strict=True)
+    unlearnt = " or ".join(level for level, count in counts if not count)
+    told = f"The model learnt from no photograph of level {unlearnt}, and will misjudge such eyes."
+    return [told] if unlearnt else []
+
+
 class Grader:
     """`scheme` answers in place of the model's own choice. With `every_scheme`, all backbones are run."""
 
@@ -66,6 +74,7 @@ class Grader:
         if self.scheme not in self.blends:
             raise InputError(f"the model has no scheme '{scheme}'; it has {', '.join(self.blends)}")
         self.blend, self.radius = self.blends[self.scheme], settings["radii"][self.scheme]
+        self.cautions = cautions_of(self.model)
         self.middle = settings["mean_label"]
         schemes = [name for name in self.blends if name != ENSEMBLE] if every_scheme else self.blend.weights
         self.heads = {name: Head.from_arrays(kind_of(name), name, arrays) for name in schemes}
@@ -94,7 +103,7 @@ class Grader:
         seen = as_thumbnail(retina, self.model.card.settings["thumbnail_width"])
         if fault := fault_of(seen):
             raise Refused(fault)
-        pixels = square(seen, self.size)
+        pixels = plain_view(seen, self.size)
         maps = {family: encoder.maps(pixels) for family, encoder in self._encoders.items()}
         features = {family: pooled(layers) for family, layers in maps.items()}
         if self._familiar.refuses(features[self._gate]):

@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 from eyedesk.acuity.features import BLOCK, Features
 from eyedesk.acuity.heads import Head, sigmoid
 from eyedesk.acuity.lesson import Lesson
-from eyedesk.acuity.views import VIEWS
 
 PENALTIES = {"lin": 0.3, "ord": 0.07}  # by cross-validation on IDRiD's training split
 MOST_STEPS = 100
@@ -24,7 +23,7 @@ def fit_linear(kind: str, features: Features, lesson: Lesson, step: Callable[[in
     centres, spreads = features.moments(lesson.masks)
     members, width = centres.shape
     scales = spreads * np.float32(np.sqrt(width))
-    views = int(np.clip(_ENOUGH_SAMPLES // len(lesson.places), 1, VIEWS))
+    views = int(np.clip(_ENOUGH_SAMPLES // len(lesson.places), 1, features.views))
     weights, shares = lesson.weights / views, lesson.shares
     cut_count = len(lesson.values) - 1 if kind == "ord" else 1
     in_memory = list(features.blocks(views)) if len(shares) <= BLOCK else None

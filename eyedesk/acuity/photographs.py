@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, TiffImagePlugin
 
 from eyedesk.errors import InputError
 
 MAX_MEGABYTES = 200
 MAX_PIXELS = 80_000_000
 SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".dcm", ".dicom")
+_UNREAD_SUFFIXES = (".bmp", ".webp", ".heic", ".jp2")  # photographs too, so each gets a row that says why not
 
 _TOO_MANY_PIXELS = f"is over the limit of {MAX_PIXELS // 1_000_000} megapixels"
 _DICOM_MARK = slice(128, 132)
@@ -23,6 +24,8 @@ HEADROOM = 1.4  # the retina fills only part of the frame
 
 # Both would print beside the row's own message, and pydicom's may quote the file's fields.
 warnings.filterwarnings("ignore", module=r"(PIL|pydicom)\b")
+# Pillow's own reader takes 16-bit colour that is stored plane by plane for 8-bit, and returns noise.
+TiffImagePlugin.READ_LIBTIFF = True
 
 Pixels = NDArray[np.uint8]
 
@@ -40,7 +43,7 @@ def find_photographs(paths: Iterable[Path | str]) -> Iterator[Path]:
 
 
 def _is_photograph(file: Path) -> bool:
-    if file.suffix.lower() in SUFFIXES:
+    if file.suffix.lower() in SUFFIXES + _UNREAD_SUFFIXES:
         return True
     # Cameras name DICOM files as they please, and list them in one that holds no picture.
     if file.name.upper() == "DICOMDIR" or not file.is_file() or not os.access(file, os.R_OK):

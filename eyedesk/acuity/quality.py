@@ -9,20 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from eyedesk.acuity.exposure import balanced, disc
 from eyedesk.acuity.photographs import square
 
 SMALLEST_SIDE = 96
 UNFAMILIAR = "is not a fundus photograph, or is unlike those that the model learnt from"
 
 _SIDE = 224
-_DARKEST_RED = 60
+_DARKEST_RED = 48
 _LEAST_REDDISH_SHARE = 0.7
-_LEAST_FINE_DETAIL = 1.3
+_LEAST_FINE_DETAIL = 1.4
 _LEAST_FINE_TO_COARSE = 0.54
 _STRANGEST = 2.2  # times as far from the training photographs' mean as a typical one
 
-_ACROSS = np.linspace(-1, 1, _SIDE)
-_CENTRE = np.hypot.outer(_ACROSS, _ACROSS) < 0.75
+_CENTRE = disc(_SIDE)
 _FREQUENCIES = np.hypot.outer(np.fft.fftfreq(_SIDE), np.fft.rfftfreq(_SIDE))
 _BLURS = [np.exp(-2 * (np.pi * sigma * _FREQUENCIES) ** 2).astype(np.float32) for sigma in (1, 2, 4)]
 _BANDS = np.array([_BLURS[0] - _BLURS[1], _BLURS[1] - _BLURS[2]])
@@ -39,7 +39,7 @@ def fault_of(retina: Image.Image) -> str:
     if np.mean((red > green) & (red > 1.1 * blue)) < _LEAST_REDDISH_SHARE:
         return "is not a colour fundus photograph, or is too washed out to grade"
     # Vessels stand out most in green. Blur takes the fine ones first, and haze takes all.
-    bands = np.fft.irfft2(np.fft.rfft2(pixels[..., 1].astype(np.float32)) * _BANDS)
+    bands = np.fft.irfft2(np.fft.rfft2(balanced(pixels)[..., 1].astype(np.float32)) * _BANDS)
     fine, coarse = (np.percentile(np.abs(band[_CENTRE]), 95) for band in bands)
     if fine < max(_LEAST_FINE_DETAIL, _LEAST_FINE_TO_COARSE * (coarse + 0.05)):
         return "is too blurred to grade, or is not a fundus photograph"

@@ -8,6 +8,7 @@ import numpy as np
 
 from eyedesk.acuity import plots
 from eyedesk.acuity.evaluation import HeldOut
+from eyedesk.acuity.grader import cautions_of
 from eyedesk.acuity.heads import ENSEMBLE, KINDS, PAPERS_KINDS, family_of, kind_of
 from eyedesk.acuity.labels import Labels
 from eyedesk.acuity.scale import Scale
@@ -176,6 +177,7 @@ def _warnings(model: Model, labels: Labels, held_out: HeldOut, scores: Scores) -
     if model.card.origin.simulated_rows or any(row.simulated for row in held_out.rows):
         yield "The photographs are simulated: these scores say nothing about patients."
     yield from labels.notes
+    yield from cautions_of(model)
     if "coverage" in scores and scores["coverage"].high < COVERAGE:
         yield (
             f"The {COVERAGE:.0%} intervals hold only {scores['coverage'].value:.0%} of these labels. These "

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
+from eyedesk.acuity.exposure import disc
 from eyedesk.tables import write_table
 
 _CANVAS = 512
@@ -15,20 +16,22 @@ def draw_fundus(damage: float, seed: int, size: int = 224) -> Image.Image:
     """A retina with a pale scar at its centre, whose width grows with `damage`, from 0 to 1."""
     random = np.random.default_rng(seed)
     side, exposure = random.choice([-1, 1]), random.uniform(0.8, 1.1)
-    disc, macula = np.array([[256 + 150 * side, 250], [256, 260]]) + random.normal(0, 12, (2, 2))
+    nerve, macula = np.array([[256 + 150 * side, 250], [256, 260]]) + random.normal(0, 12, (2, 2))
     picture = Image.new("RGB", (_CANVAS, _CANVAS), (205, round(random.uniform(85, 110)), 40))
     pen = ImageDraw.Draw(picture)
     pen.circle(tuple(macula), 40, (150, 62, 28))
     picture = picture.filter(ImageFilter.GaussianBlur(20))
     pen = ImageDraw.Draw(picture)
-    pen.circle(tuple(disc), 32, (250, 200, 120))
+    pen.circle(tuple(nerve), 32, (250, 200, 120))
     for heading in np.linspace(0, 2 * np.pi, 8, endpoint=False) + random.normal(0, 0.25, 8):
-        _draw_vessel(pen, disc, heading, 6, random)
+        _draw_vessel(pen, nerve, heading, 6, random)
     if damage:
         pen.circle(tuple(macula), 8 + 62 * damage, (245, 215, 110))
     picture = picture.filter(ImageFilter.GaussianBlur(1)).point(lambda value: value * exposure)
-    field = Image.new("RGB", picture.size)
-    ImageDraw.Draw(field).circle((256, 256), 240, "white")
+    # The light falls off unevenly, or the eyes would be so alike that a model refused any other.
+    across, (shade, x, y) = np.linspace(-1, 1, _CANVAS), random.uniform([0, -0.4, -0.4], [0.4, 0.4, 0.4])
+    light = (1 - shade * np.hypot.outer(across - y, across - x) ** 2) * disc(_CANVAS, 0.94)
+    field = Image.fromarray((255 * light).astype(np.uint8)).convert("RGB")
     return ImageChops.multiply(picture, field).resize((size, size), Image.Resampling.LANCZOS)
 
 

@@ -22,6 +22,7 @@ from eyedesk.acuity.photographs import HEADROOM
 from eyedesk.acuity.quality import UNFAMILIAR
 from eyedesk.acuity.report import report_of
 from eyedesk.acuity.scale import Scale
+from eyedesk.acuity.views import SECOND_BACKBONES_VIEWS, VIEWS
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model, Origin, pack_arrays
 from eyedesk.models.training import Progress, Trained, no_progress
@@ -118,7 +119,10 @@ def _extract(
     features, files = {}, dict[str, bytes]()
     for family, network in networks.items():
         progress(f"Exporting {family}", 0, 0)
-        features[family] = Features(store, key := network.key(), network.taps[-1][1], study.photographs)
+        views = SECOND_BACKBONES_VIEWS if features else VIEWS
+        features[family] = Features(
+            store, key := network.key(), network.taps[-1][1], study.photographs, views
+        )
         files |= {f"{family}.onnx": store.once(key, network.to_onnx), f"{family}.keras.npz": network.pack()}
         encoder = Encoder(files[f"{family}.onnx"], network.taps)
         for done, _ in enumerate(features[family].extract(study.labels, encoder, network.size), 1):
@@ -147,6 +151,7 @@ def _model(
     chosen: dict[str, Any],
 ) -> Model:
     scale, rows = study.labels.scale, [each.row for each in study.photographs]
+    places = [row.place for row in rows]
     familiar = features[min(features)].familiarity()
     arrays = {"centre": familiar.centre, "spread": familiar.spread}
     for scheme, heads in fitted.heads.items():
@@ -159,7 +164,8 @@ def _model(
     settings = chosen | {
         "thumbnail_width": width if width < HEADROOM * chosen["size"] else None,
         "column": study.labels.column,
-        "mean_label": float(scale.values[[row.place for row in rows]].mean()),
+        "level_counts": np.bincount(places, minlength=len(scale.levels)).tolist(),
+        "mean_label": float(scale.values[places].mean()),
         "blends": {scheme: asdict(blend) for scheme, blend in fitted.blends.items()},
         "typical_distance": familiar.typical,
         "radii": fitted.radii,
@@ -167,7 +173,9 @@ def _model(
     }
     simulated = sum(row.simulated for row in rows)
     own_data = f"{study.labels.table.name}, labelled with {scale.title}" if simulated < len(rows) else ""
-    origin = Origin(simulated_rows=simulated, own_rows=len(rows) - simulated, own_data=own_data)
+    origin = Origin(
+        simulated_rows=simulated, own_rows=len(rows) - simulated, own_data=own_data, rows_are="photographs"
+    )
     card = Card(
         job=JOB,
         title=scale.target,

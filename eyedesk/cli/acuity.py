@@ -110,7 +110,7 @@ def predict(model: Path, images: tuple[Path, ...], output: Path, scheme: str | N
         note(
             f"{grader.model.name} predicts {grader.scale.title}, and learnt from {grader.model.card.origin}."
         )
-        note(DISCLAIMER)
+        note("\n".join([*grader.cautions, DISCLAIMER]))
 
 
 @acuity.command()

@@ -15,20 +15,16 @@ def run(*arguments):
     return CliRunner().invoke(main, ["acuity", *map(str, arguments)], catch_exceptions=False)
 
 
+def tiny():
+    return "--backbone", samples.backbone("eff"), "--size", samples.SIZE, "--cache", samples.FOLDER / "cache"
+
+
 def test_a_model_of_another_label_is_trained_used_and_scored_under_its_own_name(tmp_path):
     graded = [{"image": row["image"], "dr_grade": number * 7 % 11 // 4} for number, row in enumerate(rows())]
     learnt, new = write_rows(tmp_path / "a.csv", graded[:33]), write_rows(tmp_path / "b.csv", graded[30:])
-    tiny = (
-        "--backbone",
-        samples.backbone("eff"),
-        "--size",
-        samples.SIZE,
-        "--cache",
-        samples.FOLDER / "cache",
-    )
     model, output = tmp_path / "model", tmp_path / "out.csv"
     assert not run(
-        "train", learnt, "--target", "dr_grade", "--levels", "0,1,2", "--output", model, *tiny
+        "train", learnt, "--target", "dr_grade", "--levels", "0,1,2", "--output", model, *tiny()
     ).exit_code
     assert json.loads((model / "card.json").read_text())["target"] == "dr_grade"
 
@@ -41,6 +37,16 @@ def test_a_model_of_another_label_is_trained_used_and_scored_under_its_own_name(
     figures = json.loads(run("evaluate", new, "--model", model, "--json").stdout)
     assert figures["predicts"] == "dr_grade" and [each["row"] for each in figures["left_out"]] == [2, 3, 4]
     assert json.loads(run("evaluate", model, new, "--json").stdout) == figures
+
+
+def test_a_level_with_no_photograph_is_told_in_training_and_in_use(tmp_path):
+    graded = [{"image": row["image"], "haze": 1 + number * 7 % 11 // 4} for number, row in enumerate(rows())]
+    table, model = write_rows(tmp_path / "a.csv", graded), tmp_path / "model"
+    for command in (
+        ("train", table, "--target", "haze", "--levels", "0,1,2,3,4", "--output", model, *tiny()),
+        ("predict", model, graded[0]["image"], "--output", tmp_path / "out.csv"),
+    ):
+        assert "no photograph of level 0 or 4" in run(*command).output
 
 
 def test_a_bad_file_is_reported_in_its_row_and_a_refused_one_gets_no_number(tmp_path):

@@ -42,8 +42,11 @@ def likeness(one, other):
 
 
 @pytest.mark.parametrize("place", PLACES)
-def test_the_maps_find_a_planted_feature(place):
-    maps = explained(trained().model, "ensemble", place)
+@pytest.mark.parametrize(
+    "scheme", ["eff-cla", "eff-ord"]
+)  # the tiny random ResNet does not learn the scar itself
+def test_the_maps_find_a_planted_feature(scheme, place):
+    maps = explained(trained().model, scheme, place)
     across = (np.arange(SIZE) + 0.5) / SIZE
     near = np.hypot.outer(across - PLACES[place][1], across - PLACES[place][0]) < 0.2  # an eighth of the area
     heat, guided = resized(maps.grad_cam, (SIZE, SIZE)), np.abs(maps.guided_grad_cam).sum(axis=2)

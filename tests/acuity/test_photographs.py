@@ -8,12 +8,13 @@ import pydicom
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps, TiffImagePlugin
 
 from eyedesk.acuity.duplicates import copies, fingerprint
 from eyedesk.acuity.photographs import find_photographs, read_file, retina_of, square
 from eyedesk.acuity.quality import fault_of
 from eyedesk.acuity.simulation import draw_fundus
+from eyedesk.acuity.views import plain_view
 from eyedesk.errors import InputError
 from tests.acuity.samples import saved
 
@@ -40,6 +41,17 @@ def png(width, height, bits, scanlines):
 
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, bits, 2, 0, 0, 0))
     return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(scanlines)) + chunk(b"IEND", b"")
+
+
+def planar_tiff():
+    """16 bits, and all of the red before any green, which Pillow cannot write."""
+    planes = (PIXELS.transpose(2, 0, 1) * np.uint16(256)).astype("<u2")
+    tags = TiffImagePlugin.ImageFileDirectory_v2()
+    size = planes[0].nbytes
+    tags.update({256: 224, 257: 224, 258: (16,) * 3, 259: 1, 262: 2, 277: 3, 278: 224, 284: 2})
+    tags.update({273: (0, size, 2 * size), 279: (size,) * 3})
+    tags.save(content := io.BytesIO())
+    return content.getvalue() + planes.tobytes()
 
 
 def turned_by_exif(format):
@@ -72,6 +84,7 @@ FORMS = {
     "16-bit png": lambda: png(
         224, 224, 16, b"".join(b"\0" + (row * np.uint16(257)).astype(">u2").tobytes() for row in PIXELS)
     ),
+    "planar tiff": planar_tiff,
     "alpha": transparent_border,
     "caption": captioned,
     "wide border": lambda: saved(ImageOps.expand(EYE, 600)),
@@ -137,11 +150,17 @@ def test_a_damaged_dicom_file_does_not_echo_its_patient(caplog, capsys):
 
 def test_a_folder_gives_its_photographs_in_order(tmp_path):
     (tmp_path / "visit").mkdir()
-    for name in ("b.JPG", "a.png", "._a.png", "notes.txt", "visit/c.tif"):
+    for name in ("b.JPG", "a.png", "._a.png", "notes.txt", "visit/c.tif", "visit/d.bmp"):
         (tmp_path / name).touch()
     for name in ("visit/IM0001", "DICOMDIR"):
         (tmp_path / name).write_bytes(dicom())
-    assert [path.name for path in find_photographs([tmp_path])] == ["a.png", "b.JPG", "IM0001", "c.tif"]
+    assert [path.name for path in find_photographs([tmp_path])] == [
+        "a.png",
+        "b.JPG",
+        "IM0001",
+        "c.tif",
+        "d.bmp",
+    ]
 
 
 SPOILT = {
@@ -157,6 +176,17 @@ SPOILT = {
 def test_the_gate_says_what_is_wrong(words):
     assert words in fault_of(retina_of(saved(SPOILT[words]), 224))
     assert not fault_of(retina_of(saved(EYE), 224))
+
+
+def test_a_dim_photograph_is_not_taken_for_a_blurred_one():
+    faint = Image.blend(EYE, EYE.filter(ImageFilter.GaussianBlur(12)), 0.7)
+    assert not fault_of(retina_of(saved(ImageEnhance.Brightness(faint).enhance(0.35)), 224))
+
+
+def test_a_picture_cropped_to_within_its_rim_is_shown_with_black_corners():
+    rimless = EYE.crop((45, 45, 180, 180))
+    shown = plain_view(rimless, 64)
+    assert np.asarray(rimless)[0, 0].any() and not shown[::63, ::63].any() and shown[32].any(axis=1).all()
 
 
 def test_a_copy_is_recognised_however_it_was_saved():

@@ -19,7 +19,7 @@ from eyedesk.acuity.lesson import Lesson
 from eyedesk.acuity.linear_heads import PENALTIES, fit_linear
 from eyedesk.acuity.scale import ACUITY_SCALE
 from eyedesk.acuity.simulation import draw_fundus, write_simulated
-from eyedesk.acuity.views import VIEWS
+from eyedesk.acuity.views import SECOND_BACKBONES_VIEWS, VIEWS
 from eyedesk.errors import InputError
 from eyedesk.models.report import as_html
 from tests.acuity import samples
@@ -65,6 +65,14 @@ def test_every_scheme_is_reported_and_learns_the_simulated_scar():
     assert card.held_out["kappa"]["value"] > 0.8 and not trained().objection
     assert (card.target, card.classes) == ("acuity", ACUITY_SCALE.levels)
     assert "simulated" in trained().model.name and "simulated" in report.warnings[0]
+    assert str(card.origin) == f"{samples.ROWS} simulated photographs"
+
+
+@pytest.mark.parametrize("gains", [(0.6, 0.6, 0.6), (0.7, 0.85, 1)], ids=["dim", "cool"])
+def test_exposure_and_white_balance_do_not_move_an_estimate(gains):
+    grader, eye = Grader(trained().model), draw_fundus(0.5, 77)
+    other = Image.fromarray((np.asarray(eye) * gains).round().clip(0, 255).astype(np.uint8))
+    assert grader.grade(saved(other)).estimate == pytest.approx(grader.grade(saved(eye)).estimate, abs=0.02)
 
 
 def test_the_report_has_all_of_the_papers_evaluation():
@@ -146,7 +154,7 @@ def test_a_killed_training_resumes_and_gives_the_same_model(tmp_path, monkeypatc
             train(table(), progress=killed_at(stage, step), **chosen)
     stages = []
     assert train(table(), progress=lambda *step: stages.append(step), **chosen).model.name == expected.name
-    assert len(passes) == 2 * (VIEWS + 1) * samples.ROWS  # the last pass is for the mean maps
+    assert len(passes) == (VIEWS + SECOND_BACKBONES_VIEWS + 2) * samples.ROWS  # two are for the mean maps
     assert ("Fitting res-cla", 0, 10) not in stages and ("Fitting res-reg", 0, 10) in stages
 
 

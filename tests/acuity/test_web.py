@@ -57,6 +57,13 @@ def test_a_model_of_another_label_is_never_shown_as_acuity(sqlite_clinic, upload
     assert ask(EYE).json["predicts"] == "<i>haze"
 
 
+def test_the_page_names_a_level_that_the_model_never_saw(sqlite_clinic, upload):
+    model = trained().model
+    card = model.card.model_copy(update={"settings": model.card.settings | {"level_counts": [0] + [4] * 10}})
+    adopt(sqlite_clinic, CLINICIAN, replace(model, card=card))
+    assert "no photograph of level 0.0," in upload(EYE).text
+
+
 def test_a_refused_or_unreadable_file_gets_no_number(sqlite_clinic, upload, ask):
     adopt(sqlite_clinic, CLINICIAN, trained().model)
     page, answer = upload(BLACK, 422), ask(BLACK).json
