@@ -5,7 +5,7 @@ The peer is one EfficientNet-B0 under the paper's head. It trims nothing and has
 
 import io
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -66,40 +66,49 @@ def _inputs(folder: Path, data: Path | None) -> tuple[list[object], list[Path]]:
     return [table], [folder / "large.jpg"]
 
 
+@cache
+def _trained(data: Path | None) -> tuple[TemporaryDirectory[str], list[Path], float]:
+    """One training serves every scale. Its folder lasts as long as the process."""
+    scratch = TemporaryDirectory()
+    folder = Path(scratch.name)
+    table, originals = _inputs(folder, data)
+    training = eyedesk("acuity", "train", *table, "--output", folder / "model", "--cache", folder / "cache")
+    return scratch, originals, *take_turns(training, rounds=1, warm=False)
+
+
 def measurements(scale: int, data: Path | None) -> Iterator[Measurement]:
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        model, (table, originals) = folder / "model", _inputs(folder, data)
-        training = eyedesk("acuity", "train", *table, "--output", model, "--cache", folder / "cache")
-        (seconds,) = take_turns(training, rounds=1, warm=False)
-        if scale == 1:
-            yield Measurement("Train on photographs", "command line", "about 400", seconds, limit=120)
+    scratch, originals, seconds = _trained(data)
+    folder, model = Path(scratch.name), Path(scratch.name, "model")
+    if scale == 1:
+        yield Measurement("Train on photographs", "command line", "about 400", seconds, limit=120)
 
-        files, grader = list(islice(cycle(originals), PHOTOGRAPHS * scale)), Grader(model)
-        work, size, network = "Grade photographs", f"{len(files)} of 12 megapixels", _peer_network()
-        if {grade.status for _, grade in grader.grade_all(originals)} != {"ok"}:
-            raise RuntimeError("a refusal is quicker than an estimate, and must not be timed")
-        works = (lambda: list(grader.grade_all(files)), partial(_peer(network), files))
-        ours, theirs = take_turns(*works, rounds=3 if scale == 1 else 1)
-        yield Measurement(work, "Python", size, ours, PEER, theirs)
+    files, grader = list(islice(cycle(originals), PHOTOGRAPHS * scale)), Grader(model)
+    work, size, network = "Grade photographs", f"{len(files)} of 12 megapixels", _peer_network()
+    if {grade.status for _, grade in grader.grade_all(originals)} != {"ok"}:
+        raise RuntimeError("a refusal is quicker than an estimate, and must not be timed")
+    predict = _peer(network)
+    predict(files[: 2 * PHOTOGRAPHS])  # Keras traces its graph for a full batch, and for the last one
+    works = (lambda: list(grader.grade_all(files)), partial(predict, files))
+    ours, theirs = take_turns(*works, rounds=3 if scale == 1 else 1, warm=False)
+    yield Measurement(work, "Python", size, ours, PEER, theirs)
 
-        network.save(folder / "peer.keras")
-        ours, theirs = take_turns(
-            eyedesk("acuity", "predict", model, *files, "--output", folder / "ours.csv"),
-            script(_PEER_COMMAND, folder / "peer.keras", folder / "theirs.csv", *files),
-            rounds=1,
-            warm=False,
-        )
-        yield Measurement(work, "command line", size, ours, PEER, theirs)
+    network.save(folder / "peer.keras")
+    ours, theirs = take_turns(
+        eyedesk("acuity", "predict", model, *files, "--output", folder / "ours.csv"),
+        script(_PEER_COMMAND, folder / "peer.keras", folder / "theirs.csv", *files),
+        rounds=1,
+        warm=False,
+    )
+    yield Measurement(work, "command line", size, ours, PEER, theirs)
 
-        if scale == 1:
-            content, size = files[-1].read_bytes(), "1 of 12 megapixels"
-            with clinic([grader.model]) as client, serving(_peer_app) as peer:
-                api, page, theirs = take_turns(
-                    partial(client.api, "/api/v1/acuity/predict", content),
-                    partial(client.page, "/staff/acuity", files={"photograph": files[-1]}),
-                    partial(peer.api, "/predict", content),
-                    rounds=9,
-                )
-            yield Measurement(work, "HTTP", size, api, f"Flask, {PEER}", theirs)
-            yield Measurement(f"{work}, with a heat map", "page", size, page, f"Flask, {PEER}", theirs)
+    if scale == 1:
+        content, size = files[-1].read_bytes(), "1 of 12 megapixels"
+        with clinic([grader.model]) as client, serving(_peer_app) as peer:
+            api, page, theirs = take_turns(
+                partial(client.api, "/api/v1/acuity/predict", content),
+                partial(client.page, "/staff/acuity", files={"photograph": files[-1]}),
+                partial(peer.api, "/predict", content),
+                rounds=9,
+            )
+        yield Measurement(work, "HTTP", size, api, f"Flask, {PEER}", theirs)
+        yield Measurement(f"{work}, with a heat map", "page", size, page, f"Flask, {PEER}", theirs)

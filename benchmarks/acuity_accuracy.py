@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
-from benchmarks.acuity_pictures import DRAWN, SPOILT, disguised, in_a_disc
+from benchmarks.acuity_pictures import DRAWN, OTHERWISE_TAKEN, SPOILT, disguised, in_a_disc
 from eyedesk.acuity import Grader, train
 from eyedesk.acuity.photographs import find_photographs
 from eyedesk.models.report import as_text
@@ -56,7 +56,7 @@ def show_refusals(grader: Grader, name: str, pictures: Iterable[Image.Image | Pa
 def check_gate(grader: Grader, small: list[Path], originals: list[Path], folders: list[Path]) -> None:
     for size, photographs in (("320 px", small), ("full size", originals)):
         show_refusals(grader, f"Fundus photographs, {size}", photographs)
-        for name, spoil in SPOILT.items():
+        for name, spoil in (OTHERWISE_TAKEN | SPOILT).items():
             show_refusals(grader, f"  {name}", map(spoil, map(Image.open, photographs)))
     random = np.random.default_rng(1)  # the limits were chosen with seed 0
     for draw in DRAWN:
@@ -73,9 +73,7 @@ def main(data: Path, *folders: Path) -> None:
         table = Path(scratch, "idrid.csv")
         rows = write_without_duplicates(data / "fundus", table, ("train", "test"))
         trained = train(table, **GRADES)
-        print(as_text(trained.report))
-        print("\nWith no weighting of rare levels, as in the paper\n")
-        print(as_text(train(table, balance=False, **GRADES).report), flush=True)
+        print(as_text(trained.report), flush=True)
     tested = [Path(row["image"]) for row in rows if row["split"] == "test"]
     check_gate(Grader(trained.model), tested, sorted((data / "fundus/originals").iterdir()), list(folders))
 

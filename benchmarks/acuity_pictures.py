@@ -87,13 +87,21 @@ def _blurred(share: float) -> Callable[[Image.Image], Image.Image]:
     return lambda picture: picture.filter(ImageFilter.GaussianBlur(picture.width * share))
 
 
-def _darkened(share: float) -> Callable[[Image.Image], Image.Image]:
+def _exposed(share: float) -> Callable[[Image.Image], Image.Image]:
     return lambda picture: ImageEnhance.Brightness(picture).enhance(share)
 
 
+OTHERWISE_TAKEN = {
+    "dimmed to 60%": _exposed(0.6),
+    "brightened by a quarter": _exposed(1.25),
+    "turned by 15 degrees": lambda picture: picture.rotate(15, Image.Resampling.BICUBIC),
+    "cropped to within the rim": lambda picture: ImageOps.fit(
+        picture, (picture.height * 7 // 10,) * 2, bleed=0.15
+    ),
+}
 SPOILT = {
     "blurred by 0.6% of the width": _blurred(0.006),
     "blurred by 1.2% of the width": _blurred(0.012),
-    "darkened to 20%": _darkened(0.2),
-    "darkened to 10%": _darkened(0.1),
+    "darkened to 20%": _exposed(0.2),
+    "darkened to 10%": _exposed(0.1),
 }
