@@ -116,7 +116,7 @@ def _extract(
     study: _Study, networks: Mapping[str, "Backbone"], store: Cache, progress: Progress
 ) -> tuple[_Study, dict[str, Features], dict[str, bytes]]:
     """The study without the photographs that the gate refuses, its features, and the backbones' files."""
-    features, files = {}, dict[str, bytes]()
+    features, files = dict[str, Features](), dict[str, bytes]()
     for family, network in networks.items():
         progress(f"Exporting {family}", 0, 0)
         views = SECOND_BACKBONES_VIEWS if features else VIEWS
