@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eyedesk.models.network import StackedNetworks
 from eyedesk.models.splits import deal_folds
+from eyedesk.models.threads import one_thread
 
 Rows = NDArray[np.float32]
 Labels = NDArray[np.intp]
@@ -66,6 +67,7 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
         self.patience = patience
         self.random_state = random_state
 
+    @one_thread()  # idle BLAS threads would spin on the cores that TensorFlow needs
     def fit(
         self,
         X: ArrayLike,

@@ -46,7 +46,7 @@ class Origin(BaseModel):
     rows_are: str | None = None  # such as eyes
 
     def __str__(self) -> str:
-        parts = [f"{self.own_rows:,} rows of {self.own_data}"] if self.own_rows else []
+        parts = [f"{self.own_rows:,} {self.rows_are or 'rows'} of {self.own_data}"] if self.own_rows else []
         if self.simulated_rows:
             parts.append(f"{self.simulated_rows:,} simulated {self.rows_are or 'patients'}")
         return " and ".join(parts)
