@@ -17,6 +17,7 @@ from eyedesk.tables import (
     Table,
     is_missing,
     meanings,
+    names_of,
     parse_number,
     plain_word,
     simplify,
@@ -25,7 +26,6 @@ from eyedesk.tables import (
 
 MAX_TEXT = 2000
 YES_OR_NO: Mapping[str, Sequence[str]] = {"yes": (), "no": ()}
-_BRACKETED_UNIT = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 _UNIT_SPELLINGS = {
     "µm": ("μm", "µm", "um", "microns", "micron"),
     "D": ("dioptres", "diopters", "dpt", "d"),
@@ -128,11 +128,7 @@ def headings_of(fields: Sequence[Field]) -> list[str]:
 def find_column(table: Table, wanted: Field) -> int | None:
     """By name, label or other heading, with or without a unit in brackets."""
     names = set(map(simplify, headings_of([wanted])))
-    found = [
-        place
-        for place, heading in enumerate(table.columns)
-        if not names.isdisjoint((simplify(heading), simplify(_BRACKETED_UNIT.sub("", heading))))
-    ]
+    found = [place for place, heading in enumerate(table.columns) if not names.isdisjoint(names_of(heading))]
     if len(found) > 1:
         first, second = (table.columns[place] for place in found[:2])
         raise InputError(

@@ -6,10 +6,10 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from itertools import chain, dropwhile, islice
+from itertools import chain, count, dropwhile, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from eyedesk.errors import InputError
 MAX_COLUMNS = 2000
 MAX_LINE_BYTES = 1_000_000
 MAX_WORKBOOK_BYTES = 500_000_000  # once unzipped
+MAX_SHEET_ROWS = 1_048_576  # Excel's own limit
 HEADER_SEARCH_ROWS = 30
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "?", "-", "unknown"})
 
@@ -28,6 +29,7 @@ _NEED_CARE = (",", '"', "\n", "\r", *(f"\0{start}" for start in _FORMULA_STARTS)
 _AFTER_THE_END = "\uffff"  # reserved by Unicode, so in no text
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _EXCEL_SUFFIXES = (".xlsx", ".xlsm")
+_BRACKETED_UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]\s*$")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -37,6 +39,11 @@ NumberedRows = Iterator[tuple[int, list[str]]]
 def simplify(text: str) -> str:
     """A heading or a word without the differences that people do not mean: case, spaces and hyphens."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())
+
+
+def names_of(heading: str) -> tuple[str, str]:
+    """A heading simplified, with and without a unit in brackets."""
+    return simplify(heading), simplify(_BRACKETED_UNIT.sub("", heading))
 
 
 def is_missing(cell: str) -> bool:
@@ -162,7 +169,7 @@ class _Reading:
             self.error = error
         self.likeness = [
             (
-                len(wanted.intersection(map(simplify, row[:MAX_COLUMNS]))),
+                len(wanted.intersection(name for cell in row[:MAX_COLUMNS] for name in names_of(cell))),
                 sum(1 for cell in row if cell.strip()),
             )
             for _, row in self.start
@@ -295,7 +302,8 @@ def replacing(path: Path | str) -> Iterator[Path]:
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 @contextmanager
@@ -353,7 +361,7 @@ def _excel_writer(path: Path) -> Iterator[Callable[[Iterable[Sequence[Any]]], No
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
     book = Workbook(write_only=True)
-    sheet = book.create_sheet()
+    sheet, numbers = book.create_sheet(), count(1)
 
     def text_cell(text: str) -> Any:
         cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\N{REPLACEMENT CHARACTER}", text))
@@ -362,6 +370,9 @@ def _excel_writer(path: Path) -> Iterator[Callable[[Iterable[Sequence[Any]]], No
 
     def write(rows: Iterable[Sequence[Any]]) -> None:
         for row in rows:
+            if next(numbers) > MAX_SHEET_ROWS:
+                sheet.close()
+                raise InputError(f"a workbook holds only {MAX_SHEET_ROWS:,} rows; write a .csv file")
             sheet.append([text_cell(cell) if isinstance(cell, str) else cell for cell in row])
 
     yield write

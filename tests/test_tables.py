@@ -146,3 +146,22 @@ def test_a_workbook_gives_an_id_as_shown_and_never_a_formula_as_unknown(tmp_path
     book.save(tmp_path / "t.xlsx")
     with open_table(tmp_path / "t.xlsx") as table:
         assert next(table.blocks()).rows == [["00007", "=60+1"]]
+
+
+def test_a_second_sheet_is_noticed_though_its_headings_carry_units(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet()):
+        sheet.append(["id", "Age (years)"])
+        sheet.append(["a", 60])
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="several sheets"), open_table(tmp_path / "t.xlsx", ["id", "age"]):
+        pass
+
+
+@pytest.mark.parametrize(("name", "message"), [("long.xlsx", "only 2 rows"), ("file/t.csv", "cannot write")])
+def test_an_output_that_cannot_be_whole_is_refused(tmp_path, monkeypatch, name, message):
+    monkeypatch.setattr("eyedesk.tables.MAX_SHEET_ROWS", 2)
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match=message), write_table(tmp_path / name, ["id"]) as write:
+        write([["a"], ["b"]])
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]

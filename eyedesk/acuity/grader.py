@@ -52,11 +52,11 @@ class Look:
 
 
 def cautions_of(model: Model) -> list[str]:
-    """Held-out scores cannot show the cost of a level that no photograph had."""
+    """Any objection, and any level that no photograph had, whose cost held-out scores cannot show."""
     counts = zip(model.card.classes, model.card.settings["level_counts"], strict=True)
     unlearnt = " or ".join(level for level, count in counts if not count)
     told = f"The model learnt from no photograph of level {unlearnt}, and will misjudge such eyes."
-    return [told] if unlearnt else []
+    return list(filter(None, [model.card.objection, unlearnt and told]))
 
 
 class Grader:

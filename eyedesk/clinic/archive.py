@@ -31,16 +31,21 @@ def keep(session: Session, assessor: Assessor, now: datetime) -> None:
     """Add whatever of this assessor's is not kept yet."""
     knowledge = assessor.knowledge
     rules = examination_flags(knowledge)
-    wanted: dict[str, Callable[[], Files]] = {
-        f"knowledge-{knowledge.version}": lambda: knowledge.files,
-        f"examination-{rules.version}": lambda: {EXAMINATION: knowledge.files[EXAMINATION]},
-        **{used.name: partial(model_files, used.model) for used in (assessor.triage, assessor.diagnosis)},
+    wanted: dict[str, Callable[[], bytes]] = {
+        f"knowledge-{knowledge.version}": lambda: _pack(knowledge.files),
+        f"examination-{rules.version}": lambda: _pack({EXAMINATION: knowledge.files[EXAMINATION]}),
+        **{used.name: partial(pack_model, used.model) for used in (assessor.triage, assessor.diagnosis)},
     }
     _keep(session, wanted, now)
 
 
-def keep_model(session: Session, model: Model, now: datetime) -> None:
-    _keep(session, {model.name: partial(model_files, model)}, now)
+def pack_model(model: Model) -> bytes:
+    """This takes seconds for a large model, so do it before the transaction, which makes others wait."""
+    return _pack(model_files(model))
+
+
+def keep_model(session: Session, name: str, packed: bytes, now: datetime) -> None:
+    _keep(session, {name: lambda: packed}, now)
 
 
 def model(session: Session, name: str, job: str) -> Model:
@@ -61,13 +66,13 @@ def retrieve(session: Session, assessment: StoredAssessment, folder: Path) -> di
     return folders
 
 
-def _keep(session: Session, wanted: Mapping[str, Callable[[], Files]], now: datetime) -> None:
+def _keep(session: Session, wanted: Mapping[str, Callable[[], bytes]], now: datetime) -> None:
     def missing() -> set[str]:
         return set(wanted) - set(session.scalars(select(Archived.name).where(Archived.name.in_(wanted))))
 
     if missing():
         hold(session, "archive")  # another worker may be adding the same ones
-        session.add_all(Archived(name=name, kept_at=now, content=_pack(wanted[name]())) for name in missing())
+        session.add_all(Archived(name=name, kept_at=now, content=wanted[name]()) for name in missing())
         session.flush()
 
 

@@ -26,6 +26,7 @@ from eyedesk.errors import InputError
 
 FORMAT = "eyedesk backup 1"
 _BATCH = 500
+_BULKY = {"archive", "trainings", "documents"}  # one row can be a model of over 100 MB
 # A restore should not bring a sign-in or a one-time link back to life.
 _TRANSIENT = {"sign_ins", "invitations", "attempts"}
 
@@ -44,11 +45,12 @@ def back_up(clinic: Clinic, actor: Actor, path: Path) -> dict[str, int]:
         connection = session.connection()
         print(json.dumps({"format": FORMAT, "revision": migrations.revision(connection)}), file=file)
         for table in _lasting(connection):
-            query = select(table).order_by(*table.primary_key).execution_options(yield_per=_BATCH)
+            size = 1 if table.name in _BULKY else _BATCH
+            query = select(table).order_by(*table.primary_key).execution_options(yield_per=size)
             if table.name == "settings":
                 query = query.where(table.c.name != COOKIE_SECRET)
             counts[table.name] = 0
-            for batch in connection.execute(query).mappings().partitions(_BATCH):
+            for batch in connection.execute(query).mappings().partitions(size):
                 print(
                     json.dumps({"table": table.name, "rows": list(map(dict, batch))}, default=_text),
                     file=file,

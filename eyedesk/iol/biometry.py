@@ -61,7 +61,6 @@ def open_eyes(path: Path, others: Sequence[Field]) -> Iterator[Table]:
     """A table with one row for each eye. `others` are the fields wanted besides the biometry."""
     fields = [*BIOMETRY, *others]
     expected = headings_of(fields)
-    expected += [f"{name} ({each.unit})" for each in fields if each.unit for name in headings_of([each])]
     expected += [prefix + name for sides in _PREFIXES for prefix in sides.values() for name in expected]
     expected.remove("r")  # or a right eye's row could pass for the header
     with open_table(path, expected) as table:

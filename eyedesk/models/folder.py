@@ -81,10 +81,12 @@ class Model:
 
     @cached_property
     def name(self) -> str:
-        """The job, the kind of data, and a fingerprint of the weights and settings."""
+        """The job, the kind of data, and a fingerprint of the weights, settings and subject."""
         origin = self.card.origin
         data = "simulated" if not origin.own_rows else "own-and-simulated" if origin.simulated_rows else "own"
-        settings = json.dumps(self.card.settings, sort_keys=True).encode()
+        settings = (
+            json.dumps(self.card.settings, sort_keys=True).encode() + (self.card.subject or "").encode()
+        )
         weights = b"".join(self.files[name] for name in sorted(self.files) if name.endswith(_WEIGHTS))
         title = re.sub(r"\W+", "_", self.card.title or self.card.job)[:40]
         return f"{title}-{data}-{_checksum(weights + settings)[:8]}"

@@ -59,6 +59,6 @@ def add_candidate(clinic: Clinic, actor: Actor, model: Model) -> None:
     actor.require(Permission.CHOOSE_MODEL)
     with clinic.database.writing() as session:
         hold(session, "models")
-        archive.keep_model(session, model, clinic.now())
+        archive.keep_model(session, model.name, archive.pack_model(model), clinic.now())
         session.merge(Candidate(name=model.name, trained_at=clinic.now(), origin=str(model.card.origin)))
         audit.record(clinic, session, actor, "trained a candidate", f"{model.name}, on {model.card.origin}")

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -14,12 +15,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import gettempdir, mkdtemp
 from typing import IO, Any
 
 from eyedesk import extras
 from eyedesk.assessment import Assessor
 from eyedesk.clinic.context import Clinic
+from eyedesk.clinic.credentials import digest
 from eyedesk.clinic.database import Database
 from eyedesk.clinic.errors import StorageError
 from eyedesk.clinic.roles import Actor, Permission
@@ -50,7 +52,11 @@ def start(
     if wanted.takes and Path(name).suffix.lower() not in wanted.takes:
         raise FieldError(file=f"choose a file whose name ends in {' or '.join(wanted.takes[:2])}")
     training_id = records.begin(clinic, actor, job)
-    folder = Path(mkdtemp(prefix="eyedesk-training-"))
+    prefix = f"eyedesk-training-{digest(str(clinic.database))[:8]}-"
+    # This clinic has no other training under way, so any such folder is left from a crash.
+    for stale in Path(gettempdir()).glob(f"{prefix}*"):
+        shutil.rmtree(stale, ignore_errors=True)
+    folder = Path(mkdtemp(prefix=prefix))
     try:
         if wanted.takes and upload:
             with (folder / name).open("wb") as copy:
@@ -91,20 +97,26 @@ def _run(folder: Path) -> None:
     from eyedesk.models.report import as_html
 
     order = json.loads((folder / "order.json").read_bytes())
+    (folder / "order.json").unlink()
     clinic, training_id = Clinic(Database(order["database"])), order["id"]
     latest: list[Any] = ["Starting", 0, 0]
 
     def progress(stage: str, done: int, most: int) -> None:
         latest[:] = stage, int(done), int(most)
 
+    def abandon(*_: object) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)  # a library's own loop cannot be interrupted
+
     def beat() -> None:
         while True:
             with suppress(StorageError):
                 if not records.report_progress(clinic, training_id, *latest):
-                    shutil.rmtree(folder, ignore_errors=True)
-                    os._exit(0)  # a library's own loop cannot be interrupted from a thread
+                    abandon()
             time.sleep(_BEAT_SECONDS)
 
+    for stop in (signal.SIGTERM, signal.SIGINT):  # as when the whole service is stopped
+        signal.signal(stop, abandon)
     threading.Thread(target=beat, daemon=True).start()
     try:
         parts: dict[str, Any] = {

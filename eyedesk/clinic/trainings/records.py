@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic import archive, audit
@@ -12,10 +12,11 @@ from eyedesk.clinic.database import hold
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.fields import printable
 from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import LARGEST_ID, ToolModel, Training
+from eyedesk.clinic.tables import LARGEST_ID, Archived, ToolModel, Training
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model
 
+TOOLS = ("retreatment", "iol", "acuity")
 MOST_LISTED = 50
 SILENCE = timedelta(minutes=2)  # after which a training's process is taken to have died
 DIED = "The training stopped unexpectedly; the server may have restarted or run out of memory. Try again."
@@ -49,13 +50,16 @@ def report_progress(clinic: Clinic, training_id: int, stage: str, done: int, mos
 
 
 def finish(clinic: Clinic, training_id: int, model: Model, report: str) -> None:
+    packed = archive.pack_model(model)
     with clinic.database.writing() as session:
         if training := _running(session, training_id):
-            complete(clinic, session, training, model, report)
+            complete(clinic, session, training, model, packed, report)
 
 
-def complete(clinic: Clinic, session: Session, training: Training, model: Model, report: str) -> None:
-    archive.keep_model(session, model, clinic.now())
+def complete(
+    clinic: Clinic, session: Session, training: Training, model: Model, packed: bytes, report: str
+) -> None:
+    archive.keep_model(session, model.name, packed, clinic.now())
     training.state, training.model, training.report = "done", model.name, printable(report)
     training.problem = printable(model.card.objection or "")
     training.subject, training.origin = printable(model.card.subject or ""), printable(str(model.card.origin))
@@ -73,7 +77,7 @@ def stop(clinic: Clinic, actor: Actor, training_id: int) -> None:
 
 
 def discard(clinic: Clinic, actor: Actor, training_id: int) -> None:
-    """Forget a training and its report, which may name or show patients. Its model stays in the archive."""
+    """Forget a training and its report, which may name or show patients, and a tool's model with them."""
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
         hold(session, "trainings")
@@ -81,6 +85,9 @@ def discard(clinic: Clinic, actor: Actor, training_id: int) -> None:
         if training.state == "running" or session.scalar(select(ToolModel).filter_by(model=training.model)):
             raise InputError("Stop the training, or stop using its model, first.")
         session.delete(training)
+        # Triage and diagnosis models stay, because they explain visits.
+        if training.job in TOOLS and not session.scalar(select(Training.id).filter_by(model=training.model)):
+            session.execute(delete(Archived).filter_by(name=training.model))
         audit.record(clinic, session, actor, "deleted a training", training.model or training.job)
 
 
@@ -116,6 +123,7 @@ def download(clinic: Clinic, actor: Actor, training_id: int) -> tuple[str, bytes
         if not (name := find(clinic, session, training_id).model):
             raise NotFound("This training made no model.")
         audit.record(clinic, session, actor, "downloaded a model", name)
+    with clinic.database.reading() as session:
         return name, archive.packed(session, name)
 
 

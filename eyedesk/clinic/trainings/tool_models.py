@@ -16,17 +16,17 @@ from eyedesk.clinic.trainings import records
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model
 
-TOOLS = ("retreatment", "iol", "acuity")
 Tool = TypeVar("Tool")
 
 
 def adopt(clinic: Clinic, actor: Actor, model: Model, report: str = "") -> None:
     """Use a model that was trained elsewhere."""
     actor.require(Permission.TRAIN)
+    packed = archive.pack_model(model)
     with clinic.database.writing() as session:
         hold(session, "trainings")
         training = records.new(clinic, actor, model.card.job)
-        records.complete(clinic, session, training, model, report)
+        records.complete(clinic, session, training, model, packed, report)
         session.add(training)
         _use(clinic, session, actor, training)
 
@@ -39,7 +39,7 @@ def use(clinic: Clinic, actor: Actor, training_id: int) -> None:
 
 
 def _use(clinic: Clinic, session: Session, actor: Actor, training: Training) -> None:
-    if training.job not in TOOLS:
+    if training.job not in records.TOOLS:
         raise InputError(f"A {training.job} model cannot be put to use in this way.")
     if training.model is None or training.problem:
         raise InputError(training.problem or "This training has not finished.")

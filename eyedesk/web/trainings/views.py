@@ -98,7 +98,7 @@ def show(training_id: int) -> ResponseReturnValue:
         "trainings/training.html",
         training=training,
         job=JOBS[training.job],
-        is_tool=training.job in tool_models.TOOLS,
+        is_tool=training.job in records.TOOLS,
         in_use=training.model in _names_in_use(),
     )
 

@@ -8,10 +8,10 @@ from operator import attrgetter
 
 import pytest
 
-from eyedesk.clinic import trainings
-from eyedesk.clinic.errors import NotAllowed
+from eyedesk.clinic import archive, trainings
+from eyedesk.clinic.errors import NotAllowed, NotFound
 from eyedesk.clinic.roles import COMMAND_LINE
-from eyedesk.clinic.trainings import jobs, records, tool_models
+from eyedesk.clinic.trainings import jobs, process, records, tool_models
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model, Origin, load_model, pack_arrays
 from eyedesk.models.training import Trained
@@ -45,7 +45,7 @@ def outcome(desk, scratch):
 
 
 def lens_model(lens, weight=1.0):
-    card = Card(job="iol", subject=lens, origin=Origin(simulated_rows=1), seed=0, settings={"lens": lens})
+    card = Card(job="iol", subject=lens, origin=Origin(simulated_rows=1), seed=0)
     return Model(card, {"weights.npz": pack_arrays({"weight": weight})})
 
 
@@ -75,6 +75,8 @@ def test_a_clinician_trains_a_model_and_puts_it_to_use(desk_of, sqlite_clinic, s
     assert tool_models.in_use(sqlite_clinic) == []
     desk.press("Delete this training")
     desk.open("/staff/training/1", 404)
+    with sqlite_clinic.database.reading() as session, pytest.raises(NotFound):
+        archive.packed(session, used.model)
 
 
 def test_the_template_is_a_table_that_the_training_reads(desk_of, scratch):
@@ -92,6 +94,21 @@ def test_a_training_can_be_stopped_and_leaves_no_upload_behind(desk_of, scratch)
     upload(desk, "diagnosis", "visits.csv", b"itching,condition\n" + b"yes,dry_eye\nno,scleritis\n" * 20)
     desk.press("Stop the training")
     assert "Stopped by" in outcome(desk, scratch)
+
+
+def test_stopping_the_service_leaves_no_upload_behind(desk_of, scratch, monkeypatch):
+    started = []
+    monkeypatch.setattr(process, "_clean_up", lambda *_: None)  # the server is gone, and cannot tidy up
+    real = process.subprocess.Popen
+    monkeypatch.setattr(
+        process.subprocess, "Popen", lambda *a, **k: started.append(real(*a, **k)) or started[-1]
+    )
+    desk = desk_of("clinician")
+    upload(desk, "diagnosis", "visits.csv", b"itching,condition\n" + b"yes,dry_eye\nno,scleritis\n" * 20)
+    wait_until(lambda: "Starting" not in desk.open("/staff/training/1").response.text)
+    started[0].terminate()
+    started[0].wait(120)
+    assert not any(scratch.glob("eyedesk-training-*"))
 
 
 def test_a_file_of_the_wrong_kind_starts_nothing(desk_of, sqlite_clinic):
