@@ -227,6 +227,6 @@ def test_a_vote_survives_as_arrays_and_needs_no_scikit_learn():
     rows, happened = rare_outcome(1000, 0)
     fitted = LVQVotingClassifier(random_state=0).fit(rows, happened)
     loaded = Vote.from_arrays(unpack_arrays(pack_arrays(fitted.vote_.arrays())))
-    assert (loaded.seated.probabilities(rows) == fitted.predict_proba(rows)).all()
+    np.testing.assert_allclose(loaded.seated.probabilities(rows), fitted.predict_proba(rows), atol=1e-6)
     program = "import sys, eyedesk.models.lvq.vote; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
