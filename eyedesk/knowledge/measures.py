@@ -36,4 +36,4 @@ def parse_acuity(text: str) -> float:
         return 10**-logmar
     if re.fullmatch(r"\d+[-/.]\d+[-/.]\d+|\d+-[a-z]{3}|[a-z]{3}-\d+", text):
         raise InputError(f"'{text}' is a date; a spreadsheet may have made it from an acuity such as 6/12")
-    return parse_number(text)
+    return parse_number(text.replace(",", "."))  # no acuity is in the thousands, so 1,063 is not in doubt

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from eyedesk import InputError
 from eyedesk.knowledge.answers import AnswerError, AnswerReader
+from eyedesk.knowledge.measures import parse_acuity
 from eyedesk.knowledge.questionnaire import Questionnaire
 from tests.answers import KNOWLEDGE, QUESTIONS, patient, patients
 
@@ -94,3 +95,7 @@ def test_doubt_leaves_a_branch_open():
     assert "pain_score" not in Questionnaire(KNOWLEDGE).closed(patient(eye_pain=None))
     assert Questionnaire(KNOWLEDGE).closed({}) == set()
     assert Questionnaire(KNOWLEDGE).closed(patient()) == {id for id, q in QUESTIONS.items() if q.ask_if}
+
+
+def test_an_acuity_with_a_decimal_comma_is_not_taken_for_thousands():
+    assert parse_acuity("1,063") == 1.063
