@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.acuity.encoder import Floats
+from eyedesk.models.sigmoid import sigmoid
 
 BACKBONES = ("timm/efficientnet_b0.ra_in1k", "timm/resnet18.a1_in1k")
 KINDS = {"cla": "classification", "reg": "regression", "ord": "ordinal", "lin": "ridge regression"}
@@ -23,10 +24,6 @@ def family_of(scheme: str) -> str:
 
 def kind_of(scheme: str) -> str:
     return scheme.partition("-")[2]
-
-
-def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
-    return (1 + np.tanh(logits / 2)) / 2
 
 
 @dataclass(frozen=True)

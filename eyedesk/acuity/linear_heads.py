@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from threadpoolctl import threadpool_limits
 
 from eyedesk.acuity.features import BLOCK, Features
-from eyedesk.acuity.heads import Head, sigmoid
+from eyedesk.acuity.heads import Head
 from eyedesk.acuity.lesson import Lesson
+from eyedesk.models.sigmoid import sigmoid
+from eyedesk.models.threads import one_thread
 
 PENALTIES = {"lin": 0.3, "ord": 0.07}  # by cross-validation on IDRiD's training split
 MOST_STEPS = 100
@@ -52,7 +53,7 @@ def fit_linear(kind: str, features: Features, lesson: Lesson, step: Callable[[in
         return total, np.hstack([by_slope, by_cut]).ravel()
 
     start = np.zeros(members * (width + cut_count))
-    with threadpool_limits(1):  # waiting threads would slow a busy machine tenfold
+    with one_thread():
         found = minimize(
             loss, start, jac=True, method="L-BFGS-B", options={"maxfun": MOST_STEPS, "ftol": 1e-6}
         )

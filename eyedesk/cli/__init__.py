@@ -32,9 +32,7 @@ class _Commands(click.Group):
         except InputError as error:
             raise click.ClickException(str(error)) from None
         except ModuleNotFoundError as error:
-            # Installing `train` for a photograph would only lead to a second message.
-            likeliest = ["fundus"] if context.invoked_subcommand == "acuity" else extras.MODULES
-            if (extra := next((e for e in likeliest if error.name in extras.MODULES[e]), None)) is None:
+            if (extra := next((e for e, own in extras.MODULES.items() if error.name in own), None)) is None:
                 raise
             raise click.ClickException(extras.advice(extra)) from None
 
@@ -68,5 +66,4 @@ for command in (*clinic.COMMANDS, *learning.COMMANDS):
 # Every job answers to `eyedesk train JOB` and `eyedesk evaluate JOB`.
 for tool in (retreatment.retreatment, iol.iol, acuity.acuity):
     for verb in (train.train, evaluate.evaluate):
-        if verb.name in tool.commands:
-            verb.add_command(tool.commands[str(verb.name)], tool.name)
+        verb.add_command(tool.commands[str(verb.name)], tool.name)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from eyedesk.fields import Field, find_column
-from eyedesk.tables import Table, simplify
+from eyedesk.tables import Table, names_of
 
-_UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]$")
 _PRE, _POST = "(pre(op(erative)?)?|before)", "(post(op(erative)?)?|after|achieved|actual|final)"
 _EQUIVALENT = "(manifest|subjective)?(se|seq|mrse|sphericalequivalent|ref|rx|refraction)(se)?"
 _LENS = "(iol|lens|implant)"
@@ -60,6 +59,6 @@ def recognise(table: Table, fields: Sequence[Field]) -> None:
         pattern = re.compile(f"({_PATTERNS[name]})(mm|um|d|dpt|years|yrs)?")
         for place, heading in enumerate(table.columns):
             # What is in brackets may be part of the name, as in `Refraction (post-op)`.
-            letters = (re.sub(r"[\W_]", "", simplify(text)) for text in (heading, _UNIT.sub("", heading)))
+            letters = (re.sub(r"[\W_]", "", text) for text in names_of(heading))
             if place not in taken.values() and any(map(pattern.fullmatch, letters)):
                 table.columns[place] = f"{name} ({re.sub(r'[][()]', '', heading)})"

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from eyedesk.models.lvq.bits import from_bits, to_bits
 from eyedesk.models.lvq.scaling import Floats
 from eyedesk.models.lvq.vote import Vote
+from eyedesk.models.sigmoid import sigmoid
 from eyedesk.retreatment import encoding
 from eyedesk.retreatment.columns import Eyes
 
@@ -54,10 +55,10 @@ class Learnt:
 
     def by_members(self, eyes: Eyes) -> Verdicts:
         margins = self.vote.margins(self.rows(eyes))[:, 1]
-        return Verdicts(_risk(self.member_curves[:, :1] * margins + self.member_curves[:, 1:]), margins > 0)
+        return Verdicts(sigmoid(self.member_curves[:, :1] * margins + self.member_curves[:, 1:]), margins > 0)
 
     def by_logistic(self, eyes: Eyes) -> Verdicts:
-        risks = _risk(encoding.features(eyes) @ self.logistic[:-1] + self.logistic[-1])
+        risks = sigmoid(encoding.features(eyes) @ self.logistic[:-1] + self.logistic[-1])
         return Verdicts(risks, risks >= self.rate)
 
     def nearest(self, eye: Eyes) -> list[dict[str, float | str]]:
@@ -82,7 +83,3 @@ class Learnt:
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         vote = Vote.from_arrays({name: array for name, array in arrays.items() if "." in name})
         return cls(vote, arrays["bounds"], arrays["member_curves"], arrays["logistic"])
-
-
-def _risk(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2

@@ -8,7 +8,7 @@ import numpy as np
 from eyedesk.iol.learning.eyes import Floats
 from eyedesk.iol.learning.scores import BANDS, Scores
 from eyedesk.models.report import Picture, decimal, percent
-from eyedesk.models.report.plots import COLOURS, plot
+from eyedesk.models.report.plots import COLOURS, plot, whiskers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,9 +23,8 @@ def methods_plot(caption: str, scores: Mapping[str, Scores], rival: str) -> Pict
     def paint(figure: "Figure") -> None:
         left, right = figure.subplots(1, 2, sharey=True)
         heights = np.arange(len(scores))
-        estimates = [each.errors.mean_absolute for each in scores.values()]
-        values, lows, highs = np.array([(e.value, e.low, e.high) for e in estimates], float).T
-        left.errorbar(values, heights, xerr=abs(np.array([lows, highs]) - values), fmt="o", color=COLOURS[0])
+        values, reach = whiskers([each.errors.mean_absolute for each in scores.values()])
+        left.errorbar(values, heights, xerr=reach, fmt="o", color=COLOURS[0])
         left.axvline(values[list(scores).index(rival)], color=COLOURS[1], linestyle="--", label=rival)
         left.set_yticks(heights, list(scores))
         left.set(xlabel="Mean absolute error, D", ylim=(len(scores) - 0.5, -0.5))

@@ -66,7 +66,7 @@ def _unit_square(axes: "Axes", step: float, top: float = 1) -> None:
     axes.grid()
 
 
-def _whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
+def whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
     """The values, and how far each interval reaches either way; NaN, which is not drawn, where undefined."""
     values, lows, highs = np.array([(e.value, e.low, e.high) for e in estimates], dtype=float).T
     return values, np.abs([values - lows, highs - values])
@@ -107,7 +107,7 @@ def calibration_plot(caption: str, calibration: Calibration) -> Picture:
         highest = max((max(band.predicted, band.observed.high or 0) for band in calibration.bins), default=1)
         top = next(top for top in (0.08, 0.2, 0.4, 0.6, 1) if highest <= top)
         _unit_square(axes, top / 4, top)
-        observed, reach = _whiskers([band.observed for band in calibration.bins])
+        observed, reach = whiskers([band.observed for band in calibration.bins])
         predicted = [band.predicted for band in calibration.bins]
         axes.errorbar(predicted, observed, reach, marker="o", color=COLOURS[0], capsize=3, elinewidth=1)
         axes.set(xlabel="Predicted probability", ylabel="Observed share")
@@ -187,7 +187,7 @@ def shares_plot(caption: str, series: Mapping[str, Mapping[str, Estimate]]) -> P
     def paint(figure: "Figure") -> None:
         axes = figure.subplots()
         for place, (name, estimates) in enumerate(series.items()):
-            values, reach = _whiskers(list(estimates.values()))
+            values, reach = whiskers(list(estimates.values()))
             offset = 0.6 * (place - (len(series) - 1) / 2) / len(series)
             heights = [groups.index(group) + offset for group in estimates]
             style: dict[str, Any] = {"color": COLOURS[place % 4], "marker": _MARKERS[place % 4]}

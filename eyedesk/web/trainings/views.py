@@ -31,9 +31,8 @@ _JOB = f"/<any({', '.join(JOBS)}):job>"
 @blueprint.get("")
 @requires(Permission.TRAIN)
 def index() -> ResponseReturnValue:
-    in_use = {
-        job: [used.model for used in tool_models.in_use(current_clinic()) if used.job == job] for job in JOBS
-    }
+    chosen = tool_models.in_use(current_clinic())
+    in_use = {job: [used.model for used in chosen if used.job == job] for job in JOBS}
     in_use |= {job: [name] for job, name in current_assessor().models.items()}
     return render_template("trainings/index.html", jobs=JOBS, in_use=in_use)
 
