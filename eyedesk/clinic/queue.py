@@ -37,8 +37,18 @@ class Queue:
 
 
 def current(clinic: Clinic, actor: Actor) -> Queue:
-    """The most urgent level first and, within a level, whoever is nearest to or furthest past its target."""
+    """Return the queue, and note in the audit trail whom it showed."""
     actor.require(Permission.SEE_PATIENTS)
+    queue = snapshot(clinic)
+    present = (waiting.visit for waiting in queue.waiting)
+    audit.record_list(
+        clinic, actor, "saw the queue", [*queue.alerts, *present, *queue.expected, *queue.to_close]
+    )
+    return queue
+
+
+def snapshot(clinic: Clinic) -> Queue:
+    """Read the queue, the gravest first. The caller checks permission, and audits any name that it shows."""
     now = clinic.now()
     gravest = case(RANK, value=Visit.level).desc()
     with clinic.database.reading(snapshot=True) as session:
@@ -57,7 +67,6 @@ def current(clinic: Clinic, actor: Actor) -> Queue:
         expected = session.scalars(awaited.order_by(gravest, Visit.id.desc()).limit(MOST_LISTED)).all()
         seen = select(Visit).filter_by(state="seen").order_by(Visit.id.desc()).limit(MOST_LISTED)
         to_close = session.scalars(seen).all()
-    audit.record_list(clinic, actor, "saw the queue", [*alerts, *present, *expected, *to_close])
     waiting = [
         Waiting(
             visit,

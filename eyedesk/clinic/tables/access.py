@@ -1,0 +1,54 @@
+"""Who may get in: staff, their sign-ins, tokens and rate limits."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from eyedesk.clinic.tables.base import Base
+
+
+class Staff(Base):
+    __tablename__ = "staff"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    username: Mapped[str] = mapped_column(index=True, unique=True)
+    name: Mapped[str]
+    roles: Mapped[list[str]]
+    active: Mapped[bool]
+    password_hash: Mapped[str | None]  # None until the person has used their link
+
+
+class Invitation(Base):
+    """A one-time link for choosing a password or, with no `staff_id`, for making the first account."""
+
+    __tablename__ = "invitations"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    staff_id: Mapped[int | None] = mapped_column(ForeignKey("staff.id"))
+    expires_at: Mapped[datetime]
+
+
+class SignIn(Base):
+    __tablename__ = "sign_ins"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    staff_id: Mapped[int] = mapped_column(ForeignKey("staff.id"))
+    started_at: Mapped[datetime]
+    active_at: Mapped[datetime]
+    staff: Mapped[Staff] = relationship(lazy="joined", innerjoin=True)
+
+
+class ApiToken(Base):
+    __tablename__ = "api_tokens"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(index=True, unique=True)
+    name: Mapped[str]
+    role: Mapped[str]
+    created_at: Mapped[datetime]
+    used_at: Mapped[datetime | None]
+    revoked_at: Mapped[datetime | None]
+
+
+class Attempts(Base):
+    __tablename__ = "attempts"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    count: Mapped[int]
+    expires_at: Mapped[datetime] = mapped_column(index=True)
