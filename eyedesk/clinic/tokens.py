@@ -1,16 +1,19 @@
 """Tokens with which other systems use the API."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
 from sqlalchemy import select, update
+from sqlalchemy.orm import Session
 
-from eyedesk.clinic import audit
+from eyedesk.clinic import audit, sent_forms
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.credentials import digest, new_secret
-from eyedesk.clinic.errors import NotFound
+from eyedesk.clinic.credentials import digest
+from eyedesk.clinic.database import hold
+from eyedesk.clinic.errors import NotFound, StorageError
 from eyedesk.clinic.fields import Fields, Line
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import LARGEST_ID, ApiToken
@@ -24,11 +27,16 @@ class NewToken(Fields):
     role: Literal["nurse", "clinician"]
 
 
-def issue(clinic: Clinic, actor: Actor, wanted: NewToken) -> str:
-    """Return the token itself, which cannot be had again."""
+def issue(clinic: Clinic, actor: Actor, wanted: NewToken, *, key: str | None = None) -> str:
+    """Return the token itself, which is not stored. `key` is as in `sent_forms`."""
     actor.require(Permission.ADMINISTER)
-    secret = PREFIX + new_secret()
     with clinic.database.writing() as session:
+        sending = sent_forms.receive(clinic, session, key, "issue a token", wanted.name, wanted.role)
+        secret = PREFIX + sending.secret
+        if sending.is_repeat:
+            if _live(session, secret) is None:
+                raise NotFound("The token that this form issued has been revoked.")
+            return secret
         token = ApiToken(digest=digest(secret), name=wanted.name, role=wanted.role, created_at=clinic.now())
         session.add(token)
         session.flush()
@@ -36,12 +44,18 @@ def issue(clinic: Clinic, actor: Actor, wanted: NewToken) -> str:
     return secret
 
 
+def get(clinic: Clinic, actor: Actor, token_id: int) -> ApiToken:
+    """Return what is stored of one token, or raise `NotFound`."""
+    actor.require(Permission.ADMINISTER)
+    with clinic.database.reading() as session:
+        return _token(session, token_id)
+
+
 def revoke(clinic: Clinic, actor: Actor, token_id: int) -> None:
     actor.require(Permission.ADMINISTER)
     with clinic.database.writing() as session:
-        token = session.get(ApiToken, token_id) if abs(token_id) <= LARGEST_ID else None
-        if token is None:
-            raise NotFound("There is no such token.")
+        hold(session, "tokens")
+        token = _token(session, token_id)
         if not token.revoked_at:
             token.revoked_at = clinic.now()
             audit.record(clinic, session, actor, "revoked a token", _describe(token))
@@ -56,14 +70,26 @@ def issued(clinic: Clinic, actor: Actor) -> Sequence[ApiToken]:
 def authenticate(clinic: Clinic, secret: str) -> Actor | None:
     """None for a token that is unknown or revoked."""
     with clinic.database.reading() as session:
-        token = session.scalar(select(ApiToken).filter_by(digest=digest(secret), revoked_at=None))
+        token = _live(session, secret)
     if token is None:
         return None
     now = clinic.now()
     if not token.used_at or now - token.used_at > _USE_STEP:
-        with clinic.database.writing() as session:
+        # A database that cannot be written may still be read, and this time is only a convenience.
+        with suppress(StorageError), clinic.database.writing() as session:
             session.execute(update(ApiToken).filter_by(id=token.id).values(used_at=now))
     return Actor(f"(token {token.id})", f"{token.name} (API)", (token.role,))
+
+
+def _live(session: Session, secret: str) -> ApiToken | None:
+    return session.scalar(select(ApiToken).filter_by(digest=digest(secret), revoked_at=None))
+
+
+def _token(session: Session, token_id: int) -> ApiToken:
+    token = session.get(ApiToken, token_id) if abs(token_id) <= LARGEST_ID else None
+    if token is None:
+        raise NotFound("There is no such token.")
+    return token
 
 
 def _describe(token: ApiToken) -> str:

@@ -1,6 +1,15 @@
 """The clinic's tables. A change here needs a migration; a test compares the two."""
 
-from eyedesk.clinic.tables.access import ApiToken, Attempts, Invitation, SignIn, Staff
+from eyedesk.clinic.tables.access import (
+    ApiToken,
+    Attempts,
+    Display,
+    Invitation,
+    KnownDevice,
+    SentForm,
+    SignIn,
+    Staff,
+)
 from eyedesk.clinic.tables.administration import AuditEntry, Document, Setting
 from eyedesk.clinic.tables.base import LARGEST_ID, Base
 from eyedesk.clinic.tables.models import Activation, Archived, Candidate, ToolModel, Training
@@ -15,10 +24,13 @@ __all__ = [
     "AuditEntry",
     "Base",
     "Candidate",
+    "Display",
     "Document",
     "Invitation",
+    "KnownDevice",
     "Patient",
     "SearchKey",
+    "SentForm",
     "Setting",
     "SignIn",
     "Staff",

@@ -5,11 +5,13 @@ import re
 from flask import Blueprint, flash, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Permission, queue, sign_ins, staff
+from eyedesk.clinic import Actor, Permission, queue, staff
 from eyedesk.clinic.credentials import SHORTEST_PASSWORD
+from eyedesk.clinic.errors import NotAllowed
 from eyedesk.errors import FieldError
 from eyedesk.web.staff import access, current_actor, current_clinic, requires
-from eyedesk.web.staff.navigation import links_for
+from eyedesk.web.staff.cookie import csrf_token
+from eyedesk.web.staff.navigation import links_for, navigation
 from eyedesk.web.staff.refusals import messages
 
 blueprint = Blueprint("accounts", __name__, url_prefix="/staff", template_folder="templates")
@@ -51,52 +53,77 @@ def sign_out() -> ResponseReturnValue:
 @blueprint.route("/status", methods=["GET", "POST"])
 @requires("signed in")
 def status() -> ResponseReturnValue:
-    """Polled by every page. It is posted to with a password to unlock one."""
+    """Say who is signed in. Every page polls this, and posts a password to it to unlock itself."""
     actor = current_actor()
     alerts = queue.count_alerts(current_clinic(), actor) if actor.may(Permission.SEE_PATIENTS) else 0
-    return jsonify(user=actor.handle, alerts=alerts)
+    return jsonify(
+        user=actor.handle,
+        name=actor.name,
+        permissions=[permission.name for permission in Permission if actor.may(permission)],
+        alerts=alerts,
+        header=render_template("staff/header.html", menu=navigation()) if request.method == "POST" else None,
+    )
+
+
+@blueprint.get("/form-token")
+@requires("public")
+def form_token() -> ResponseReturnValue:
+    """Give a new CSRF token to an open page whose cookie has gone. No other site can read the reply."""
+    return jsonify(token=csrf_token())
 
 
 @blueprint.route("/welcome/<secret>", methods=["GET", "POST"])
 @requires("public")
 def welcome(secret: str) -> ResponseReturnValue:
     """Where a one-time link leads: to choosing a password and, for the first account, a name."""
-    clinic, sent, errors = current_clinic(), request.form, {}
-    member = staff.invited(clinic, secret)
-    if request.method == "POST":
+    member = None
+    try:
+        member = staff.invited(current_clinic(), secret)
+        if request.method != "POST":
+            return _render("welcome", {}, member=member)
+        actor = (
+            staff.choose_password(current_clinic(), secret, _new_password()) if member else _set_up(secret)
+        )
+    except FieldError as error:
+        return _render("welcome", messages(error, _LABELS), member=member)
+    except staff.LinkUsed as used:
+        if request.method != "POST":
+            if "actor" in g and current_actor().handle == used.username:  # they have pressed Back
+                return redirect(url_for(".home"), 303)
+            raise
+        # The second request of a double click holds the password that the first one chose.
         try:
-            if member:
-                actor = staff.choose_password(clinic, secret, _new_password())
-            else:
-                roles = ["administrator", *filter(None, sent.getlist("role"))]
-                account = staff.Account.read(
-                    {n: sent.get(n, "") for n in ("name", "username")} | {"roles": roles}
-                )
-                actor = staff.set_up(clinic, secret, account, _new_password())
-        except FieldError as error:
-            errors = messages(error, _LABELS)
-        else:
-            access.sign_in(actor)
-            flash(f"Welcome. Your username is {actor.handle}.")
-            return redirect(url_for(".home"), 303)
-    return _render("welcome", errors, member=member)
+            actor = access.check_password(used.username, request.form.get("password", ""))
+        except NotAllowed:
+            raise used from None
+    access.remember_device(actor)
+    access.sign_in(actor)
+    flash(f"Welcome. Your username is {actor.handle}.")
+    return redirect(url_for(".home"), 303)
 
 
 @blueprint.route("/password", methods=["GET", "POST"])
 @requires("signed in")
 def password() -> ResponseReturnValue:
-    actor, errors = current_actor(), {}
+    errors = {}
     if request.method == "POST":
         try:
-            old = request.form.get("old_password", "")
-            sign_ins.change_password(current_clinic(), actor, old, _new_password(), access.address())
+            access.change_password(request.form.get("old_password", ""), _new_password())
         except FieldError as error:
             errors = messages(error, _LABELS)
         else:
-            access.sign_in(actor)
             flash("Your password is changed, and you are signed out everywhere else.")
             return redirect(url_for(".home"), 303)
-    return _render("password", errors, actor=actor)
+    return _render("password", errors, actor=current_actor())
+
+
+def _set_up(secret: str) -> Actor:
+    sent = request.form
+    roles = ["administrator", *filter(None, sent.getlist("role"))]
+    account = staff.Account.read(
+        {name: sent.get(name, "") for name in ("name", "username")} | {"roles": roles}
+    )
+    return staff.set_up(current_clinic(), secret, account, _new_password())
 
 
 def _new_password() -> str:

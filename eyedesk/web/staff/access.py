@@ -7,7 +7,7 @@ from typing import Any, Literal
 from flask import Flask, g, make_response, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Actor, Permission, sign_ins
+from eyedesk.clinic import Actor, Permission, devices, sign_ins
 from eyedesk.clinic.errors import NotAllowed, TooManyAttempts
 from eyedesk.errors import InputError
 from eyedesk.web.staff import cookie, refusals
@@ -70,6 +70,30 @@ def address() -> str:
     return request.remote_addr or "unknown"
 
 
+def check_password(username: str, password: str) -> Actor:
+    """Return whose password was typed in this browser, without signing them in.
+
+    Raises `NotAllowed` or `TooManyAttempts`. A stranger's guesses do not count against a browser in which
+    the person has been before, or in which a colleague is signed in.
+    """
+    actor = sign_ins.authenticate(
+        current_clinic(), username, password, address(), device=cookie.DEVICE.read(), host=g.get("actor")
+    )
+    remember_device(actor)
+    return actor
+
+
+def remember_device(actor: Actor) -> None:
+    """Note that this person has proved who they are in this browser."""
+    cookie.DEVICE.keep(devices.remember(current_clinic(), actor, cookie.DEVICE.read()))
+
+
+def change_password(old: str, new: str) -> None:
+    """Change the password of whoever is signed in, and give this browser alone a new sign-in."""
+    sign_ins.change_password(current_clinic(), session[_SIGN_IN], old, new, address())
+    session[_SIGN_IN] = sign_ins.start(current_clinic(), current_actor())
+
+
 def sign_in(actor: Actor) -> None:
     sign_out()
     session[_SIGN_IN] = sign_ins.start(current_clinic(), actor)
@@ -91,11 +115,16 @@ def _refusal(access: Access) -> ResponseReturnValue | None:
         # Signing in can ride on any form, so one that met an idle sign-out carries on where it stopped.
         username, password = request.form.get(USERNAME_FIELD, ""), request.form[PASSWORD_FIELD]
         try:
-            sign_in(sign_ins.authenticate(current_clinic(), username, password, address()))
+            newcomer = check_password(username, password)
+            if isinstance(access, Permission):
+                newcomer.require(access)  # refused here, the form waits for someone who may send it
+            sign_in(newcomer)
         except (NotAllowed, TooManyAttempts) as error:
             return refusals.ask_to_sign_in(error)
     elif secret := session.get(_SIGN_IN):
-        actor = sign_ins.resume(current_clinic(), secret, active=AUTOMATIC not in request.args)
+        actor = sign_ins.resume(
+            current_clinic(), secret, active=AUTOMATIC not in request.args, cookie=session
+        )
         if actor:
             g.actor = actor
     if access == "public":
@@ -106,4 +135,5 @@ def _refusal(access: Access) -> ResponseReturnValue | None:
         return redirect(url_for("accounts.sign_in", next=request.path), 303)
     if isinstance(access, Permission):
         current_actor().require(access)
+        g.permission = access  # the lock dialog uncovers the page only for someone who has it
     return None

@@ -1,11 +1,12 @@
 import pytest
 
-from eyedesk.clinic import Clinic, Database, audit, queue, settings, tokens
+from eyedesk.clinic import Clinic, Database, audit, queue, settings, staff, tokens
 from eyedesk.clinic.database import data_folder
 from eyedesk.web import create_app
 from eyedesk.web.accounts import greeting
 from tests.clinic.samples import ADMINISTRATOR, NURSE, PASSWORD, employ
 from tests.web.staff.desk import Desk
+from tests.web.staff.mishaps import double_click, read_only
 from tests.web.visitor import Visitor
 
 NEW_PASSWORD = {"password": "three other words", "password_again": "three other words"}
@@ -130,11 +131,15 @@ def test_an_administrator_adds_disables_and_resets_an_account(app, desk_of):
     assert newcomer.fill(**NEW_PASSWORD).press("Save").heading == "Queue"
 
     administrator.open("/staff/admin/people/2")
+    administrator.follow("Reset")
+    assert newcomer.open("/staff").heading == "Queue"
     newcomer.open(administrator.press("Reset").texts("//code")[0])
     newcomer.fill(**NEW_PASSWORD).press("Save")
     administrator.open("/staff/admin/people/2")
     assert "Disabled" in administrator.fill(active=[]).press("Save").text
     assert newcomer.open("/staff").heading == "Staff sign-in"
+    assert "Reset the password" not in administrator.open("/staff/admin/people/2").text
+    assert "is disabled" in administrator.open("/staff/admin/people/2/reset", 422).text
 
 
 def test_an_administrator_issues_and_revokes_a_token(desk_of, sqlite_clinic):
@@ -143,7 +148,9 @@ def test_an_administrator_issues_and_revokes_a_token(desk_of, sqlite_clinic):
     (secret,) = desk.fill(name="Records system").press("Issue").texts("//code")
     assert tokens.authenticate(sqlite_clinic, secret)
     assert secret not in desk.follow("API tokens").text
-    desk.press("Revoke")
+    desk.follow("Revoke")
+    assert tokens.authenticate(sqlite_clinic, secret)
+    double_click(desk, "Revoke")
     assert tokens.authenticate(sqlite_clinic, secret) is None
 
 
@@ -163,3 +170,102 @@ def test_changing_a_password_needs_the_old_one(nurse):
     nurse.follow("Test Nurse")
     assert nurse.fill(old_password="wrong", **NEW_PASSWORD).press("Change", 422).errors
     assert nurse.fill(old_password=PASSWORD, **NEW_PASSWORD).press("Change").heading == "Queue"
+
+
+def test_a_stale_account_form_does_not_enable_a_disabled_account(desk_of, nurse):
+    one, other = desk_of("administrator"), desk_of("administrator", "other")
+    for desk in (one, other):
+        desk.open("/staff/admin/people/1")
+    other.fill(name="Their Name", active=[]).press("Save")
+    assert "somebody else has made it Their Name" in one.fill(name="My Name").press("Save", 422).errors[0]
+    assert (one.value("name"), one.value("active")) == ("My Name", None)
+    assert "My Name nurse Nurse Disabled" in one.press("Save").text
+
+
+def test_whoever_saves_a_stale_account_form_is_told_what_was_kept(desk_of, nurse):
+    one, other = desk_of("administrator"), desk_of("administrator", "other")
+    for desk in (one, other):
+        desk.open("/staff/admin/people/1")
+    other.fill(active=[]).press("Save")
+    assert "It is now: My Name; nurse; disabled" in one.fill(name="My Name").press("Save").text
+
+
+def test_double_clicks_lose_no_link_token_or_sign_in(app, sqlite_clinic):
+    desk, newcomer = Desk(app), Desk(app)
+    desk.open(greeting(sqlite_clinic, "http://localhost").split()[-1])
+    desk.fill(name="First Account", username="first", password=PASSWORD, password_again=PASSWORD)
+    assert double_click(desk, "Save").heading == "Staff"
+
+    desk.fill(name="New Nurse", username="new", roles="nurse")
+    newcomer.open(double_click(desk, "Add").texts("//code")[0])
+    desk.open("/staff/admin/people/2/reset")
+    newcomer.open(link := double_click(desk, "Reset").texts("//code")[0])
+    assert double_click(newcomer.fill(**NEW_PASSWORD), "Save").heading == "Queue"
+    assert newcomer.open(link).heading == "Queue"
+
+    desk.follow("API tokens")
+    (token,) = double_click(desk.fill(name="Records system"), "Issue").texts("//code")
+    assert tokens.authenticate(sqlite_clinic, token)
+    assert len(tokens.issued(sqlite_clinic, ADMINISTRATOR)) == 1
+
+    desk.follow("First Account")
+    assert "is changed" in double_click(desk.fill(old_password=PASSWORD, **NEW_PASSWORD), "Change").text
+    double_click(desk, "Sign out")
+    desk.fill(sign_in_username="first", sign_in_password=NEW_PASSWORD["password"])
+    assert double_click(desk, "Sign in").heading == "Staff"
+    assert "gave a wrong password" not in desk.follow("Audit trail").texts("//td")
+
+
+def test_a_used_link_lets_nobody_in_without_its_password(app, sqlite_clinic):
+    account = staff.Account(username="new", name="New Nurse", roles=("nurse",))
+    owner, finder = Desk(app), Desk(app)
+    link = f"/staff/welcome/{staff.add(sqlite_clinic, ADMINISTRATOR, account)}"
+    for desk in (owner, finder):
+        desk.open(link)
+    owner.fill(**NEW_PASSWORD).press("Save")
+    assert "has been used" in finder.fill(password=PASSWORD, password_again=PASSWORD).press("Save", 404).text
+    assert finder.open("/staff").heading == "Staff sign-in"
+
+
+def test_sending_an_old_reset_again_leaves_the_new_password_alone(app, nurse, desk_of, clock):
+    administrator = desk_of("administrator")
+    administrator.open("/staff/admin/people/1/reset")
+    form = administrator.submission("Reset")
+    nurse.open(administrator.post(*form).texts("//code")[0])
+    nurse.fill(**NEW_PASSWORD).press("Save")
+    assert "has been used" in administrator.post(*form, 404).text
+    clock.advance(minutes=6)
+    assert "already been sent" in administrator.post(*form, 422).text
+    assert nurse.open("/staff").heading == "Queue"
+
+
+def test_a_nurses_own_browser_lets_her_in_while_a_stranger_at_her_address_is_stopped(app, nurse):
+    nurse.press("Sign out")
+    stranger = Desk(app)
+    stranger.open("/staff")
+    for status in [401] * 8 + [429]:
+        stranger.sign_in("nurse", "a guess", status)
+    assert nurse.sign_in("nurse").heading == "Queue"
+
+
+def test_a_typed_intake_waits_for_someone_who_may_save_it(nurse, clock, sqlite_clinic):
+    employ(sqlite_clinic, "administrator")
+    employ(sqlite_clinic, "nurse", "second")
+    nurse.open("/staff/intake")
+    nurse.fill(name="Test Patient", q_chemical_splash="yes").press("Update")
+    clock.advance(hours=1)
+    nurse.press("Save", 401)
+    assert "Your role does not let you" in nurse.sign_in("administrator", status=401).errors[0]
+    page = nurse.sign_in("second")
+    assert (page.heading, "Test Nurse" in page.text) == ("Visit 1: red, waiting", False)
+
+
+def test_staff_and_tokens_are_let_in_while_nothing_can_be_written(nurse, sqlite_clinic, clock):
+    token = tokens.issue(sqlite_clinic, ADMINISTRATOR, tokens.NewToken(name="Records system", role="nurse"))
+    with read_only(sqlite_clinic):
+        assert tokens.authenticate(sqlite_clinic, token)
+        for _ in range(3):
+            clock.advance(minutes=10)
+            assert nurse.open("/staff/intake").heading == "New patient"
+        clock.advance(minutes=15)
+        assert nurse.open("/staff/intake").heading == "Staff sign-in"

@@ -3,13 +3,40 @@
 
 const STATUS_SECONDS = 15;
 const locked = document.getElementById("locked");
+const username = locked.querySelector("#sign-in-username");
+const password = locked.querySelector("#sign-in-password");
 const NO_SERVER = "The server cannot be reached.";
+
+function send(address, body) {
+  const options = { headers: { "Eyedesk-Script": "yes" }, signal: AbortSignal.timeout(30_000) };
+  return fetch(address, body ? { ...options, method: "POST", body } : options).catch(() => null);
+}
+
+// Requests that fail together share one renewal, or each would get a cookie that undid the other's.
+let renewal = null;
+
+// Gives every form on the page a CSRF token that fits the browser's present cookie, and resolves to it.
+function renewToken() {
+  renewal ??= send(locked.dataset.formToken)
+    .then((response) => response.json())
+    .then(({ token }) => {
+      for (const field of document.getElementsByName("csrf_token")) field.value = token;
+      return token;
+    })
+    .catch(() => null)
+    .finally(() => (renewal = null));
+  return renewal;
+}
 
 // Resolves to the response, or to null if there was none.
 export async function ask(address, body) {
-  const options = { headers: { "Eyedesk-Script": "yes" }, signal: AbortSignal.timeout(30_000) };
-  if (body) Object.assign(options, { method: "POST", body: new URLSearchParams(body) });
-  const response = await fetch(address, options).catch(() => null);
+  const fields = body && new URLSearchParams(body);
+  let response = await send(address, fields);
+  const token = response?.status === 400 && fields?.has("csrf_token") && (await renewToken());
+  if (token) {  // the cookie had gone since the page was opened
+    fields.set("csrf_token", token);
+    response = await send(address, fields);
+  }
   if (response?.status === 401) lock();
   return response;
 }
@@ -35,26 +62,33 @@ function lock() {
   if (locked.open) return;
   focusBeforeLock = document.activeElement;
   locked.showModal();
+  password.focus();
 }
 
 // Escape closes a dialog, and would uncover the page.
 locked.addEventListener("close", () => locked.returnValue === "signed in" || locked.showModal());
 locked.addEventListener("cancel", (event) => event.preventDefault());
 
+function showRefusal(message, { signedIn = false } = {}) {
+  locked.querySelector(".error-message").textContent = message;
+  document.getElementById("leave-locked").hidden = !signedIn;
+}
+
 function unlock() {
   if (!locked.open) return;
   locked.querySelector("form").reset();
-  locked.querySelector(".error-message").textContent = "";
+  showRefusal("");
   locked.close("signed in");
   locked.addEventListener("close", () => (locked.returnValue = ""), { once: true });
   focusBeforeLock?.focus();
   document.dispatchEvent(new Event("unlocked"));
 }
 
-async function showStatus(response) {
-  if (!response?.ok) return;
-  const { user, alerts } = await response.json();
-  if (user !== locked.dataset.user) return lock();
+const mayUsePage = ({ permissions }) => !locked.dataset.needs || permissions.includes(locked.dataset.needs);
+
+function showStatus(status) {
+  const { user, alerts } = status;
+  if (user !== locked.dataset.user || !mayUsePage(status)) return lock();
   unlock();
   const count = document.getElementById("alert-count");
   const text = `Alerts: ${alerts}`;
@@ -68,16 +102,53 @@ for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (use
 async function checkStatus() {
   const address = locked.dataset.status + (used ? "" : "?auto");
   used = false;
-  await showStatus(await ask(address));
+  const response = await ask(address);
+  if (!response?.ok) return;
+  const status = await response.json();
+  if (locked.open) await renewToken();  // a sign-in in another tab may have brought a new cookie
+  showStatus(status);
 }
 setInterval(checkStatus, STATUS_SECONDS * 1000);
 document.addEventListener("visibilitychange", () => document.hidden || checkStatus());
 
+function showHeader(html) {
+  const header = document.querySelector(".site-header");
+  const current = header.querySelector("[aria-current]");
+  const fresh = parse(html).querySelectorAll("nav");
+  header.querySelectorAll(".container > nav").forEach((nav, index) => nav.replaceWith(fresh[index]));
+  const link = [...header.querySelectorAll("a")].find(({ href }) => href === current?.href);
+  if (link) link.ariaCurrent = current.ariaCurrent;
+}
+
+async function signIn(form) {
+  const response = await ask(locked.dataset.status, new FormData(form));
+  if (!response?.ok) return showRefusal(await explanation(response));
+  const status = await response.json();
+  password.value = "";
+  if (!mayUsePage(status)) {
+    const refusal = `${status.name} is signed in, but may not see this page. It is kept for someone who may.`;
+    return showRefusal(refusal, { signedIn: true });
+  }
+  if (status.user !== locked.dataset.user) {
+    // What is marked data-private, such as a new token, was for the person who asked for it.
+    if (document.querySelector("[data-private]")) return location.replace(location.pathname);
+    // Fetching the page again puts the newcomer's sight of it in the audit trail.
+    const page = await ask(location.href);
+    if (!page || page.status >= 500) return showRefusal(await explanation(page));
+    for (const box of document.querySelectorAll("[type=password]")) box.value = "";
+    locked.dataset.user = username.defaultValue = status.user;
+  }
+  showHeader(status.header);
+  showStatus(status);
+}
+
+let signingIn = false;
+
 locked.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const response = await ask(locked.dataset.status, new FormData(event.target));
-  if (response?.ok) return showStatus(response);
-  locked.querySelector(".error-message").textContent = await explanation(response);
+  if (signingIn) return;
+  signingIn = true;
+  await signIn(event.target).finally(() => (signingIn = false));
 });
 
 // A form marked data-keep is sent from here, because a browser that cannot reach the server drops the page.
@@ -89,10 +160,6 @@ async function save(form, button) {
   if (response?.status === 204) {
     unsaved = false;
     return location.assign(response.headers.get("Location"));
-  }
-  if (response?.status === 400) {  // the cookie has gone, and the server's own page can renew the form
-    unsaved = false;
-    return HTMLFormElement.prototype.submit.call(form);
   }
   if ([409, 422].includes(response?.status) && response.headers.get("Content-Type").startsWith("text/html")) {
     const page = parse(await response.text());
@@ -113,7 +180,7 @@ document.addEventListener("submit", async (event) => {
   await save(event.target, event.submitter).finally(() => (saving = false));
 });
 document.addEventListener("input", ({ target }) => (unsaved ||= Boolean(target.closest("[data-keep]"))));
-addEventListener("beforeunload", (event) => unsaved && !locked.open && event.preventDefault());
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 // So that Back and Reload fetch the page afresh, and do not offer to send a search or a new token again.
 if (document.querySelector("[data-sent-once]")) history.replaceState(null, "");
