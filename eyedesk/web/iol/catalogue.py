@@ -1,12 +1,13 @@
 """The lenses that a clinic can choose from: those it keeps, and those it has trained a model for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from pydantic import TypeAdapter
 
 from eyedesk.clinic import documents
+from eyedesk.clinic.credentials import digest
 from eyedesk.errors import InputError
 from eyedesk.iol import Lens
 from eyedesk.iol.learning.served import LearnedLens
@@ -28,31 +29,68 @@ def _parsed(content: bytes | None) -> list[Lens]:
     return _LENSES.validate_json(content) if content else []
 
 
-def keep(new: Sequence[Lens]) -> None:
-    """An IOLCon lens replaces its earlier download; any other, the one of its name that was not imported."""
+class Unseen(InputError):
+    """Keeping a lens would replace constants that the form's page never showed."""
+
+    def __init__(self, stored: Lens) -> None:
+        super().__init__(f"{stored.name} has other constants, which were kept after the page was opened.")
+        self.stored = stored
+
+
+def keep(new: Sequence[Lens], shown: Collection[str] | None = None) -> None:
+    """Keep lenses. An IOLCon lens replaces its earlier download; any other, the typed one of its name.
+
+    With `shown`, raises `Unseen` rather than replace different constants whose key is not in it.
+    """
 
     def identity(lens: Lens) -> tuple[str, str]:
         return lens.iolcon_id, "" if lens.iolcon_id else lens.name.casefold()
 
-    replaced = set(map(identity, new))
-    _change(lambda lens: identity(lens) not in replaced, new)
+    replacements = {identity(lens): lens for lens in new}
+
+    def edit(lenses: list[Lens]) -> list[Lens]:
+        for old in lenses:
+            lens = replacements.get(identity(old))
+            if (
+                lens
+                and shown is not None
+                and old.key not in shown
+                and replace(lens, source=old.source) != old
+            ):
+                raise Unseen(old)
+        return [*(lens for lens in lenses if identity(lens) not in replacements), *new]
+
+    _change(edit)
 
 
-def remove(key: str) -> Lens:
+def remove(key: str) -> Lens | None:
+    """Remove the lens with this key and return it, or None if it has already been changed or removed."""
     gone = next((lens for lens in kept() if lens.key == key), None)
-    if gone is None:
-        raise InputError("That lens has already been changed or removed.")
-    _change(lambda lens: lens.key != key)
+    if gone:
+        _change(lambda lenses: [lens for lens in lenses if lens.key != key])
     return gone
 
 
-def remove_imported() -> None:
-    _change(lambda lens: not lens.iolcon_id)
+def imported_key(lenses: Sequence[Lens]) -> str:
+    """Return a key that changes whenever any of the imported lenses does."""
+    return digest(" ".join(lens.key for lens in lenses if lens.iolcon_id))
 
 
-def _change(stays: Callable[[Lens], bool], new: Sequence[Lens] = ()) -> None:
+def remove_imported(shown: str) -> None:
+    """Remove the imported lenses, or raise `InputError` if `shown` is no longer their `imported_key`."""
+
+    def edit(lenses: list[Lens]) -> list[Lens]:
+        staying = [lens for lens in lenses if not lens.iolcon_id]
+        if staying != lenses and imported_key(lenses) != shown:
+            raise InputError("The imported lenses have changed since you opened the list. Open it again.")
+        return staying
+
+    _change(edit)
+
+
+def _change(change: Callable[[list[Lens]], list[Lens]]) -> None:
     def edit(content: bytes | None) -> bytes:
-        lenses = [*filter(stays, _parsed(content)), *new]
+        lenses = change(_parsed(content))
         if len(lenses) > MOST_LENSES:
             raise InputError(f"A clinic can keep at most {MOST_LENSES:,} sets of constants.")
         lenses.sort(key=lambda lens: (lens.maker.casefold(), lens.model.casefold(), lens.source))

@@ -30,6 +30,13 @@ blueprint = Blueprint("lenses", __name__, url_prefix="/staff/iol")
 OUTCOME_MEGABYTES = 5
 
 
+# A reply to one of the forms stays at the form's address, which Back or Reload then asks for.
+@blueprint.get("/lenses/<any(import, add):form_name>")
+@requires(Permission.USE_TOOLS)
+def reopen(form_name: str) -> ResponseReturnValue:
+    return redirect(url_for(".show"), 303)
+
+
 @blueprint.get("/lenses")
 @requires(Permission.USE_TOOLS)
 def show() -> ResponseReturnValue:
@@ -66,7 +73,10 @@ def add() -> ResponseReturnValue:
         source=f"{how} by {current_actor().name}, {day(current_clinic().now())}",
         cautions=(*like.cautions, *[catalogue.SIMULATED] * simulated),
     )
-    catalogue.keep([lens])
+    try:
+        catalogue.keep([lens], shown=request.form.get("shown", "").split())
+    except catalogue.Unseen as unseen:
+        return render_template("iol/replace.html", stored=unseen.stored, lens=lens), 409
     flash(f"{lens.name} is kept.")
     return redirect(url_for(".show"), 303)
 
@@ -75,17 +85,21 @@ def add() -> ResponseReturnValue:
 @requires(Permission.USE_TOOLS)
 def remove() -> ResponseReturnValue:
     if "imported" in request.form:
-        catalogue.remove_imported()
+        catalogue.remove_imported(request.form["imported"])
         flash("The imported lenses are removed.")
+    elif gone := catalogue.remove(request.form.get("key", "")):
+        flash(f"{gone.name} is removed.")
     else:
-        flash(f"{catalogue.remove(request.form.get('key', '')).name} is removed.")
+        flash("That lens had already been removed or changed. This is the list as it now stands.")
     return redirect(url_for(".show"), 303)
 
 
 def _list(problems: dict[str, str] | None = None, left_out: list[str] | None = None) -> str:
+    lenses = catalogue.kept()
     return render_template(
         "iol/lenses.html",
-        lenses=catalogue.kept(),
+        lenses=lenses,
+        imported_key=catalogue.imported_key(lenses),
         lens_fields=LENS_FIELDS,
         left_out=left_out or [],
         typed=request.form,
@@ -110,7 +124,7 @@ def optimise() -> ResponseReturnValue:
         result = optimise_upload(*_upload())
     except InputError as error:
         return page(errors={"file": str(error)}), 422
-    return page(result=result, report=report(result))
+    return page(result=result, report=report(result), lenses=catalogue.kept())
 
 
 def optimise_upload(name: str, content: IO[bytes]) -> "Optimisation":
