@@ -27,6 +27,7 @@ from eyedesk.web import (
     staff,
     trainings,
     visits,
+    wall,
 )
 from eyedesk.web.current import current_assessor
 
@@ -47,7 +48,7 @@ def create_app(assessor: Assessor, config: Mapping[str, Any] | None = None) -> F
     app.register_blueprint(patient.blueprint)
     app.register_blueprint(rules.blueprint)
     api.init_app(app)
-    for feature in (hand_in, accounts, intake, queue, visits, admin, learning):
+    for feature in (hand_in, accounts, intake, queue, visits, admin, wall, learning):
         app.register_blueprint(feature.blueprint)
     trainings.init_app(app)
     for blueprint in (*retreatment.BLUEPRINTS, *iol.BLUEPRINTS, *acuity.BLUEPRINTS):
