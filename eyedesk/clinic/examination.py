@@ -1,6 +1,5 @@
 """What a nurse records beside the questionnaire, and the answers that it gives."""
 
-import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
@@ -8,36 +7,37 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from eyedesk.clinic.fields import Fields, Line, Note, Number
 from eyedesk.errors import InputError
-from eyedesk.knowledge.measures import parse_acuity
-from eyedesk.tables import parse_number
+from eyedesk.knowledge.measures import BEST_ACUITY, HOW_TO_WRITE, Acuity, Scale, read_acuity
 
-Scale = Literal["decimal", "logmar"]
 YesOrNo = Literal["yes", "no"]
 Pressure = Annotated[Number, Field(ge=0, le=100)]
 Ph = Annotated[Number, Field(ge=0, le=14)]
 
 # Fields that are answers too, under the same name.
 ALSO_ANSWERS = ("only_seeing_eye", "pregnant", "pressure_right", "pressure_left", "ph_right", "ph_left")
-_BEST_ACUITY = 2.0
-_HOW_TO_WRITE = "write it like 6/12, 20/40, 0.5, logMAR 0.3, CF, HM, PL or NPL"
+_GOOD_ACUITY = 0.5  # 6/12
 
 
-def decimal_acuity(text: str, scale: Scale | None = None) -> float:
-    """An acuity as clinics write it. A bare number is read on `scale`, and refused if that could matter."""
-    written = text.strip().casefold().replace("\N{MINUS SIGN}", "-")
-    if re.fullmatch(r"[+-]?\d*[.,]?\d+", written):
-        signed = written[0] in "+-"  # only logMAR is written with a sign
-        if scale is None and not signed and parse_number(written) <= _BEST_ACUITY:
-            raise InputError(f"is {text.strip()} decimal or logMAR? Choose the scale")
-        if signed or scale == "logmar":
-            written = f"logmar {written}"
-    try:
-        acuity = parse_acuity(written.replace("decimal", ""))
-    except InputError:
-        raise InputError(_HOW_TO_WRITE) from None
-    if not 0 <= acuity <= _BEST_ACUITY:
-        raise InputError(_HOW_TO_WRITE)
+def decimal_acuity(text: str, scale: Scale | None = None) -> float | None:
+    """An acuity as clinics write it, or None if it was not measured without a pinhole.
+
+    A bare number is read on `scale`, and refused if there is none.
+    """
+    return _read(text, scale).value
+
+
+def _read(text: str, scale: Scale | None) -> Acuity:
+    acuity = read_acuity(text, scale)
+    if max(acuity.value or 0, acuity.pinhole or 0) > BEST_ACUITY:
+        raise InputError(f"no eye sees so well; {HOW_TO_WRITE}")
     return acuity
+
+
+def _worse_first(acuity: Acuity) -> tuple[float, float]:
+    """Orders eyes. One that could not be measured comes before a good eye, but never hides a poor one."""
+    if acuity.value is None:
+        return _GOOD_ACUITY, -1
+    return acuity.value, acuity.pinhole or 0
 
 
 class Examination(Fields):
@@ -60,22 +60,28 @@ class Examination(Fields):
     @field_validator("acuity_right", "acuity_left")
     @classmethod
     def _readable(cls, text: str, info: ValidationInfo) -> str:
-        if text:
-            decimal_acuity(text, info.data.get("acuity_scale"))
+        box = str(info.field_name).removeprefix("acuity_")
+        side = _read(text, info.data.get("acuity_scale")).side if text else None
+        if side not in (None, box):
+            named = "both eyes" if side == "both" else f"the {side} eye"
+            raise InputError(f"this names {named}, but the box is for the {box} eye")
         return text
 
     @property
     def answers(self) -> dict[str, object]:
-        """`acuity` is the affected eye's or, when that is both or not stated, the worse one's."""
-        right, left = (
-            decimal_acuity(text, self.acuity_scale) if text else None
-            for text in (self.acuity_right, self.acuity_left)
-        )
-        sides = {"right": [right, left], "left": [left, right]}
-        worse_first = sorted(acuity for acuity in (right, left) if acuity is not None)
-        found = dict(
-            zip(("acuity", "acuity_other_eye"), sides.get(self.eye or "", worse_first), strict=False)
-        )
+        """Acuity and pinhole are the affected eye's or, if that is both or not stated, the worse one's."""
+        written = {"right": self.acuity_right, "left": self.acuity_left}
+        eyes = {side: _read(text, self.acuity_scale) for side, text in written.items() if text}
+        if self.eye in written:
+            side = str(self.eye)
+        else:
+            side = min(eyes, key=lambda side: _worse_first(eyes[side]), default="right")
+        affected, other = eyes.pop(side, Acuity()), next(iter(eyes.values()), Acuity())
+        found: dict[str, object] = {
+            "acuity": affected.value,
+            "acuity_other_eye": other.value,
+            "pinhole_acuity": affected.pinhole,
+        }
         found |= {name: getattr(self, name) for name in ALSO_ANSWERS}
         return {id: answer for id, answer in found.items() if answer is not None}
 

@@ -12,7 +12,7 @@ from eyedesk.errors import InputError
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.entries import Question
 from eyedesk.knowledge.implied import ImpliedAnswers
-from eyedesk.knowledge.measures import parse_acuity, parse_age
+from eyedesk.knowledge.measures import Acuity, parse_age, plain_acuity, read_acuity
 from eyedesk.rules.parser import suggestion
 from eyedesk.rules.schema import Matrix
 from eyedesk.tables import is_missing, meanings, parse_number, simplify
@@ -27,7 +27,7 @@ NO_ANSWERS = "there are no answers; at least one question must be answered"
 _ALSO = {"no": "none", "f": "female", "m": "male"}
 _NUMBERS = (float, int, Real)  # the abstract class last, because it is slow to check
 _COLLECTIONS = (list, tuple, set, frozenset)
-_NUMBER_READERS = {"years": parse_age, "decimal_acuity": parse_acuity, None: parse_number}
+ACUITY, PINHOLE = "acuity", "pinhole_acuity"
 
 
 class AnswerError(InputError):
@@ -57,6 +57,15 @@ def cells(question: Question, answer: object) -> tuple[float, ...]:
     return (float(question.variable.values.index(_option(question, answer))),)
 
 
+def pinhole_cell(question: Question, acuity: str, given: float) -> float:
+    """The pinhole question's cell, from the one `given` for it and an acuity such as `6/60 PH 6/12`."""
+    if is_missing(acuity) or simplify(acuity) in NOT_SURE or (written := _acuity(acuity).pinhole) is None:
+        return given
+    if not math.isnan(given) and not math.isclose(given, written, abs_tol=0.005):
+        raise InputError(f"its pinhole value differs from {question.id}")
+    return cells(question, written)[0]
+
+
 def said_not_sure(matrix: Matrix) -> NDArray[np.bool_]:
     """The cells that are unknown because the patient said so."""
     return np.isnan(matrix) & np.signbit(matrix)
@@ -70,12 +79,26 @@ def _is_unknown(answer: object) -> bool:
 
 def _number(question: Question, answer: object, lowest: float, highest: float) -> float:
     if isinstance(answer, str):
-        answer = _NUMBER_READERS[question.unit](answer)
+        answer = _written_number(question, answer)
+        if answer is None:
+            return math.nan
     if isinstance(answer, bool) or not isinstance(answer, _NUMBERS):
         raise InputError(f"expected a number from {lowest:g} to {highest:g}")
     if not lowest <= answer <= highest:  # type: ignore[operator]
         raise InputError(f"must be from {lowest:g} to {highest:g}")
     return float(answer)
+
+
+def _written_number(question: Question, text: str) -> float | None:
+    if question.unit != "decimal_acuity":
+        return parse_age(text) if question.unit == "years" else parse_number(text)
+    acuity = _acuity(text)
+    return acuity.pinhole if question.id == PINHOLE and acuity.pinhole is not None else acuity.value
+
+
+def _acuity(text: str) -> Acuity:
+    number = plain_acuity(text)
+    return read_acuity(text, "decimal") if number is None else Acuity(number)
 
 
 def _option(question: Question, answer: object) -> str:
@@ -126,6 +149,13 @@ class AnswerReader:
                     row[self._columns[id]] = cells(self._questions[id], answer)
                 except InputError as error:
                     problems[id] = str(error)
+        acuity = answers.get(ACUITY)
+        if isinstance(acuity, str) and PINHOLE in self._questions and ACUITY not in problems:
+            column = self._columns[PINHOLE].start
+            try:
+                row[column] = pinhole_cell(self._questions[PINHOLE], acuity, row[column])
+            except InputError as error:
+                problems[ACUITY] = str(error)
         if problems:
             raise AnswerError(problems)
         return self._implied.fill(np.array([row]))
