@@ -1,141 +1,176 @@
-// Single keys answer the question that has the focus, and a few letters find any symptom.
+// Sends each key to the question, the box or the symptom finder that it was meant for.
+import { askWhich, meaningOf, refuse, settle, yesOption } from "./answering.js";
+import { choose, describe, focusOn, labelOf, moveOnFrom, optionsOf, reveal, textOf } from "./entries.js";
+import { matches } from "./finder.js";
+import { clearNotice, say, warn } from "./notice.js";
 import { form, refresh } from "./result.js";
+import { endRun, isRunOpen, notePress, wordTyped } from "./typed-words.js";
+
+export { choose, denyTheRest, focusOn } from "./entries.js";
 
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
-const inputsOf = (element) => [...element.querySelectorAll("input, textarea")];
+const IDLE_ON_A_QUESTION = ["Backspace", "Delete", "Escape"];
+const finder = () => document.getElementById("find");
+const takesText = (control) => control.matches("textarea, select, input:not([type=radio], [type=checkbox])");
 
-export function choose(input, checked = true) {
-  if (!input) return false;
-  input.checked = checked;
-  input.dispatchEvent(new Event("input", { bubbles: true }));
-  return true;
+let position = 0; // among the matches
+let cameFrom = null; // the control that had the focus before a key sent it to the finder
+let typedOn = null; // the question on which the word in the finder was begun
+
+// "Mild" spelt out on Red eye means that question's Mild, and no other's.
+function matchesFor(text) {
+  const spelt = (option) => textOf(option).toLowerCase() === text.trim().toLowerCase();
+  const option = typedOn && optionsOf(typedOn).find(spelt);
+  if (!option) return matches(text);
+  return [{ entry: typedOn, option, label: `${labelOf(typedOn)}: ${textOf(option)}`, marks: true, isReply: true }];
 }
 
-export function focusOn(entry) {
-  (entry?.querySelector("[type=radio]:checked") ?? entry?.querySelector("input, textarea"))?.focus();
-}
-
-function entriesAfter(element) {
-  const follows = (entry) => element.compareDocumentPosition(entry) === Node.DOCUMENT_POSITION_FOLLOWING;
-  return [...form().querySelectorAll("[data-entry]")].filter((entry) => entry.offsetParent && follows(entry));
-}
-
-function optionFor(key, entry) {
-  const options = inputsOf(entry);
-  if (/[1-9]/.test(key)) return options[key - 1];
-  const values = { y: ["yes", "unspecified"], n: ["no", "none"], u: [""] }[key];
-  if (values) return values.map((value) => options.find((option) => option.value === value)).find(Boolean);
-  return options.find((option) => option.value.startsWith(key));
-}
-
-async function answer(key, control) {
-  const entry = control.closest("[data-entry]");
-  const band = control.closest(".symptoms");
-  if (key === "/") {
-    document.getElementById("find").focus();
-  } else if (key === ".") {
-    await refresh();
-    const link = document.getElementById("ask-next");
-    if (link) focusOn(document.getElementById(link.hash.slice(1)).closest("[data-entry]"));
-  } else if (key === "x" && band) {
-    denyTheRest(band);
-    await moveOnFrom(band);
-  } else if (entry) {
-    const option = optionFor(key, entry);
-    if (option?.type === "checkbox" && key !== "n") choose(option, !option.checked);
-    else if (choose(option)) await moveOnFrom(entry);
-  }
-}
-
-async function moveOnFrom(element) {
-  // Which follow-up questions come after a group depends on its answers.
-  const band = element.closest(".symptoms");
-  if (band && !band.contains(entriesAfter(element)[0])) await refresh();
-  focusOn(entriesAfter(element)[0]);
-}
-
-// Marks every unanswered question of a group as no, and returns the options that it chose.
-export function denyTheRest(band) {
-  const unanswered = [...band.querySelectorAll("[data-absent]:not([hidden])")].filter(
-    (question) => !inputsOf(question).some((option) => option.checked && option.value),
-  );
-  const denials = unanswered.map((q) => inputsOf(q).find((option) => option.value === q.dataset.absent));
-  denials.forEach((option) => choose(option));
-  return denials;
-}
-
-function matches(typed) {
-  const starts = typed.toLowerCase().split(/\s+/).filter(Boolean);
-  const holds = (text) => starts.every((start) => text.toLowerCase().split(/[\W_]+/).some((w) => w.startsWith(start)));
-  const candidates = [...form().querySelectorAll(".questions [data-words]:not([hidden])")].flatMap((question) => {
-    const label = question.firstElementChild.textContent;
-    const options = inputsOf(question).filter((option) => option.value && option.value !== question.dataset.absent);
-    const yes = question.dataset.absent && options.length === 1 ? options[0] : null;
-    const named = options.filter((option) => option.value !== "yes");
-    return [
-      { question, label, option: yes, words: question.dataset.words },
-      ...named.map((option) => ({ question, option, label: `${label}: ${option.labels[0].textContent}`, words: "" })),
-    ];
-  });
-  if (!starts.length) return [];
-  const bestFirst = [
-    (c) => c.label.toLowerCase().startsWith(starts.join(" ")),
-    (c) => c.question.dataset.entry.slice(2).startsWith(starts.join("_")) && c.words,
-    (c) => holds(c.label),
-    (c) => holds(`${c.label} ${c.words}`),
-  ];
-  return [...new Set(bestFirst.flatMap((test) => candidates.filter(test)))];
-}
-
-let position = 0;  // among the matches
+const isGraded = ({ entry, option }) => !option && yesOption(entry)?.value !== "yes";
 
 export function describeMatch(box, step = 0) {
-  const found = matches(box.value);
+  if (!box.value) typedOn = null;
+  const found = matchesFor(box.value);
   position = step && found.length ? (position + step + found.length) % found.length : 0;
   const match = found[position];
   const others = found.length > 1 ? ` (${position + 1} of ${found.length}; the down arrow gives the next)` : "";
-  const words = match ? `Enter ${match.option ? "marks" : "goes to"}: ${match.label}${others}` : "Nothing matches";
+  let words = "Nothing matches";
+  if (match?.marks && isGraded(match)) words = `Enter goes to: ${match.label}, and marks it present${others}`;
+  else if (match) words = `Enter ${match.marks ? "marks" : "goes to"}: ${match.label}${others}`;
   document.getElementById("found").textContent = box.value.trim() ? words : "";
 }
 
-function takeMatch(box) {
-  if (!box.value.trim()) return focusOn(entriesAfter(box)[0]);
-  const match = matches(box.value)[position];
-  if (!match) return;
-  box.value = "";
-  document.getElementById("found").textContent = match.option ? `Marked: ${match.label}` : "";
-  if (!choose(match.option)) focusOn(match.question);
+function setFinder(text) {
+  finder().value = text;
+  describeMatch(finder());
 }
 
-function act(key) {
+function takeMatch(box) {
+  if (!box.value.trim()) return moveOnFrom(box.closest(".finder"));
+  const match = matchesFor(box.value)[position];
+  if (!match) {
+    box.select();
+    return warn(`Nothing matches "${box.value.trim()}", so nothing was marked.`);
+  }
+  setFinder("");
+  reveal(match.entry);
+  if (match.isReply) return settle(match.entry, match.option);
+  if (match.marks && !isGraded(match)) {
+    choose(match.option ?? yesOption(match.entry));
+    document.getElementById("found").textContent = `Marked: ${match.label}`;
+    return;
+  }
+  // Left unanswered, a symptom that the nurse has just named would be denied by the next X.
+  if (match.marks) askWhich(match.entry);
+  focusOn(match.entry);
+}
+
+function goToFinder(from, text) {
+  cameFrom = from;
+  finder().focus();
+  setFinder(text);
+}
+
+function leaveFinder() {
+  setFinder("");
+  cameFrom?.focus();
+  cameFrom = null;
+}
+
+function findWord(presses) {
+  endRun();
+  const [first] = presses;
+  const inBox = presses.filter((press) => press.role === "text");
+  if (inBox.length > 1) erase(inBox[0].control, inBox.length - 1);
+  first.takeBack();
+  const entry = first.control.closest("[data-entry]");
+  typedOn = entry;
+  goToFinder(first.control, presses.map((press) => press.key).join(""));
+  const undone = first.role === "answer" && entry ? `its first letters were taken back (${describe(entry)})` : "it answered nothing";
+  warn(`That reads as a word, so ${undone}. It is in Find a symptom; Escape goes back.`);
+}
+
+async function askNext() {
+  await refresh();
+  const link = document.getElementById("ask-next");
+  if (!link) return warn("There is no next question to suggest.");
+  const entry = document.getElementById(link.hash.slice(1)).closest("[data-entry]");
+  focusOn(entry);
+  say(`Ask next: ${labelOf(entry)}`);
+}
+
+function type(box, text) {
+  box.setRangeText(text, box.selectionStart, box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function erase(box, count) {
+  if (box.selectionStart === box.selectionEnd) box.selectionStart = Math.max(box.selectionEnd - count, 0);
+  type(box, "");
+}
+
+function onText(key, time, box) {
+  if (/^\p{Ll}$/u.test(key)) notePress(key, time, box, "text");
+  else endRun();
+  const word = wordTyped();
+  if (word) findWord(word);
+  else if (key === "Backspace") erase(box, 1);
+  else if (key.length === 1) type(box, key);
+}
+
+function onChoice(key, time, control) {
+  const lower = key.toLowerCase();
+  const tick = key === " " && control.type === "checkbox" ? () => control.click() : null;
+  const meaning = key === "." ? askNext : (tick ?? meaningOf(lower, control));
+  notePress(lower, time, control, meaning && !tick ? "answer" : "stray");
+  const word = wordTyped();
+  if (word) return findWord(word);
+  if (tick || key === ".") endRun();
+  return meaning ? meaning() : refuse(key, control);
+}
+
+function act(key, time) {
   const control = document.activeElement;
+  if (takesText(control) && (key.length === 1 || key === "Backspace")) return onText(key, time, control);
+  if (key.length === 1 && key !== "/") return onChoice(key, time, control);
+  endRun();
+  clearNotice();
   if (key === "Save") return form().requestSubmit(document.getElementById("save"));
-  if (key === "Enter" && control.id === "find") return takeMatch(control);
+  if (key === "/") return goToFinder(control, "");
+  if (control === finder() && key === "Enter") return takeMatch(control);
+  if (control === finder() && key === "Escape") return leaveFinder();
   if (key in STEPS) return describeMatch(control, STEPS[key]);
   if (key === "Enter" || key === "Tab") return moveOnFrom(control.closest("[data-entry]") ?? control);
-  if (!control.matches(".input")) return answer(key.toLowerCase(), control);
-  control.value = key === "Backspace" ? control.value.slice(0, -1) : control.value + key;
-  control.dispatchEvent(new Event("input", { bubbles: true }));
+  if (!takesText(control)) return refuse(key, control);
 }
 
 // Keys are handled in turn, so that typing faster than the server answers cannot mark the wrong question.
 let keys = Promise.resolve();
 let pending = 0;
 
-function takenOver({ key, target, altKey, ctrlKey, metaKey, shiftKey, isComposing }) {
-  if (altKey || isComposing) return null;
+function takenOver({ key, target, altKey, ctrlKey, metaKey, shiftKey, isComposing, timeStamp }) {
+  if (altKey || isComposing || !key) return null;
   if (ctrlKey || metaKey) return key === "Enter" ? "Save" : null;
-  if (key in STEPS) return target.id === "find" ? key : null;
-  const typedAhead = pending && (key.length === 1 || key === "Backspace" || (key === "Tab" && !shiftKey));
-  const command = key === "Enter" ? target.matches("input") : /^[a-z1-9./]$/i.test(key) && target.matches(".chip input");
-  return typedAhead || command ? key : null;
+  if (target === finder() && (key in STEPS || key === "Escape")) return key;
+  if (pending && (key.length === 1 || key === "Backspace" || (key === "Tab" && !shiftKey))) return key;
+  if (key === "Enter") return target.matches("input") ? key : null;
+  if (takesText(target)) return key.length === 1 && target.matches(".input") && isRunOpen(timeStamp) ? key : null;
+  // Space presses a button, and chooses a radio that is not yet chosen.
+  if (key === " ") return target.matches(".chip :is([type=checkbox], :checked)") ? key : null;
+  return key.length === 1 || (IDLE_ON_A_QUESTION.includes(key) && target.matches(".chip input")) ? key : null;
 }
 
 export function onKey(event) {
   const key = takenOver(event);
-  if (!key) return;
+  if (!key) {
+    if (!pending && event.key !== "Shift") endRun();
+    return;
+  }
   event.preventDefault();
-  if (event.repeat) return;  // a key that is held down must not deny group after group
+  // A key that is held down must not deny group after group.
+  if (event.repeat && !(key in STEPS)) return;
   pending += 1;
-  keys = keys.then(() => act(key)).catch(reportError).finally(() => (pending -= 1));
+  keys = keys.then(() => act(key, event.timeStamp)).catch(reportError).finally(() => (pending -= 1));
 }
+
+// A click on the page's margin leaves the focus outside the form.
+document.addEventListener("keydown", (event) => event.target.matches("body, main") && form()?.offsetParent && onKey(event));
