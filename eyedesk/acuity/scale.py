@@ -114,8 +114,8 @@ def _decimal_acuity(label: str, notation: str) -> float:
         acuity = parse_acuity(re.sub(r"[ t]\d+:\d\d.*", "", text))  # a date may bring a time with it
     except InputError as error:
         raise InputError(f"{error}. Write an acuity as {ACUITY.hint}") from None
-    is_fraction = "/" in text
-    if (is_fraction and plain_number(text.split("/")[0]) not in _CHART_DISTANCES) or (number or 0) > 20_000:
+    fraction = re.search(r"(\d[\d.,]{0,9}) ?/", text)
+    if (fraction and plain_number(fraction[1]) not in _CHART_DISTANCES) or (number or 0) > 20_000:
         raise InputError(
             f"'{text[:40]}' looks like a date that a spreadsheet made from an acuity such as 6/12"
         )

@@ -10,15 +10,17 @@ from operator import getitem
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.knowledge.answers import NO_ANSWERS, cells
+from eyedesk.knowledge.answers import ACUITY, NO_ANSWERS, PINHOLE, cells, pinhole_cell
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.entries import Question
 from eyedesk.knowledge.implied import ImpliedAnswers
 from eyedesk.rules.schema import Matrix
 from eyedesk.tables import Block, Table, open_table, simplify
 
+_LETTER = re.compile("[a-z]", re.IGNORECASE)
 _MOST_SPELLINGS = 20_000
 _LIKELY_MISSPELLING = 0.82  # difflib's similarity
 
@@ -71,6 +73,7 @@ class AnswerTable:
         self.path = table.path
         self._table, self._schema = table, knowledge.schema
         self._implied = ImpliedAnswers(knowledge)
+        self._pinhole = knowledge.questions.get(PINHOLE)
         names = [simplify(name) for name in table.columns]
         self._columns = {
             i: _Column(knowledge.questions[n]) for i, n in enumerate(names) if n in knowledge.questions
@@ -116,6 +119,7 @@ class AnswerTable:
                 for row in np.flatnonzero(np.isin(numbers, list(column.problems))).tolist():
                     problem = f"column {self._table.columns[position]}: {column.problems[numbers[row]]}"
                     found.setdefault(row, []).append(problem)
+        self._add_pinholes(by_column, transposed, found)
         empty = np.flatnonzero(np.isnan(transposed).all(axis=0)).tolist()
         problems = {row: f"row {block.numbers[row]}: {NO_ANSWERS}" for row in empty}
         problems |= {row: f"row {block.numbers[row]}, {'; '.join(each)}" for row, each in found.items()}
@@ -124,6 +128,24 @@ class AnswerTable:
         extra = {name: [row[position] for row in block.rows] for name, position in self.extra.items()}
         unanswered = set(empty).difference(found, block.problems)
         return AnswerBlock(block.numbers, matrix, dict(sorted(problems.items())), unanswered, extra)
+
+    def _add_pinholes(
+        self, by_column: NDArray[np.intp], transposed: Matrix, found: dict[int, list[str]]
+    ) -> None:
+        """Answer the pinhole question from acuities such as `6/60 PH 6/12`."""
+        if self._pinhole is None:
+            return
+        pinholes = transposed[self._schema.columns[PINHOLE].start]
+        for (position, column), numbers in zip(self._columns.items(), by_column, strict=True):
+            if column.question.id != ACUITY:
+                continue
+            texts = list(column)
+            worded = [n for n, text in enumerate(texts) if n not in column.problems and _LETTER.search(text)]
+            for row in np.flatnonzero(np.isin(numbers, worded)).tolist():
+                try:
+                    pinholes[row] = pinhole_cell(self._pinhole, texts[numbers[row]], pinholes[row])
+                except InputError as error:
+                    found.setdefault(row, []).append(f"column {self._table.columns[position]}: {error}")
 
 
 def _misspelt(name: str, knowledge: Knowledge, present: Collection[str]) -> str | None:
