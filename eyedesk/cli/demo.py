@@ -25,7 +25,7 @@ def demo(port: int, patients: int, seed: int) -> None:
     from eyedesk.knowledge import load_knowledge
     from eyedesk.knowledge.entries import Clinic as Details
     from eyedesk.web import create_app
-    from eyedesk.web.current import current_assessor, model_in_use
+    from eyedesk.web.current import current_assessor, start_up
     from eyedesk.web.server import address_of, listen
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is deleted then too
@@ -46,6 +46,6 @@ def demo(port: int, patients: int, seed: int) -> None:
         for role, password in passwords.items():
             click.echo(f"  {role:<15}{password}")
         click.echo(f"Its records are in {folder} until it stops.")
-        stop = model_in_use(app).follow()
+        stop = start_up(app)
         server.run()
         stop.set()

@@ -38,7 +38,7 @@ def serve(assessor: "Assessor", port: int, host: str, workers: int, trusted_prox
     """Serve the pages and the API."""
     from eyedesk.web import create_app, proxy
     from eyedesk.web.accounts import greeting
-    from eyedesk.web.current import model_in_use
+    from eyedesk.web.current import start_up
     from eyedesk.web.server import address_of, bind, server_on
 
     if workers > 1 and os.name == "nt":
@@ -54,6 +54,5 @@ def serve(assessor: "Assessor", port: int, host: str, workers: int, trusted_prox
 
         Workers(app, listener, workers).run()
     else:
-        model_in_use(app).start_up()
-        model_in_use(app).follow()
+        start_up(app)
         server_on(listener, app).run()

@@ -1,43 +1,76 @@
-"""The one writer and reader of the audit trail: who saw and who changed what."""
+"""Writes the audit trail: who saw and who changed what."""
 
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import or_, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.fields import printable
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import LARGEST_ID, AuditEntry, Visit
+from eyedesk.clinic.errors import StorageError
+from eyedesk.clinic.roles import Actor
+from eyedesk.clinic.tables import AuditEntry, Patient, Visit
 
-PAGE = 100
 _SAME_SIGHT = timedelta(minutes=10)
+_SIGHTS_COMPARED = 20  # someone may have several pages open, each refreshing itself
+_WHAT = ("actor", "action", "detail", "visit_id", "patient_id")
+
+log = logging.getLogger(__name__)
 
 
 def record(
-    clinic: Clinic, session: Session, actor: Actor, action: str, detail: str = "", visit: Visit | None = None
+    clinic: Clinic,
+    session: Session,
+    actor: Actor,
+    action: str,
+    detail: str = "",
+    visit: Visit | None = None,
+    patient: Patient | None = None,
 ) -> None:
     """Add an entry to the transaction that does the deed, so that neither is kept without the other.
 
     Entries cannot be erased, so `detail` must hold nothing about a patient.
     """
-    entry = AuditEntry(at=clinic.now(), actor=actor.handle, action=action, detail=detail)
-    if visit:
-        entry.visit_id, entry.patient_id = visit.id, visit.patient_id
-    session.add(entry)
+    session.add(AuditEntry(**_entry(clinic, actor, action, detail, visit, patient)))
 
 
 def record_sight(
-    clinic: Clinic, session: Session, actor: Actor, action: str, detail: str = "", visit: Visit | None = None
+    clinic: Clinic,
+    actor: Actor,
+    action: str,
+    detail: str = "",
+    visit: Visit | None = None,
+    patient: Patient | None = None,
 ) -> None:
-    """As `record`, but a page that keeps refreshing the same thing is noted only every ten minutes."""
-    last = session.scalar(
-        select(AuditEntry).filter_by(actor=actor.handle).order_by(AuditEntry.id.desc()).limit(1)
+    """Note what somebody was shown. The same sight is noted only every ten minutes.
+
+    Staff must still see who is waiting when the disk is full. The entry then goes to the log, and into the
+    trail with the next one that can be written.
+    """
+    entry, unwritten = _entry(clinic, actor, action, detail, visit, patient), clinic.unwritten_sights
+    with clinic.database.reading() as session:
+        theirs = select(AuditEntry.__table__).filter_by(actor=actor.handle).order_by(AuditEntry.id.desc())
+        recent = [*session.execute(theirs.limit(_SIGHTS_COMPARED)).mappings(), *unwritten.copy()]
+    is_new = not any(
+        entry["at"] - other["at"] < _SAME_SIGHT and all(entry[name] == other[name] for name in _WHAT)
+        for other in recent
     )
-    same = last and (last.action, last.detail, last.visit_id) == (action, detail, visit and visit.id)
-    if not (last and same and clinic.now() - last.at < _SAME_SIGHT):
-        record(clinic, session, actor, action, detail, visit)
+    batch = []
+    with suppress(IndexError):  # another thread may be emptying it too
+        while True:
+            batch.append(unwritten.popleft())
+    batch += [entry] if is_new else []
+    try:
+        if batch:
+            with clinic.database.writing() as session:
+                session.add_all(AuditEntry(**each) for each in batch)
+    except StorageError:
+        unwritten.extend(batch)
+        if is_new:
+            log.error("not yet in the audit trail: %s", [entry[name] for name in _WHAT])
 
 
 def record_list(clinic: Clinic, actor: Actor, action: str, visits: Iterable[Visit]) -> None:
@@ -45,26 +78,15 @@ def record_list(clinic: Clinic, actor: Actor, action: str, visits: Iterable[Visi
     record_ids(clinic, actor, action, (visit.id for visit in visits))
 
 
-def record_ids(clinic: Clinic, actor: Actor, action: str, visit_ids: Iterable[int]) -> None:
-    ids = " ".join(map(str, sorted(set(visit_ids))))
-    with clinic.database.writing() as session:
-        record_sight(clinic, session, actor, action, f"visits {ids}" if ids else "no visits")
+def record_ids(clinic: Clinic, actor: Actor, action: str, ids: Iterable[int], kind: str = "visits") -> None:
+    """Note the `visits` or the `patients` that a list showed."""
+    listed = " ".join(map(str, sorted(set(ids))))
+    record_sight(clinic, actor, action, f"{kind} {listed}" if listed else f"no {kind}")
 
 
-def trail(
-    clinic: Clinic, actor: Actor, *, by: str = "", visit_id: int | None = None, before: int | None = None
-) -> Sequence[AuditEntry]:
-    """A page of entries, newest first. A visit's entries include the lists that showed it."""
-    actor.require(Permission.ADMINISTER)
-    query = select(AuditEntry).order_by(AuditEntry.id.desc()).limit(PAGE)
-    if by:
-        query = query.where(AuditEntry.actor == printable(by))
-    if visit_id is not None:
-        listed = (AuditEntry.detail + " ").like(f"visits% {visit_id} %")
-        query = query.where(or_(AuditEntry.visit_id == min(abs(visit_id), LARGEST_ID), listed))
-    if before is not None:
-        query = query.where(AuditEntry.id < min(abs(before), LARGEST_ID))
-    with clinic.database.writing() as session:
-        entries = session.scalars(query).all()
-        record(clinic, session, actor, "saw the audit trail")
-        return entries
+def _entry(
+    clinic: Clinic, actor: Actor, action: str, detail: str, visit: Visit | None, patient: Patient | None
+) -> dict[str, Any]:
+    patient = patient or (visit.patient if visit else None)
+    about = {"visit_id": visit and visit.id, "patient_id": patient and patient.id}
+    return {"at": clinic.now(), "actor": actor.handle, "action": action, "detail": detail, **about}

@@ -28,7 +28,7 @@ FORMAT = "eyedesk backup 1"
 _BATCH = 500
 _BULKY = {"archive", "trainings", "documents"}  # one row can be a model of over 100 MB
 # A restore should not bring a sign-in or a one-time link back to life.
-_TRANSIENT = {"sign_ins", "invitations", "attempts"}
+_TRANSIENT = {"sign_ins", "invitations", "attempts", "known_devices", "sent_forms", "displays"}
 
 
 def back_up(clinic: Clinic, actor: Actor, path: Path) -> dict[str, int]:

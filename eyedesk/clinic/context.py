@@ -1,9 +1,11 @@
 """What every function of the clinic works with."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 
 from eyedesk.assessment import Assessor
 from eyedesk.clinic.database import Database
@@ -20,3 +22,5 @@ class Clinic:
     database: Database
     assessor: Callable[[], Assessor] = field(default_factory=lambda: cache(Assessor.from_environment))
     now: Callable[[], datetime] = utc_now
+    # Audit entries for what was seen while the database could not be written. The log has them too.
+    unwritten_sights: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=10_000))

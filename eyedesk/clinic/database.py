@@ -19,6 +19,7 @@ from sqlalchemy.orm import Session
 from eyedesk import extras
 from eyedesk.clinic import migrations
 from eyedesk.clinic.errors import StorageError
+from eyedesk.clinic.tables import Setting
 from eyedesk.errors import InputError
 
 SQLITE_FILE = "clinic.sqlite3"
@@ -28,6 +29,7 @@ _STALL_SECONDS = 1
 _UNREACHABLE = "The clinic's database cannot be reached."
 _FULL = "The disk that holds the clinic's records is full."
 _BUSY = "The clinic's database is busy. Try again."
+_READ_ONLY = "The clinic's database can be read, but not written."
 _DAMAGED = "The clinic's database is damaged. Restore it from a backup."
 # By SQLite's primary result code, PostgreSQL's SQLSTATE, or errno.
 _EXPLANATIONS = {
@@ -35,6 +37,8 @@ _EXPLANATIONS = {
     "53100": _FULL,
     "errno 28": _FULL,
     "SQLITE_IOERR": "The clinic's records cannot be written. Their disk may be full or failing.",
+    "SQLITE_READONLY": _READ_ONLY,
+    "25006": _READ_ONLY,
     "SQLITE_BUSY": _BUSY,
     "55P03": _BUSY,
     "SQLITE_CORRUPT": _DAMAGED,
@@ -101,6 +105,12 @@ class Database:
         with self.reading() as session:
             migrations.revision(session.connection())
 
+    def check_writing(self) -> None:
+        """Raise `StorageError` unless a change reaches the disk. Only a commit shows that one is full."""
+        with self.writing() as session:
+            hold(session, "settings")
+            session.merge(Setting(name="last_write_check", value=time.time()))
+
     def flush_log(self) -> bool:
         """Empty SQLite's write-ahead log, which holds old copies of rows. False if a reader prevented it."""
         if not self.file:
@@ -149,9 +159,12 @@ class Database:
             if self.file.stat().st_mode & 0o077:
                 self.file.chmod(0o600)
             self._inode = self.file.stat().st_ino
-        with self._engine.execution_options(writes=True).begin() as connection:
-            hold(connection, "migration")
-            migrations.upgrade(connection)
+        with self._engine.connect() as connection:  # records that cannot be written can still be read
+            is_current = migrations.is_current(connection)
+        if not is_current:
+            with self._engine.execution_options(writes=True).begin() as connection:
+                hold(connection, "migration")
+                migrations.upgrade(connection)
         self._ready = True
 
     @contextmanager

@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from eyedesk.clinic import staff, trainings, visits
+from eyedesk.clinic import settings, staff, trainings, visits
 from eyedesk.clinic.assessments import create_visit
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.decisions import Override
+from eyedesk.clinic.decisions import Override, floor
 from eyedesk.clinic.examination import Examination
-from eyedesk.clinic.intake import Intake, PatientDetails, evaluate
+from eyedesk.clinic.intake import Intake, as_findings, evaluate
 from eyedesk.clinic.learning.cases import SIMULATED
 from eyedesk.clinic.outcomes import Outcome, close_visit
+from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.roles import COMMAND_LINE, ROLES, Actor
 from eyedesk.clinic.settings import Settings
 from eyedesk.clinic.tables import Setting, Visit
@@ -39,6 +40,7 @@ def fill(clinic: Clinic, patients: int, seed: int = 0) -> dict[str, str]:
         raise InputError(f"{clinic.database} is a clinic in use; a demo needs an empty one")
     with clinic.database.writing() as session:
         session.add(Setting(name=SIMULATED, value=True))
+    settings.change(clinic, COMMAND_LINE, Settings(accept_hand_ins=True))
     passwords = {role: secrets.token_urlsafe(12) for role in ROLES}
     actors = {}
     for role, password in passwords.items():
@@ -86,9 +88,9 @@ class _Day:
         examination = Examination.read({"eye": str(self.random.choice(sides))})
         override = None
         if self.random.random() < _OVERRIDDEN:
-            evaluation = evaluate(self._clinic, answers, examination)
+            evaluation = evaluate(self._clinic, as_findings(self._clinic.assessor(), answers, examination))
             rank = RANK[evaluation.result.level] + self.random.choice([-1, 1])
-            level = LEVELS[np.clip(rank, RANK[evaluation.floor], len(LEVELS) - 1)]
+            level = LEVELS[np.clip(rank, RANK[floor(evaluation)], len(LEVELS) - 1)]
             override = Override(level=level, reason="A simulated override")
         intake = Intake(patient=PatientDetails(name=name), answers=answers, examination=examination)
         return create_visit(

@@ -24,3 +24,8 @@ def merge(
             if their != before:
                 clashes.append(name)
     return merged, clashes
+
+
+def clash(stored: object) -> str:
+    """Word the refusal of a field that somebody else has changed too."""
+    return f"somebody has just made this {stored or 'empty'}; correct yours, or save again to replace theirs"

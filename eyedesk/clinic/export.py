@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from eyedesk.clinic import audit
+from eyedesk.clinic import audit, waits
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.examination import assessed_answers
 from eyedesk.clinic.files import private_file
@@ -67,7 +67,7 @@ def _coarse_age(age: float | None) -> float | None:
 
 
 def _course(visit: Visit, assessment: StoredAssessment) -> list[Any]:
-    waited = visit.seen_at - visit.arrived_at if visit.seen_at and visit.arrived_at else None
+    waited = waits.course(visit.events).time_to_be_seen
     return [
         *(visit.created_at.year, visit.state, None if waited is None else waited // timedelta(minutes=1)),
         *(assessment.recommended, assessment.level, assessment.basis, assessment.triage_model),

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
 
+from eyedesk.clinic.dates import DateOrder, parse_date
 from eyedesk.errors import FieldError
 from eyedesk.tables import parse_number
 
@@ -28,27 +29,15 @@ def _number(value: Any) -> Any:
     return parse_number(value) if isinstance(value, str) else value
 
 
-def parse_date(text: str) -> date:
-    """A date written day first (`31/1/1960`, `31011960`) or year first (`1960-01-31`)."""
-    text = text.strip()
-    if match := re.fullmatch(r"(\d\d?)[-/. ](\d\d?)[-/. ](\d{4})", text) or re.fullmatch(
-        r"(\d\d)(\d\d)(\d{4})", text
-    ):
-        day, month, year = match.groups()
-    elif match := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
-        year, month, day = match.groups()
-    else:
-        raise ValueError("write the day, the month and a four-figure year, like 31/1/1960")
-    try:
-        return date(int(year), int(month), int(day))
-    except ValueError:
-        raise ValueError("there is no such date; write the day first, like 31/1/1960") from None
+def _date(value: Any, info: ValidationInfo) -> Any:
+    order: DateOrder | None = info.context["date_order"] if info.context else "day_first"
+    return parse_date(value, order) if isinstance(value, str) else value
 
 
 Line = Annotated[str, Field(max_length=200), BeforeValidator(_one_line)]
 Note = Annotated[str, Field(max_length=2000), BeforeValidator(printable)]
 Number = Annotated[float, BeforeValidator(_number)]
-Date = Annotated[date, BeforeValidator(lambda value: parse_date(value) if isinstance(value, str) else value)]
+Date = Annotated[date, BeforeValidator(_date)]
 
 _MESSAGES = {
     "missing": "this is needed",
@@ -58,6 +47,7 @@ _MESSAGES = {
     "greater_than_equal": "must be {ge:g} or more",
     "less_than_equal": "must be {le:g} or less",
     "int_parsing": "must be a whole number",
+    "string_pattern_mismatch": "write a phone number, in digits",
     "literal_error": "must be {expected}",
 }
 
@@ -66,10 +56,10 @@ class Fields(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
     @classmethod
-    def read(cls, values: Mapping[str, Any]) -> Self:
+    def read(cls, values: Mapping[str, Any], date_order: DateOrder | None = "day_first") -> Self:
         """As the constructor, but raises `FieldError`."""
         try:
-            return cls.model_validate(values)
+            return cls.model_validate(values, context={"date_order": date_order})
         except ValidationError as error:
             problems = {}
             for found in error.errors():

@@ -4,13 +4,14 @@ import secrets
 
 from sqlalchemy import select
 
-from eyedesk.clinic import audit, limits, settings
+from eyedesk.clinic import audit, limits, settings, visits
 from eyedesk.clinic.assessments import Submission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.database import hold
 from eyedesk.clinic.decisions import Decision
+from eyedesk.clinic.drafts import draft
 from eyedesk.clinic.errors import NotAllowed
-from eyedesk.clinic.intake import Intake, PatientDetails
+from eyedesk.clinic.intake import Intake
+from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.roles import PATIENT
 from eyedesk.clinic.tables import Visit
 from eyedesk.errors import FieldError
@@ -39,16 +40,16 @@ def hand_in(
     intake = Intake(patient=details.model_copy(update={"number": ""}), answers=dict(answers))
     submission = Submission(clinic, intake, key and f"hand-in {key}")
     limits.spend(clinic, {limits.HAND_INS_FROM_ADDRESS: address})
-    with clinic.database.writing() as session:
+    with visits.changing(clinic) as session:
         visit = submission.already_saved(session)
         if visit is None:
-            decision = Decision(submission.evaluation.result.level, "self_triage")
-            visit = submission.open_visit(session, PATIENT, decision, "expected")
-            hold(session, "codes")
+            drafted = draft(clinic, session, intake)
+            decision = Decision(drafted.evaluation.result.level, "self_triage")
+            visit = submission.open_visit(session, PATIENT, drafted, decision, "expected")
             code = _new_code()
             while session.scalar(select(Visit.id).filter_by(code=code)):
                 code = _new_code()
-            visit.code, visit.consented_at = code, clinic.now()
+            visit.code, visit.consented_at, visit.unclaimed_since = code, clinic.now(), clinic.now()
             audit.record(clinic, session, PATIENT, "handed in a self-triage", "with consent", visit)
         return str(visit.code)
 

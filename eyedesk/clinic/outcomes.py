@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session, aliased, selectinload
 
 from eyedesk.assessment import Assessor
 from eyedesk.clinic import audit, settings, states, visits
@@ -38,16 +38,22 @@ def close_visit(clinic: Clinic, actor: Actor, visit_id: int, outcome: Outcome, *
     """Closing a closed visit corrects its outcome; the history keeps both."""
     actor.require(Permission.CLOSE_VISITS)
     assessor = clinic.assessor()
-    with visits.changing(clinic, visit_id, version) as (session, visit):
+    known = assessor.knowledge.conditions.get(outcome.condition)
+    diagnosis = known.name if known else outcome.diagnosis
+    note = f"{diagnosis}; treatment: {outcome.treatment.replace('_', ' ')}. {outcome.note}".strip()
+    urgency = None if known else outcome.urgency
+    with visits.changing(clinic) as session:
+        visit = visits.load(session, visit_id)
+        if visits.is_repeat(visit, version, "closed", actor, note) and visit.urgency == urgency:
+            return visit
+        visits.advance(visit, version)
         if visit.state not in states.CLOSABLE:
             raise FieldError(state="a patient who has not been seen has no diagnosis to record")
         visit.ecode_1, visit.ecode_2 = labels(assessor, visit.latest.answers, outcome)
-        known = assessor.knowledge.conditions.get(outcome.condition)
-        visit.condition, visit.treatment = outcome.condition, outcome.treatment
-        visit.diagnosis = known.name if known else outcome.diagnosis
+        visit.condition, visit.diagnosis, visit.urgency = outcome.condition, diagnosis, urgency
+        visit.treatment, visit.plan = outcome.treatment, outcome.note
         action = "corrected an outcome" if visit.closed_at else "closed a visit"
         visit.closed_at = visit.closed_at or clinic.now()
-        note = f"{visit.diagnosis}; treatment: {outcome.treatment.replace('_', ' ')}. {outcome.note}".strip()
         states.enter(visit, "closed", clinic.now(), actor.name, settings.stored(session), note)
         audit.record(clinic, session, actor, action, visit=visit)
         return visit
@@ -83,5 +89,7 @@ def with_latest_assessment(
     query = select(Visit, StoredAssessment).select_from(Visit).join(StoredAssessment, LATEST_ASSESSMENT)
     if closed_only:
         query = query.where(Visit.state == "closed")
-    rows = session.execute(query.order_by(Visit.id).execution_options(yield_per=1000))
+    rows = session.execute(
+        query.options(selectinload(Visit.events)).order_by(Visit.id).execution_options(yield_per=1000)
+    )
     return ((visit, assessment) for visit, assessment in rows)

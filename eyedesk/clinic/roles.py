@@ -43,6 +43,15 @@ class Actor:
     def may(self, permission: Permission) -> bool:
         return any(permission in ROLES[role] for role in self.roles)
 
+    @property
+    def can_sign(self) -> bool:
+        """Whether this is a named clinician. A token may hold the clinician's role, but is not a person."""
+        return self.may(Permission.SIGN_OFF) and self.staff_id is not None
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name} ({self.handle})"
+
     def require(self, permission: Permission) -> None:
         if not self.may(permission):
             raise NotAllowed(f"Your role does not let you {permission.value}.")
@@ -51,4 +60,5 @@ class Actor:
 # A username cannot hold brackets, so nobody can pass for one of these.
 PATIENT = Actor("(patient)", "The patient")
 ANONYMOUS = Actor("(not signed in)", "Not signed in")
+RETENTION = Actor("(retention)", "The clinic's retention period")
 COMMAND_LINE = Actor("(command line)", "Command line", tuple(ROLES))  # can already read the database itself

@@ -1,27 +1,39 @@
 """What an administrator can set, and the secret that signs the staff's cookies."""
 
 import secrets
-from typing import Annotated
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import Field, field_validator
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from eyedesk.clinic import audit
+from eyedesk.clinic import audit, edits
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.database import hold
-from eyedesk.clinic.fields import Fields
+from eyedesk.clinic.dates import DateOrder
+from eyedesk.clinic.fields import Fields, Line
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import Setting
+from eyedesk.errors import FieldError
+from eyedesk.knowledge.entries import Phone
 
 COOKIE_SECRET = "cookie_secret"
 Minutes = Annotated[int, Field(ge=0, le=7 * 24 * 60)]
 
 
 class Settings(Fields):
-    """Times are in minutes. `wait_*` run from arrival; `arrive_*` from being expected or booked."""
+    """Times are in minutes. `wait_*` run from arrival; `arrive_*` from being expected or booked.
 
+    A name or phone number that is empty leaves the knowledge folder's in place.
+    """
+
+    name: Line = ""
+    emergency_number: Phone = ""
+    phone: Phone = ""
+    out_of_hours_phone: Phone = ""
     wait_red: Minutes = 5
     wait_orange: Minutes = 60
     wait_yellow: Minutes = 120
@@ -30,14 +42,18 @@ class Settings(Fields):
     arrive_orange: Minutes = 24 * 60
     idle_minutes: Annotated[int, Field(ge=2, le=8 * 60)] = 15
     time_zone: str = ""  # empty for the server's own
-    accept_hand_ins: bool = True
+    date_order: DateOrder = "day_first"
+    accept_hand_ins: bool = False
+    # None only where an upgrade found self-triages, which nobody had agreed to erase.
+    keep_hand_ins_days: Annotated[int, Field(ge=1, le=3650)] | None = 30
 
     @field_validator("time_zone")
     @classmethod
     def _known_zone(cls, name: str) -> str:
-        if name and name not in available_timezones():
+        spelt = _time_zones().get("_".join(name.casefold().split()))
+        if name and not spelt:
             raise ValueError("use the name of a time zone, like Europe/London")
-        return name
+        return spelt or ""
 
     @property
     def zone(self) -> ZoneInfo | None:
@@ -51,6 +67,11 @@ class Settings(Fields):
         return getattr(self, f"arrive_{level}", None)
 
 
+@cache
+def _time_zones() -> dict[str, str]:
+    return {name.casefold(): name for name in available_timezones()}
+
+
 def stored(session: Session) -> Settings:
     # Checked when they were saved; listing the time zones again would take longer than a whole page.
     return Settings.model_construct(**session.scalar(select(Setting.value).filter_by(name="clinic")) or {})
@@ -61,11 +82,15 @@ def current(clinic: Clinic) -> Settings:
         return stored(session)
 
 
-def change(clinic: Clinic, actor: Actor, settings: Settings) -> None:
+def change(clinic: Clinic, actor: Actor, settings: Settings, opened: Mapping[str, Any] | None = None) -> None:
+    """Save the settings. Given those that the form `opened` with, keep what others have changed since."""
     actor.require(Permission.ADMINISTER)
     with clinic.database.writing() as session:
         hold(session, "settings")
-        before, after = stored(session).model_dump(), settings.model_dump()
+        before = stored(session).model_dump()
+        after, clashes = edits.merge(opened or before, settings.model_dump(), before)
+        if clashes:
+            raise FieldError(**{name: edits.clash(before[name]) for name in clashes})
         changes = [
             f"{name} from {before[name]!r} to {new!r}" for name, new in after.items() if new != before[name]
         ]
@@ -76,6 +101,9 @@ def change(clinic: Clinic, actor: Actor, settings: Settings) -> None:
 
 def cookie_secret(clinic: Clinic) -> str:
     """Made at random on first use, and kept in the database so that every worker has the same one."""
+    with clinic.database.reading() as session:
+        if setting := session.get(Setting, COOKIE_SECRET):
+            return setting.value
     with clinic.database.writing() as session:
         hold(session, "settings")
         setting = session.get(Setting, COOKIE_SECRET)

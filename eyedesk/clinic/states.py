@@ -1,13 +1,15 @@
-"""The states of a visit, the moves between them, and when one raises an alert."""
+"""The states of a visit, and the moves between them."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal, get_args
 
+from eyedesk.clinic import alerts, waits
 from eyedesk.clinic.settings import Settings
 from eyedesk.clinic.tables import Visit, VisitEvent
 
 State = Literal["expected", "waiting", "seen", "booked", "transferred", "left_unseen", "closed"]
 STATES: tuple[State, ...] = get_args(State)
+OtherEvent = Literal["followed_up", "alert_ended", "details_corrected", "refiled"]
 
 # `closed` is reached only by recording an outcome.
 MOVES: dict[str, tuple[State, ...]] = {
@@ -23,30 +25,17 @@ AWAY = ("expected", "booked", "left_unseen")  # from which a reassessment can ch
 CLOSABLE = ("waiting", "seen", "booked", "transferred", "closed")  # closing again corrects the outcome
 
 
-def enter(visit: Visit, state: str, now: datetime, by: str, settings: Settings, note: str = "") -> None:
-    # Someone who stepped out, or was marked by mistake, keeps their place. A booked return is a new wait.
-    if state == "waiting":
-        visit.seen_at = None
-        if visit.state == "booked":
-            visit.arrived_at = now
-    if state in ("waiting", "seen"):
-        visit.arrived_at = visit.arrived_at or now
-    if state == "seen" or (state == "closed" and visit.state == "waiting"):
-        visit.seen_at = visit.seen_at or now
+def enter(visit: Visit, state: State, now: datetime, by: str, settings: Settings, note: str = "") -> None:
+    """Add the change of state to the visit's events, and bring what sums them up into line."""
     visit.state = state
-    visit.alert_at = alert_time(visit, now, settings)
-    visit.events.append(VisitEvent(at=now, by=by, kind=state, note=note))
+    add_event(visit, state, now, by, note)
+    course = waits.course(visit.events)
+    visit.arrived_at, visit.seen_at = course.arrived_at, course.seen_at
+    visit.waiting_since = course.waiting_since
+    if state not in ("expected", "left_unseen"):
+        visit.unclaimed_since = None
+    visit.alert_at = alerts.due(visit, now, settings)
 
 
-def alert_time(visit: Visit, now: datetime, settings: Settings, *, worse: bool = False) -> datetime | None:
-    """When to alert staff to a red or orange patient who has gone, or has yet to come.
-
-    Someone who was seen and then booked is not chased, unless they are `worse` than when that was planned.
-    """
-    minutes = settings.arrive(visit.level)
-    if minutes is None:
-        return None
-    if visit.state == "left_unseen":
-        return now
-    awaited = visit.state == "expected" or (visit.state == "booked" and (worse or not visit.seen_at))
-    return now + timedelta(minutes=minutes) if awaited else None
+def add_event(visit: Visit, kind: State | OtherEvent, now: datetime, by: str, note: str = "") -> None:
+    visit.events.append(VisitEvent(version=visit.version, at=now, by=by, kind=kind, note=note))

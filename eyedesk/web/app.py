@@ -20,6 +20,7 @@ from eyedesk.web import (
     language,
     learning,
     patient,
+    patients,
     queue,
     retreatment,
     rules,
@@ -48,7 +49,7 @@ def create_app(assessor: Assessor, config: Mapping[str, Any] | None = None) -> F
     app.register_blueprint(patient.blueprint)
     app.register_blueprint(rules.blueprint)
     api.init_app(app)
-    for feature in (hand_in, accounts, intake, queue, visits, admin, wall, learning):
+    for feature in (hand_in, accounts, intake, queue, visits, patients, admin, wall, learning):
         app.register_blueprint(feature.blueprint)
     trainings.init_app(app)
     for blueprint in (*retreatment.BLUEPRINTS, *iol.BLUEPRINTS, *acuity.BLUEPRINTS):

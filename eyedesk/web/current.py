@@ -1,10 +1,12 @@
 """The one way in which views reach the knowledge and the models."""
 
+import threading
 from collections.abc import Callable
 
 from flask import Flask, current_app, g
 
 from eyedesk.assessment import Assessor
+from eyedesk.clinic import retention
 from eyedesk.clinic.learning.in_use import ModelInUse
 
 _SOURCE = "eyedesk.assessor"
@@ -12,9 +14,18 @@ _IN_USE = "eyedesk.model_in_use"
 
 
 def init_app(app: Flask, installed: Assessor) -> None:
-    """Opens no database. Whoever serves the application calls `start_up` and `follow` on `model_in_use`."""
+    """Opens no database. Whoever serves the application calls `start_up`."""
     app.extensions[_IN_USE] = ModelInUse(installed, app.config["CLINIC"].database)
     provide_assessor(app, model_in_use(app))
+    app.add_template_global(lambda: model_in_use().settings.accept_hand_ins, "takes_hand_ins")
+
+
+def start_up(app: Flask) -> threading.Event:
+    """Start a worker's background jobs, which run until the returned event is set. Call it after any fork."""
+    model_in_use(app).start_up()
+    stop = model_in_use(app).follow()
+    retention.enforce(app.config["CLINIC"], stop)
+    return stop
 
 
 def provide_assessor(app: Flask, source: Callable[[], Assessor]) -> None:

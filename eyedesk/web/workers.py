@@ -5,7 +5,7 @@ import socket
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from eyedesk.web.current import model_in_use
+from eyedesk.web.current import start_up
 from eyedesk.web.server import THREADS
 
 
@@ -29,7 +29,5 @@ class Workers(BaseApplication):
 
     def load(self) -> Flask:
         """Called in each worker, which may be replacing one that died long after the start."""
-        in_use = model_in_use(self._app)
-        in_use.start_up()
-        in_use.follow()
+        start_up(self._app)
         return self._app

@@ -1,8 +1,9 @@
 """Test patients and staff."""
 
-from eyedesk.clinic import Actor, staff
+from eyedesk.clinic import Actor, audit_search, settings, staff
 from eyedesk.clinic.assessments import create_visit
-from eyedesk.clinic.intake import Intake
+from eyedesk.clinic.intake import Intake, as_findings, evaluate
+from eyedesk.clinic.outcomes import Outcome, close_visit
 from eyedesk.clinic.roles import COMMAND_LINE
 from eyedesk.knowledge import load_knowledge
 
@@ -19,13 +20,31 @@ RED = WELL | {"chemical_splash": "yes"}
 
 
 def intake(answers=GREEN, name="Test Patient", examination=None, **details):
-    return Intake.read(
-        {"patient": {"name": name, **details}, "answers": answers, "examination": examination or {}}
-    )
+    identity = {key: details.pop(key) for key in ("patient_id", "new_patient", "record") if key in details}
+    patient = {"name": name, **details}
+    return Intake.read({"patient": patient, "answers": answers, "examination": examination or {}, **identity})
 
 
 def arrive(clinic, answers=GREEN, name="Test Patient", **details):
     return create_visit(clinic, NURSE, intake(answers, name, **details))
+
+
+def evaluated(clinic, answers, examination):
+    return evaluate(clinic, as_findings(clinic.assessor(), answers, examination))
+
+
+def close(clinic, visit, condition="dry_eye", treatment="none"):
+    outcome = Outcome(condition=condition, treatment=treatment)
+    return close_visit(clinic, CLINICIAN, visit.id, outcome, version=visit.version)
+
+
+def trail(clinic, **wanted):
+    """Entries of the audit trail, newest first."""
+    return audit_search.search(clinic, ADMINISTRATOR, audit_search.Filter.read(wanted)).entries
+
+
+def set_up(clinic, **wanted):
+    settings.change(clinic, ADMINISTRATOR, settings.current(clinic).model_copy(update=wanted))
 
 
 def employ(clinic, role, username=None):

@@ -11,12 +11,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import event, text
 
-from eyedesk.clinic import Database, audit, queue
+from eyedesk.clinic import Database, queue
 from eyedesk.clinic.errors import StorageError
 from eyedesk.clinic.tables import Base, Patient
 from eyedesk.errors import InputError
 from tests.clinic.postgres import Postgres
-from tests.clinic.samples import ADMINISTRATOR, NURSE, arrive
+from tests.clinic.samples import NURSE, arrive, trail
 
 
 def test_the_migrations_build_the_tables_that_the_code_expects(clinic):
@@ -86,7 +86,7 @@ def test_the_database_itself_keeps_the_audit_trail_append_only(clinic, statement
     with pytest.raises(StorageError) as refusal, clinic.database.writing() as session:
         session.execute(text(statement))
     assert "append-only" in str(refusal.value.__context__)
-    assert [entry.actor for entry in audit.trail(clinic, ADMINISTRATOR)] == ["nurse"]
+    assert [entry.actor for entry in trail(clinic)] == ["nurse"]
 
 
 def test_a_full_disk_is_named_and_leaves_no_half_of_a_visit(sqlite_clinic):

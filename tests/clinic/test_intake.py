@@ -1,13 +1,20 @@
+from contextlib import suppress
 from datetime import date
+from itertools import product
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
+from eyedesk.clinic.dates import WRITTEN_DATE, format_date, parse_date
+from eyedesk.clinic.decisions import floor
 from eyedesk.clinic.examination import Examination, decimal_acuity
-from eyedesk.clinic.intake import PatientDetails, age_on, evaluate
+from eyedesk.clinic.patients.details import PatientDetails, age_on
 from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import RANK, load_knowledge
-from tests.clinic.samples import GREEN, ORANGE, RED
+from tests.clinic.samples import GREEN, ORANGE, RED, evaluated
 
+ORDERS = ("day_first", "month_first", None)
 GLARE = GREEN | {"glare": "yes", "vision_duration": "over_1_month", "vision_onset": "gradual"}
 
 
@@ -44,7 +51,7 @@ def test_an_impossible_acuity_is_refused(written):
 @pytest.mark.parametrize(("eye", "expected"), [("right", 1), ("left", 0.25), ("both", 0.25), (None, 0.25)])
 def test_the_affected_or_worse_eye_gives_the_acuity(sqlite_clinic, eye, expected):
     examination = Examination(eye=eye, acuity_right="6/6", acuity_left="6/24")
-    assert evaluate(sqlite_clinic, GREEN | {"acuity": 0.7}, examination).answers["acuity"] == expected
+    assert evaluated(sqlite_clinic, GREEN | {"acuity": 0.7}, examination).answers["acuity"] == expected
 
 
 def test_the_good_eye_never_stands_in_for_the_affected_one():
@@ -67,9 +74,9 @@ def test_the_good_eye_never_stands_in_for_the_affected_one():
     ],
 )
 def test_the_examination_raises_the_floor(sqlite_clinic, answers, found, flag, level):
-    evaluation = evaluate(sqlite_clinic, answers, Examination.read(found))
+    evaluation = evaluated(sqlite_clinic, answers, Examination.read(found))
     result = evaluation.result
-    assert (result.flags[0].id, evaluation.floor) == (flag, level)
+    assert (result.flags[0].id, floor(evaluation)) == (flag, level)
     assert RANK[result.level] >= RANK[level]
     assert load_knowledge().routes[result.advice.route].level == result.level
 
@@ -78,14 +85,14 @@ def test_the_examination_raises_the_floor(sqlite_clinic, answers, found, flag, l
 def test_a_normal_examination_gives_the_questionnaires_own_level(sqlite_clinic, answers):
     normal = Examination(pressure_left=20, pressure_right=6, ph_left=7, ph_right=7.5, only_seeing_eye="yes")
     examined, plain = (
-        evaluate(sqlite_clinic, answers, normal).result,
+        evaluated(sqlite_clinic, answers, normal).result,
         sqlite_clinic.assessor().assess(answers),
     )
     assert (examined.level, examined.flags) == (plain.level, plain.flags)
 
 
 def test_findings_that_came_as_answers_are_shown_with_the_examination(sqlite_clinic):
-    found = evaluate(
+    found = evaluated(
         sqlite_clinic, GREEN | {"pregnant": "yes", "pressure_left": 22}, Examination(pressure_left=18)
     )
     assert (found.examination.pregnant, found.examination.pressure_left) == ("yes", 18)
@@ -98,15 +105,49 @@ def test_every_wrong_field_is_named():
     assert error.value.problems.keys() == {"pressure_left", "ph_right", "acuity_left", "eye"}
 
 
-@pytest.mark.parametrize("written", ["3/2/1960", "03021960", "1960-02-03", "3.2.1960"])
-def test_a_date_of_birth_is_read_day_first(written):
-    assert PatientDetails.read({"name": "x", "born": written}).born == date(1960, 2, 3)
+@pytest.mark.parametrize(
+    ("written", "order"),
+    [
+        *((text, "day_first") for text in ("3/2/1960", "03021960", "3.2.1960", "3 2 1960")),
+        *((text, "month_first") for text in ("2/3/1960", "02031960")),
+        *product(
+            ("1960-02-03", "19600203", "3 Feb 1960", "Feb 3, 1960", "3rd february 1960", "03-FEB-1960"),
+            ORDERS,
+        ),
+    ],
+)
+def test_a_date_of_birth_is_read_in_the_clinics_order(written, order):
+    assert PatientDetails.read({"name": "x", "born": written}, order).born == date(1960, 2, 3)
 
 
-@pytest.mark.parametrize("written", ["3/2/60", "31/2/1960", "2/13/1960", "1/1/2999", "1/1/1800"])
+@given(st.dates(date(1900, 1, 1), date(2099, 1, 1)), st.sampled_from(ORDERS[:2]), st.sampled_from(ORDERS))
+def test_a_date_as_a_page_shows_it_is_found_and_read_back_in_any_order(day, shown, read):
+    assert parse_date(WRITTEN_DATE.search(f"May {format_date(day, shown)}")[0], read) == day
+
+
+@example("3/2/1960")
+@given(st.text("0123456789 /-.,janmrpst", max_size=12))
+def test_with_no_order_a_date_is_read_only_if_no_order_reads_it_otherwise(text):
+    days = set()
+    for order in ORDERS:
+        with suppress(ValueError):
+            days.add(parse_date(text, order))
+    if len(days) > 1:
+        with pytest.raises(ValueError, match="either way round"):
+            parse_date(text, None)
+
+
+@pytest.mark.parametrize(
+    "written", ["3/2/60", "31/2/1960", "2/13/1960", "1/1/2999", "1/1/1800", "30 Feb 1960"]
+)
 def test_a_doubtful_date_of_birth_is_refused(written):
     with pytest.raises(FieldError, match="born"):
         PatientDetails.read({"name": "x", "born": written})
+
+
+def test_a_doubt_raises_the_level_of_a_visit_as_it_does_any_other(sqlite_clinic):
+    unsure = GREEN | {"chemical_splash": "not sure"}
+    assert evaluated(sqlite_clinic, unsure, Examination()).result.level == "orange"
 
 
 def test_age_turns_on_the_birthday_and_is_exact_for_a_baby():

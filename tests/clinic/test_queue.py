@@ -2,9 +2,10 @@ import pytest
 
 from eyedesk.clinic import queue, search, settings, visits
 from eyedesk.clinic.assessments import create_visit, reassess
+from eyedesk.clinic.decisions import Override
 from eyedesk.clinic.errors import NotAllowed
 from eyedesk.errors import FieldError
-from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, ORANGE, RED, arrive, intake
+from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, ORANGE, RED, arrive, intake, set_up
 
 
 def alerts(clinic):
@@ -51,13 +52,102 @@ def test_an_absent_patient_whose_level_rises_raises_an_alert(sqlite_clinic):
     assert alerts(sqlite_clinic) == [1]
 
 
-def test_someone_marked_by_mistake_keeps_their_place_but_a_booked_return_does_not(sqlite_clinic, clock):
-    for state in ("left_unseen", "booked"):
-        visits.move(sqlite_clinic, NURSE, arrive(sqlite_clinic).id, state, version=1)
-    clock.advance(minutes=30)
-    for id in (1, 2):
-        visits.move(sqlite_clinic, NURSE, id, "waiting", version=2)
-    assert [row.minutes for row in queue.current(sqlite_clinic, NURSE).waiting] == [30, 0]
+def test_reds_for_whom_minutes_matter_come_first(clinic, clock):
+    graft = GREEN | {"eye_surgery": ["corneal_graft"], "red_eye": "mild", "reduced_vision": "yes"}
+    create_visit(clinic, NURSE, intake(), override=Override(level="red", reason="Unwell"))
+    for answers in (graft, RED, GREEN | {"stroke_signs": "yes"}):
+        clock.advance(minutes=10)
+        arrive(clinic, answers)
+    rows = [(w.visit.id, w.visit.level, w.visit.immediate) for w in queue.current(clinic, NURSE).waiting]
+    assert rows == [(3, "red", True), (4, "red", True), (1, "red", False), (2, "red", False)]
+
+
+@pytest.mark.parametrize(
+    ("state", "away", "waited"),
+    [
+        ("left_unseen", 30, 40),
+        ("left_unseen", 28 * 60, 0),
+        ("booked", 30, 0),
+        ("seen", 2, 12),
+        ("seen", 30, 0),
+    ],
+)
+def test_only_a_slip_or_a_short_absence_keeps_a_place(sqlite_clinic, clock, state, away, waited):
+    arrived_at = arrive(sqlite_clinic).arrived_at
+    clock.advance(minutes=10)
+    visits.move(sqlite_clinic, NURSE, 1, state, version=1)
+    clock.advance(minutes=away)
+    assert visits.move(sqlite_clinic, NURSE, 1, "waiting", version=2).arrived_at == arrived_at
+    assert queue.current(sqlite_clinic, NURSE).waiting[0].minutes == waited
+
+
+@pytest.mark.parametrize("state", ["expected", "left_unseen", "booked"])
+def test_an_alert_returns_until_its_cause_is_gone_or_a_clinician_ends_it(sqlite_clinic, clock, state):
+    visit = create_visit(sqlite_clinic, NURSE, intake(RED), state="expected")
+    if state != "expected":
+        visit = visits.move(sqlite_clinic, NURSE, 1, state, version=1)
+    for _ in range(2):
+        clock.advance(minutes=60)
+        assert alerts(sqlite_clinic) == [1]
+        version = visit.version
+        for _ in range(2):  # a double click
+            visit = visits.follow_up(sqlite_clinic, NURSE, 1, version=version, note="Phoned")
+        assert alerts(sqlite_clinic) == []
+    ending = {"version": visit.version, "note": "Declines to come", "final": True}
+    with pytest.raises(FieldError, match="only a named clinician"):
+        visits.follow_up(sqlite_clinic, NURSE, 1, **ending)
+    visits.follow_up(sqlite_clinic, CLINICIAN, 1, **ending)
+    clock.advance(days=9)
+    assert alerts(sqlite_clinic) == []
+
+
+@pytest.mark.parametrize("state", ["transferred", "booked"])
+def test_a_move_that_clears_an_alert_needs_a_note(sqlite_clinic, state):
+    visits.move(sqlite_clinic, NURSE, arrive(sqlite_clinic, RED).id, "left_unseen", version=1)
+    with pytest.raises(FieldError, match="this clears an alert"):
+        visits.move(sqlite_clinic, NURSE, 1, state, version=2)
+    visits.move(sqlite_clinic, NURSE, 1, state, version=2, note="The other site, at 14:00")
+    assert alerts(sqlite_clinic) == []
+
+
+@pytest.mark.parametrize("state", ["seen", "transferred"])
+def test_a_patient_who_gets_worse_after_being_dealt_with_raises_an_alert(sqlite_clinic, state):
+    visits.move(sqlite_clinic, NURSE, arrive(sqlite_clinic, ORANGE).id, state, version=1)
+    reassess(sqlite_clinic, NURSE, 1, intake(ORANGE | {"itching": "yes"}), version=2)
+    assert alerts(sqlite_clinic) == []
+    reassess(sqlite_clinic, NURSE, 1, intake(RED), version=3)
+    assert alerts(sqlite_clinic) == [1]
+    visits.move(sqlite_clinic, NURSE, 1, "waiting", version=4)
+    assert alerts(sqlite_clinic) == []
+
+
+@pytest.mark.parametrize("recent", [1000, 0])
+def test_search_forgives_accents_spacing_and_a_slip(clinic, monkeypatch, recent):
+    monkeypatch.setattr(search, "_RECENT_VISITS", recent)
+    typed_for = {
+        "Søren Ødegård": ("soren odegard", "odegard", "odegaard", "12 Mar 1950", "sorn March 12, 1950"),
+        "Łukasz Wałęsa": ("lukasz walesa", "walesa lukas", "lukasz wlaesa"),
+        "Nguyễn Đức": ("nguyen duc", "duc"),
+        "Ali Yılmaz": ("ali yilmaz", "yilmas"),  # noqa: RUF001
+        "Test O'Neill": ("o neill", "oneill", "o neill test", "oneil"),
+        "Test McDonald": ("mc donald", "test mc donald", "macdonald"),
+        "Ana García López": ("garcialopez", "garcia-lopez ana", "ana garcialopes", "ana lopes"),
+        "Test van der Berg": ("vanderberg", "van der berg", "berg test"),
+    }
+    for name in typed_for:
+        arrive(clinic, name=name, born="12/3/1950" if name.startswith("S") else None)
+    for name, texts in typed_for.items():
+        found = {text: [v.patient.name for v in search.find(clinic, NURSE, text).visits] for text in texts}
+        assert found == {text: [name] for text in texts}
+
+
+def test_a_near_match_comes_after_an_exact_one_and_dates_follow_the_clinic(sqlite_clinic):
+    arrive(sqlite_clinic, name="Test Smith", born="1950-03-12")
+    arrive(sqlite_clinic, name="Test Smyth", born="1950-12-03")
+    found = search.find(sqlite_clinic, NURSE, "smith")
+    assert ([visit.id for visit in found.visits], found.near) == ([1, 2], {2})
+    set_up(sqlite_clinic, date_order="month_first")
+    assert [visit.id for visit in search.find(sqlite_clinic, NURSE, "3/12/1950").visits] == [1]
 
 
 @pytest.mark.parametrize("recent", [1000, 0])
@@ -73,7 +163,7 @@ def test_search_finds_recent_and_old_visits(clinic, monkeypatch, recent):
         ),
         **dict.fromkeys(("3/2/1960", "1960-02-03 test", "9434765919", "943 476 5919", "visit 1"), (1,)),
         **{"test": (2, 1), "03021960": (2, 1), "другой": (2,), "unk": (3,), "": (3, 2, 1)},
-        **dict.fromkeys(("atient", "%", "_", "4/2/1960", "3/2/1960 unknown", "\x00x", "9" * 300), ()),
+        **dict.fromkeys(("tient", "%", "_", "4/2/1960", "3/2/1960 unknown", "\x00x", "9" * 300), ()),
     }
     found = {text: tuple(v.id for v in search.find(clinic, NURSE, text).visits) for text in expected}
     assert found == expected

@@ -5,7 +5,7 @@ import gzip
 
 import pytest
 
-from eyedesk.clinic import audit, erasure, search, settings, sign_ins, visits
+from eyedesk.clinic import erasure, search, settings, sign_ins, visits
 from eyedesk.clinic.assessments import create_visit
 from eyedesk.clinic.backup import back_up, restore
 from eyedesk.clinic.decisions import Override
@@ -16,7 +16,7 @@ from eyedesk.clinic.roles import COMMAND_LINE
 from eyedesk.clinic.tables import AuditEntry, Base
 from eyedesk.errors import InputError
 from eyedesk.knowledge.cases import read_cases
-from tests.clinic.samples import CLINICIAN, NURSE, ORANGE, PASSWORD, arrive, employ, intake
+from tests.clinic.samples import CLINICIAN, NURSE, ORANGE, PASSWORD, arrive, employ, intake, trail
 
 pytestmark = pytest.mark.usefixtures("quick_passwords")
 
@@ -48,7 +48,7 @@ def test_a_backup_moves_the_records_between_databases_and_back(clinic, sqlite_cl
         back_up(source, COMMAND_LINE, tmp_path / name)
         restore(target, COMMAND_LINE, tmp_path / name)
         assert (tmp_path / name).stat().st_mode & 0o777 == 0o600
-        before, after = contents(source, ["sign_ins"]), contents(target, ["sign_ins"])
+        before, after = (contents(each, ["sign_ins", "invitations"]) for each in (source, target))
         assert after["audit_trail"].pop().action == "restored a backup"
         assert after == before
     assert sign_ins.resume(clinic, signed_in) is None
@@ -91,7 +91,7 @@ def test_erasure_leaves_nothing_of_one_patient_and_all_of_another(clinic):
     assert [visit.id for visit in search.find(clinic, NURSE, "").visits] == [kept.id]
     with pytest.raises(NotFound):
         visits.get(clinic, NURSE, erased[0])
-    assert audit.trail(clinic, COMMAND_LINE, visit_id=erased[0])[0].action == "erased a patient"
+    assert trail(clinic, record=f"visit {erased[0]}")[0].action == "erased a patient"
 
 
 def test_erasure_leaves_no_trace_in_sqlites_files(sqlite_clinic):

@@ -4,13 +4,23 @@ from dataclasses import replace
 
 import pytest
 
-from eyedesk.clinic import Permission, audit, devices, hand_ins, limits, settings, sign_ins, staff, tokens
+from eyedesk.clinic import (
+    Permission,
+    audit_search,
+    devices,
+    hand_ins,
+    limits,
+    settings,
+    sign_ins,
+    staff,
+    tokens,
+)
 from eyedesk.clinic.credentials import hash_password
 from eyedesk.clinic.errors import NotAllowed, NotFound, TooManyAttempts
-from eyedesk.clinic.intake import PatientDetails
+from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.tables import ApiToken
 from eyedesk.errors import FieldError, InputError
-from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, PASSWORD, employ
+from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, PASSWORD, employ, set_up, trail
 
 FIRST = staff.Account(username="First", name="First Account", roles=("nurse",))
 quick = pytest.mark.usefixtures("quick_passwords")
@@ -246,7 +256,7 @@ def test_two_requests_at_once_from_one_form_do_its_work_once(clinic, clock):
     (link,) = set(twice_at_once(lambda: staff.reset_password(clinic, ADMINISTRATOR, 1, key="c")))
     here = sign_ins.start(clinic, staff.choose_password(clinic, link, PASSWORD))
     twice_at_once(lambda: sign_ins.change_password(clinic, here, PASSWORD, "three other words", "ward"))
-    actions = [entry.action for entry in audit.trail(clinic, ADMINISTRATOR)]
+    actions = [entry.action for entry in trail(clinic)]
     assert actions[::-1] == [
         *("issued a token", "added an account", "reset a password"),
         *("chose a password", "signed in", "chose a password"),
@@ -259,10 +269,12 @@ def test_two_requests_at_once_from_one_form_do_its_work_once(clinic, clock):
 def test_a_password_typed_as_a_username_is_not_kept(sqlite_clinic):
     with pytest.raises(NotAllowed):
         sign_ins.authenticate(sqlite_clinic, PASSWORD, "", "ward")
-    assert audit.trail(sqlite_clinic, ADMINISTRATOR)[0].detail == "for an unknown account, from ward"
+    assert trail(sqlite_clinic)[0].detail == "for an unknown account, from ward"
 
 
 def test_a_waiting_room_behind_one_address_can_hand_in_but_a_flood_cannot(sqlite_clinic):
+    set_up(sqlite_clinic, accept_hand_ins=True)
+
     def send(address):
         return hand_ins.hand_in(sqlite_clinic, PatientDetails(name="x"), GREEN, consent=True, address=address)
 
@@ -291,7 +303,7 @@ def test_only_an_administrator_administers(sqlite_clinic):
             (staff.add, FIRST),
             (staff.everyone,),
             (staff.reset_password, 1),
-            (audit.trail,),
+            (audit_search.search, audit_search.Filter()),
             (tokens.revoke, 1),
         ),
         *((tokens.issue, tokens.NewToken(name="x", role="nurse")), (settings.change, settings.Settings())),

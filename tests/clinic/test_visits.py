@@ -2,13 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import text
 
-from eyedesk.clinic import audit, hand_ins, queue, search, visits
+from eyedesk.clinic import hand_ins, queue, search, visits
 from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.decisions import Override
-from eyedesk.clinic.errors import Conflict, NotAllowed, NotFound
-from eyedesk.clinic.intake import PatientDetails
+from eyedesk.clinic.errors import Conflict, NotAllowed, NotFound, StorageError
 from eyedesk.clinic.outcomes import Outcome, close_visit
+from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.tables import Patient
 from eyedesk.errors import FieldError
 from tests.clinic.samples import (
@@ -20,7 +21,10 @@ from tests.clinic.samples import (
     OTHER_NURSE,
     RED,
     arrive,
+    close,
     intake,
+    set_up,
+    trail,
 )
 
 LOWER = Override(level="yellow", reason="Only tap water")
@@ -91,9 +95,7 @@ def test_a_sign_off_is_recorded_under_the_clinicians_name(clinic):
     stored = create_visit(clinic, NURSE, intake(RED), override=LOWER, signer=CLINICIAN).latest
     assert (stored.recommended, stored.level, stored.basis) == ("red", "yellow", "overridden")
     assert stored.signed_off_by == "Test Clinician (clinician)"
-    assert [entry.action for entry in audit.trail(clinic, ADMINISTRATOR, by="clinician")] == [
-        "signed off a level"
-    ]
+    assert [entry.action for entry in trail(clinic, by="clinician")] == ["signed off a level"]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +107,10 @@ def test_recalculation_never_lowers_a_level_that_a_person_set(sqlite_clinic, fir
         visit = reassess(sqlite_clinic, NURSE, visit.id, intake(GREEN), version=version)
         assert (visit.level, visit.latest.recommended, visit.latest.basis) == ("red", "green", "kept")
     assert (
-        reassess(sqlite_clinic, NURSE, visit.id, intake(GREEN), version=3, override=LOWER).level == "yellow"
+        reassess(
+            sqlite_clinic, NURSE, visit.id, intake(GREEN), version=3, override=LOWER, signer=CLINICIAN
+        ).level
+        == "yellow"
     )
 
 
@@ -117,40 +122,44 @@ def test_a_lowering_outlasts_a_corrected_name_but_not_a_new_finding(sqlite_clini
     assert reassess(sqlite_clinic, NURSE, visit.id, intake(RED | {"gritty": "yes"}), version=2).level == "red"
 
 
-def test_a_returning_patient_is_known_by_their_number(clinic):
-    first = arrive(clinic, name="Test Patient", number="ab-12 3", born="1/2/1950", phone="0100")
-    second = arrive(clinic, name="PATIENT, Test", number="AB123")
-    assert (second.patient_id, second.patient.phone) == (first.patient_id, "0100")
-    assert [visit.id for visit in visits.others(clinic, NURSE, second)] == [first.id]
+@pytest.mark.parametrize(
+    ("flagged", "withdrawn"),
+    [
+        (intake(RED), intake(GREEN)),
+        (intake(RED), intake({id: answer for id, answer in GREEN.items() if id != "chemical_splash"})),
+        (intake(examination={"pressure_left": 45}), intake()),
+        (intake(ORANGE), intake(GREEN)),
+    ],
+)
+def test_a_flag_stays_on_its_visit_when_its_answer_is_withdrawn(sqlite_clinic, flagged, withdrawn):
+    visit = create_visit(sqlite_clinic, NURSE, flagged)
+    level, immediate = visit.level, visit.immediate
+    for version in (1, 2):
+        with pytest.raises(FieldError, match="a clinician must sign off"):
+            reassess(sqlite_clinic, NURSE, 1, withdrawn, version=version, override=LOWER)
+        visit = reassess(sqlite_clinic, NURSE, 1, withdrawn, version=version)
+        assert (visit.level, visit.immediate, visit.summary[:8]) == (level, immediate, "Earlier:")
+    visit = reassess(sqlite_clinic, NURSE, 1, withdrawn, version=3, override=LOWER, signer=CLINICIAN)
+    assert (visit.level, visit.immediate, "Earlier" in visit.summary) == ("yellow", False, False)
 
 
-@pytest.mark.parametrize(("name", "born"), [("Twin Patient", "1/2/1950"), ("Test Patient", "2/2/1950")])
-def test_a_mistyped_number_does_not_join_two_people(sqlite_clinic, name, born):
-    arrive(sqlite_clinic, number="AB123", born="1/2/1950")
-    with pytest.raises(FieldError, match="belongs to a patient with another"):
-        arrive(sqlite_clinic, name=name, number="AB123", born=born)
+def test_a_sign_off_reaches_only_as_far_down_as_it_went(sqlite_clinic):
+    arrive(sqlite_clinic, RED)
+    reassess(sqlite_clinic, CLINICIAN, 1, intake(), version=1, override=LOWER)
+    assert reassess(sqlite_clinic, NURSE, 1, intake(GREEN | {"dryness": "yes"}), version=2).level == "yellow"
+    with pytest.raises(FieldError, match="asks for yellow"):
+        reassess(
+            sqlite_clinic, NURSE, 1, intake(), version=3, override=Override(level="green", reason="Well")
+        )
+    assert reassess(sqlite_clinic, NURSE, 1, intake(RED), version=3).level == "red"
 
 
-def test_a_patient_is_never_typed_over_unnoticed(sqlite_clinic):
-    visit = arrive(sqlite_clinic)
-    with pytest.raises(FieldError, match="not the patient of the earlier visit"):
-        create_visit(sqlite_clinic, NURSE, intake(name="Someone Else"), same_patient_as=visit.id)
-    visit = reassess(sqlite_clinic, NURSE, visit.id, intake(name="New Spelling", phone="0100"), version=1)
-    assert visit.events[-1].note == "name: was Test Patient"
-
-
-def test_details_that_a_new_visit_replaces_stay_in_its_history(sqlite_clinic):
-    arrive(sqlite_clinic, name="Test Middle Patient", number="A1", phone="0100")
-    visit = arrive(sqlite_clinic, number="A1", phone="0200")
-    assert visit.events[-1].note == "name: was Test Middle Patient; phone: was 0100"
-
-
-def test_correcting_a_misfiled_visit_leaves_the_other_patient_alone(clinic):
-    first, misfiled = (arrive(clinic, number="A1") for _ in range(2))
-    moved = reassess(clinic, NURSE, misfiled.id, intake(name="Someone Else", number="B2"), version=1)
-    kept = visits.get(clinic, NURSE, first.id).patient
-    assert (kept.name, kept.number, moved.patient.name) == ("Test Patient", "A1", "Someone Else")
-    assert moved.events[-1].note == "was filed under another patient"
+@pytest.mark.parametrize("table", ["assessments", "visit_events"])
+def test_the_database_itself_keeps_a_visits_history_unchanged(clinic, table):
+    arrive(clinic)
+    with pytest.raises(StorageError) as refusal, clinic.database.writing() as session:
+        session.execute(text(f"UPDATE {table} SET version = 9"))
+    assert "never changed" in str(refusal.value.__context__)
 
 
 def test_text_that_a_database_cannot_hold_is_dropped(clinic):
@@ -196,7 +205,8 @@ def test_only_a_clinician_closes_and_a_correction_keeps_the_first_outcome(clinic
         close_visit(clinic, NURSE, visit.id, outcome, version=1)
     with pytest.raises(FieldError, match=r"diagnosis.*urgency"):
         close_visit(clinic, CLINICIAN, visit.id, Outcome(condition="other", treatment="none"), version=1)
-    close_visit(clinic, CLINICIAN, visit.id, outcome, version=1)
+    for _ in range(2):  # a double click
+        close_visit(clinic, CLINICIAN, visit.id, outcome, version=1)
     with pytest.raises(FieldError, match="closed"):
         reassess(clinic, NURSE, visit.id, intake(), version=2)
     visit = close_visit(
@@ -209,7 +219,8 @@ def test_only_a_clinician_closes_and_a_correction_keeps_the_first_outcome(clinic
 
 
 def test_a_hand_in_is_found_by_its_code_and_joins_the_known_patient_on_arrival(clinic):
-    known = arrive(clinic, number="AB123")
+    known = close(clinic, arrive(clinic, number="AB123"))
+    set_up(clinic, accept_hand_ins=True)
     details = PatientDetails(name="Test Patient", number="AB123")
     with pytest.raises(FieldError, match="consent"):
         hand_ins.hand_in(clinic, details, RED, consent=False, address="here")
@@ -218,7 +229,7 @@ def test_a_hand_in_is_found_by_its_code_and_joins_the_known_patient_on_arrival(c
     visit = search.find(clinic, NURSE, hand_ins.spaced(codes.pop()).lower()).by_code
     assert (visit.state, visit.level, visit.patient.number) == ("expected", "red", None)
     visit = reassess(clinic, NURSE, visit.id, intake(ORANGE, number="AB123"), version=1, arrived=True)
-    assert (visit.state, visit.level, visit.patient_id) == ("waiting", "orange", known.patient_id)
+    assert (visit.state, visit.level, visit.patient_id) == ("waiting", "red", known.patient_id)
     with clinic.database.reading() as session:
         assert session.query(Patient).count() == 1
 
@@ -230,8 +241,9 @@ def test_the_trail_says_who_saw_and_changed_a_visit_and_nothing_of_the_patient(c
         queue.current(clinic, OTHER_NURSE)
     visits.get(clinic, CLINICIAN, visit.id)
     reassess(clinic, NURSE, visit.id, intake(RED, "Private Renamed"), version=1)
-    assert [(e.actor, e.action, e.detail) for e in audit.trail(clinic, ADMINISTRATOR, visit_id=visit.id)] == [
+    assert [(e.actor, e.action, e.detail) for e in trail(clinic, record=f"visit {visit.id}")] == [
         ("nurse", "reassessed a visit", "changed name, findings (5)"),
+        ("nurse", "corrected a patient", "name"),
         ("clinician", "saw a visit", ""),
         ("second", "saw the queue", "visits 1 2"),
         ("nurse", "created a visit", ""),

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from eyedesk.clinic import audit, displays, visits
+from eyedesk.clinic import displays, visits
 from eyedesk.web import create_app
-from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, PASSWORD, RED, arrive, employ
+from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, PASSWORD, RED, arrive, employ, trail
 from tests.journeys.patient import heading, press
 
 DESK = {"width": 1366, "height": 768}
@@ -32,6 +32,7 @@ def test_a_colleague_takes_over_a_locked_intake_whose_cookie_has_gone(
     page = open_page(f"{site}/staff/visits/1/reassess", viewport=DESK)
     page.clock.install()
     give_password(page, "nurse")
+    expect(page.get_by_label("Find a symptom")).to_be_visible()  # once the scripts have started
     medicines = page.get_by_label("Medicines")
     with page.expect_response("**/result"):
         medicines.fill("Timolol")
@@ -50,7 +51,7 @@ def test_a_colleague_takes_over_a_locked_intake_whose_cookie_has_gone(
     give_password(page, "clinician")
     expect(medicines).to_be_visible()
     expect(page.get_by_role("navigation", name="Account")).to_contain_text("Test Clinician")
-    assert [e for e in audit.trail(sqlite_clinic, ADMINISTRATOR) if (e.actor, e.visit_id) == ("clinician", 1)]
+    assert [e for e in trail(sqlite_clinic) if (e.actor, e.visit_id) == ("clinician", 1)]
     press(page, "Save")
     assert heading(page).startswith("Visit 1")
     assert "Timolol" in page.get_by_role("main").inner_text()

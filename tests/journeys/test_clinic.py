@@ -5,11 +5,25 @@ from playwright.sync_api import expect
 
 from eyedesk.clinic import visits
 from eyedesk.clinic.assessments import reassess
+from eyedesk.clinic.patients import records
 from eyedesk.web import create_app
 from eyedesk.web.accounts import greeting
-from tests.clinic.samples import NURSE, ORANGE, OTHER_NURSE, PASSWORD, RED, arrive, employ, intake
+from eyedesk.web.current import model_in_use
+from tests.clinic.samples import (
+    NURSE,
+    ORANGE,
+    OTHER_NURSE,
+    PASSWORD,
+    RED,
+    arrive,
+    close,
+    employ,
+    intake,
+    set_up,
+)
 from tests.journeys.conftest import PHONE
 from tests.journeys.patient import choose, heading, press
+from tests.web.serving import running
 
 DESK = {"width": 1366, "height": 768}
 SLOWLY = {"timeout": 15_000}
@@ -17,7 +31,10 @@ SLOWLY = {"timeout": 15_000}
 
 @pytest.fixture
 def site(serve, sqlite_clinic, quick_passwords):
-    return serve(create_app(sqlite_clinic.assessor(), {"CLINIC": sqlite_clinic}))
+    set_up(sqlite_clinic, accept_hand_ins=True)
+    app = create_app(sqlite_clinic.assessor(), {"CLINIC": sqlite_clinic})
+    model_in_use(app).refresh()
+    return serve(app)
 
 
 @pytest.fixture
@@ -116,15 +133,74 @@ def test_nothing_typed_is_lost_to_a_sign_out_a_dead_server_or_a_colleague(
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("alert")).to_contain_text("Not saved. The server cannot be reached.")
 
-    reassess(sqlite_clinic, OTHER_NURSE, 1, intake(ORANGE, examination={"ph_left": 7}), version=1)
+    found = {"ph_left": 9, "medicines": "Aspirin"}
+    reassess(sqlite_clinic, OTHER_NURSE, 1, intake(ORANGE, examination=found), version=1)
+    page.clock.run_for(10_000)
+    expect(page.locator("#changes")).to_contain_text("Second Nurse changed this visit", **SLOWLY)
+    expect(page.locator(".verdict")).to_have_text("Red: emergency")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator(".error-summary")).to_contain_text("Second Nurse changed this visit", **SLOWLY)
-    expect(page.locator(".error-summary")).to_be_focused()
-    page.get_by_label("pH, left").fill("9")
-    expect(page.locator(".verdict")).to_have_text("Red: emergency", **SLOWLY)
+    expect(page.locator(".error-summary")).to_be_focused(**SLOWLY)
+    check_accessible(page)
+    page.get_by_label("Both: Aspirin; Timolol").check()
     press(page, "Save")
     examination = visits.get(sqlite_clinic, NURSE, 1).latest.examination
-    assert examination == {"medicines": "Timolol", "ph_left": 9, "pregnant": "no", "only_seeing_eye": "no"}
+    assert (examination["medicines"], examination["ph_left"]) == ("Aspirin; Timolol", 9)
+
+
+def test_an_open_page_follows_the_record_unless_that_would_lose_typing(sign_in, sqlite_clinic):
+    arrive(sqlite_clinic)
+    page = sign_in("nurse", "/staff/visits/1/handover")
+    page.evaluate("() => { window.print = () => (window.printed = document.title); }")
+    reassess(sqlite_clinic, OTHER_NURSE, 1, intake(ORANGE), version=1)
+    page.get_by_role("button", name="Print").click()
+    expect(page.locator("#freshness")).to_contain_text("has been updated")
+    assert page.evaluate("window.printed") is None
+    page.get_by_role("button", name="Print").click()
+    page.wait_for_function("() => window.printed")
+    assert page.evaluate("window.printed").startswith("Handover: visit 1, orange")
+
+    follow(page, "Back to the visit")
+    page.get_by_label("Note, if any").fill("Half a note")
+    reassess(sqlite_clinic, OTHER_NURSE, 1, intake(RED), version=2)
+    page.clock.run_for(10_000)
+    expect(page.locator("#freshness")).to_contain_text("This page is out of date")
+    expect(page.get_by_label("Note, if any")).to_have_value("Half a note")
+
+
+@pytest.mark.postgres
+def test_a_nurse_takes_in_a_returning_patient_on_postgres_with_two_workers(
+    open_page, postgres, open_clinic, check_accessible
+):
+    clinic = open_clinic(url := postgres.new_database())
+    known = {"drug_allergies": "Penicillin", "only_seeing_eye": "yes"}
+    close(clinic, arrive(clinic, name="Tést Ødegård", examination=known, born="12/3/1950"))
+    close(clinic, arrive(clinic, name="Test Duplicate", born="12/3/1950", number="H7003"))
+    employ(clinic, "nurse")
+    with running("serve", "--workers", "2", until="running at", EYEDESK_DATABASE_URL=url) as (site, _):
+        page = open_page(f"{site}/staff/intake", viewport=DESK)
+        page.get_by_label("Username").fill("nurse")
+        page.get_by_label("Password").fill(PASSWORD)
+        press(page)
+        keys(page, "Test Odegard|12 Mar 1950|")
+        page.get_by_label("Tést Ødegård").check()
+        expect(page.locator("#known")).to_contain_text("Drug allergies: Penicillin (Test Nurse")
+        mark(page, "Blurred, dim or lost sight", "Yes")
+        expect(page.locator("#result")).to_contain_text("Only seeing eye")
+        check_accessible(page)
+        press(page, "Save")
+
+        follow(page, "Tést Ødegård")
+        check_accessible(page)
+        follow(page, "Test Duplicate")
+        page.get_by_label("Tést Ødegård").check()
+        check_accessible(page)
+        press(page, "Merge the records")
+        follow(page, "Queue")
+        expect(page.get_by_role("row", name="Ødegård")).to_contain_text("born 12 Mar 1950 · No. H7003")
+        press(page, "Seen")
+        page.context.close()
+    assert [visit.id for visit in records.get(clinic, NURSE, 1).visits] == [3, 2, 1]
+    assert visits.get(clinic, NURSE, 3).state == "seen"
 
 
 def test_the_queue_refreshes_itself_but_lets_an_idle_nurse_be_signed_out(
@@ -216,7 +292,7 @@ def test_an_administrator_sets_up_the_clinic(open_page, site, check_accessible, 
     press(page, "Issue")
     check_accessible(page)
     page.reload()
-    assert page.get_by_role("button", name="Revoke").count() == 1
+    assert page.get_by_role("link", name="Revoke").count() == 1
 
     for path in ("admin/people/2", "admin/settings", "admin/audit", "password", "queue"):
         page.goto(f"/staff/{path}")

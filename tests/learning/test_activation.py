@@ -8,7 +8,7 @@ from sqlalchemy import update
 
 from eyedesk import Assessor
 from eyedesk.cli import main
-from eyedesk.clinic import Database, audit, erasure
+from eyedesk.clinic import Database, erasure
 from eyedesk.clinic.errors import NotAllowed
 from eyedesk.clinic.learning import activation, comparison, in_use
 from eyedesk.clinic.learning.activation import Barred
@@ -18,7 +18,7 @@ from eyedesk.errors import InputError
 from eyedesk.knowledge.cases import Cases
 from eyedesk.models.folder import save_model
 from eyedesk.web import create_app
-from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, RED, arrive, employ
+from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, RED, arrive, employ, trail
 from tests.learning.models import candidate, close_visits, leaning
 from tests.web.staff.desk import Desk
 
@@ -84,9 +84,7 @@ def test_a_worse_candidate_cannot_be_activated_by_any_route(taught, assessor, qu
     assert "cannot be activated" in desk.post(f"/staff/models/{name}", fields, 422).text
 
     assert in_use_at(taught) is None
-    assert [entry.action for entry in audit.trail(taught, ADMINISTRATOR)].count(
-        "was refused an activation"
-    ) == 3
+    assert [entry.action for entry in trail(taught)].count("was refused an activation") == 3
 
 
 def test_a_candidate_is_judged_against_the_model_of_the_moment(taught, assessor):
@@ -130,7 +128,7 @@ def test_activations_are_audited_and_undone_in_turn(clinic, assessor):
     assert in_use_at(clinic) == first
     activation.undo(clinic, ADMINISTRATOR)
     assert in_use_at(clinic) is None
-    assert [(entry.actor, entry.detail) for entry in audit.trail(clinic, ADMINISTRATOR)[:4]] == [
+    assert [(entry.actor, entry.detail) for entry in trail(clinic)[:4]] == [
         ("administrator", f"{first}, back to {assessor.triage.name}"),
         ("administrator", f"{second}, back to {first}"),
         ("clinician", f"{second}, in place of {first}"),

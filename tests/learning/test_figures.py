@@ -2,15 +2,27 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from eyedesk.clinic import audit, settings, visits
-from eyedesk.clinic.assessments import create_visit
+from eyedesk.clinic import hand_ins, settings, visits
+from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.decisions import Override
 from eyedesk.clinic.errors import NotAllowed
 from eyedesk.clinic.learning import figures as module
-from eyedesk.clinic.learning.figures import UnderTriaged, Waits, figures
+from eyedesk.clinic.learning.figures import UnderTriaged, figures
+from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.web.learning.charts import Chart, Series
 from eyedesk.web.learning.dashboard import Dashboard, Missed
-from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, ORANGE, RED, arrive, intake
+from tests.clinic.samples import (
+    ADMINISTRATOR,
+    CLINICIAN,
+    GREEN,
+    NURSE,
+    ORANGE,
+    RED,
+    arrive,
+    intake,
+    set_up,
+    trail,
+)
 from tests.learning.models import close
 
 DAY = date(2026, 7, 2)
@@ -42,18 +54,71 @@ def test_the_figures_count_a_known_day(clinic, clock):
     assert found.volume == {(DAY, "red"): 2, (DAY, "orange"): 1, (DAY, "yellow"): 1}
     assert found.overrides == {(DAY, "raised"): 1, (DAY, "lowered"): 1}
     assert +found.left_unseen == {"orange": 1}
-    assert found.waits["red"] == Waits(seen=2, median=7, ninetieth=11, target=5, within_target=1)
+    red = found.waits["red"]
+    assert (red.median.value, red.ninetieth.value, red.target) == (7, 11, 5)
+    assert (red.within_target.hits, red.within_target.rows, red.median.low) == (1, 2, None)
+    assert (red.within_target.low, red.within_target.high) == pytest.approx((0.095, 0.905), abs=0.001)
     assert Dashboard(found).missed[0] == Missed("red", closed=3, recommended=1, decided=1)
     assert set(found.under_triaged) == {
         UnderTriaged(raised.id, "green", "red", "red"),
         UnderTriaged(lowered.id, "red", "yellow", "red"),
     }
-    assert audit.trail(clinic, ADMINISTRATOR, visit_id=raised.id)[0].action == "saw under-triaged visits"
+    assert trail(clinic, record=f"visit {raised.id}")[0].action == "saw under-triaged visits"
 
     by_week = figures(clinic, ADMINISTRATOR, 91)
     assert (len(by_week.spans), by_week.volume.total(), by_week.under_triaged) == (13, 5, [])
     with pytest.raises(NotAllowed):
         figures(clinic, NURSE, 7)
+
+
+def play(clinic, clock, visit, *steps):
+    """Each step is a state to move to, answers to reassess with, or minutes to let pass."""
+    for step in steps:
+        if isinstance(step, int):
+            clock.advance(minutes=step)
+        elif isinstance(step, str):
+            visit = visits.move(clinic, NURSE, visit.id, step, version=visit.version)
+        else:
+            visit = reassess(clinic, NURSE, visit.id, intake(step), version=visit.version)
+    return visit
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        (120, "seen", 10, "booked", 1440, "waiting", 2, "seen"),
+        (118, "booked", 1440, "waiting", 2, "seen"),
+        (118, "left_unseen", 1440, "waiting", 2, "seen"),
+        (2, "seen", 1, "waiting", 117, "seen"),
+    ],
+)
+def test_nothing_that_happens_later_shortens_a_wait(sqlite_clinic, clock, steps):
+    play(sqlite_clinic, clock, arrive(sqlite_clinic, RED), *steps)
+    found = figures(sqlite_clinic, CLINICIAN, 7)
+    assert (found.waits["red"].median.value, found.waits["red"].within_target.hits) == (120, 0)
+    assert found.left_unseen.total() == 0
+
+
+@pytest.mark.parametrize("steps", [(30, "seen", RED), (30, RED, 1, "seen")])
+def test_under_triage_goes_by_the_level_at_which_the_patient_waited(sqlite_clinic, clock, steps):
+    close(sqlite_clinic, play(sqlite_clinic, clock, arrive(sqlite_clinic), *steps), "acute_angle_closure")
+    assert figures(sqlite_clinic, CLINICIAN, 7).under_triaged == [UnderTriaged(1, "green", "green", "red")]
+
+
+def test_only_those_who_came_are_visits_and_nobody_is_counted_twice(sqlite_clinic, clock):
+    set_up(sqlite_clinic, accept_hand_ins=True)
+    hand_ins.hand_in(sqlite_clinic, PatientDetails(name="x"), RED, consent=True, address="home")
+    play(sqlite_clinic, clock, create_visit(sqlite_clinic, NURSE, intake(), state="expected"), "left_unseen")
+    play(sqlite_clinic, clock, arrive(sqlite_clinic), "seen", "booked", 1440, "left_unseen")
+    found = figures(sqlite_clinic, CLINICIAN, 7)
+    assert (found.volume.total(), found.not_come) == (1, {"self-triages": 1, "referrals": 1})
+    assert (found.waits["green"].median.rows, found.left_unseen.total(), found.missed_reviews) == (1, 0, 1)
+
+
+def test_the_interval_of_a_median_is_the_textbooks():
+    """Of 100 values, the 40th and the 61st."""
+    median = module._quantile(list(range(1, 101)), 0.5)
+    assert (median.low, median.high) == (40, 61)
 
 
 def test_only_the_newest_visits_are_read(sqlite_clinic, clock, monkeypatch):

@@ -6,8 +6,8 @@ from click.testing import CliRunner
 from eyedesk.assessment.rule_sets import rule_set
 from eyedesk.cli import main
 from eyedesk.clinic.examination import Examination
-from eyedesk.clinic.intake import evaluate
 from tests.answers import read_rows, write_patients
+from tests.clinic.samples import evaluated
 from tests.web.patients import go_through, healthy
 from tests.web.systems.resources import ASSESS, response_of
 
@@ -45,7 +45,7 @@ def test_every_interface_agrees(
             "code"
         ],
         "form": go_through(visitor, healthy(knowledge, examined="yes", **symptoms, **facts)).level,
-        "nurse": evaluate(sqlite_clinic, usual, Examination.read(examined)).result.level,
+        "nurse": evaluated(sqlite_clinic, usual, Examination.read(examined)).result.level,
         "export": rules.rules[rules.fired(assessor.reader.row(answers))[0]].then,
     }
     assert found == dict.fromkeys(found, level)

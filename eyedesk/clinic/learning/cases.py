@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, aliased
 from eyedesk.assessment import Assessor
 from eyedesk.clinic.examination import assessed_answers
 from eyedesk.clinic.outcomes import LATEST_ASSESSMENT
-from eyedesk.clinic.tables import Archived, Candidate, Setting, StoredAssessment, Visit
+from eyedesk.clinic.tables import Archived, Candidate, Setting, StoredAssessment, Visit, VisitEvent
 from eyedesk.knowledge.answers import AnswerError
 from eyedesk.knowledge.cases import Cases
 from eyedesk.rules.schema import Matrix
@@ -28,6 +28,11 @@ def to_learn_from(session: Session, assessor: Assessor, ecode: int = 1) -> Cases
 def held_out(session: Session, current: Assessor, ecode: int = 2) -> Cases:
     """Patients on whom neither a candidate nor the current models were trained."""
     query = _closed(ecode).where(_HELD_OUT).order_by(Visit.id.desc()).limit(MOST_HELD_OUT)
+    # A closed visit that came here from another record may have been learnt from while it was there.
+    theirs = aliased(Visit)
+    refiled = select(VisitEvent.id).join(theirs, theirs.id == VisitEvent.visit_id)
+    refiled = refiled.where(VisitEvent.kind == "refiled", VisitEvent.at >= theirs.closed_at)
+    query = query.where(~refiled.where(theirs.patient_id == Visit.patient_id).exists())
     for used in (current.triage, current.diagnosis):
         if used.card.origin.own_rows and not session.get(Candidate, used.name):
             # It may have learnt from an export of these records, so only later patients are surely new to it.

@@ -8,7 +8,6 @@ from pathlib import Path
 from eyedesk.assessment import Assessment, Assessor
 from eyedesk.clinic import archive, visits
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.intake import evaluate
 from eyedesk.clinic.roles import Actor
 from eyedesk.clinic.tables import StoredAssessment
@@ -34,5 +33,5 @@ def replay(clinic: Clinic, actor: Actor, visit_id: int, folder: Path) -> Iterato
         with clinic.database.reading() as session:
             made_it = archive.retrieve(session, stored, folder / str(number))
         as_then = replace(clinic, assessor=partial(Assessor, **made_it))
-        evaluation = evaluate(as_then, stored.answers, Examination.read(stored.examination))
+        evaluation = evaluate(as_then, stored.examination | stored.answers)
         yield Replay(stored, evaluation.result, folder / str(number))

@@ -1,34 +1,39 @@
-"""The dashboard's figures: volume, waits, overrides, and under-triage against outcomes."""
+"""The dashboard's figures, from each visit's events: volume, waits, overrides and under-triage."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from sqlalchemy import select
-from sqlalchemy.orm import aliased
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
 
-from eyedesk.clinic import audit, settings
+from eyedesk.clinic import audit, settings, waits
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.outcomes import LATEST_ASSESSMENT
 from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import StoredAssessment, Visit
+from eyedesk.clinic.settings import Settings
+from eyedesk.clinic.tables import StoredAssessment, Visit, VisitEvent
 from eyedesk.knowledge import LEVELS, RANK
+from eyedesk.models.metrics import Estimate, share
 
 MOST_VISITS = 20_000  # the newest, so that the page takes a bounded time
 MOST_LISTED = 20
 _MOST_DAYS_SHOWN_SINGLY = 31
+_MINUTE = timedelta(minutes=1)
+_NORMAL_95 = 1.96
 
 
 @dataclass(frozen=True)
 class Waits:
-    """Minutes from arrival to being seen."""
+    """Minutes spent waiting before first being seen."""
 
-    seen: int
-    median: int
-    ninetieth: int
+    median: Estimate
+    ninetieth: Estimate
     target: int
-    within_target: int
+    within_target: Estimate
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,10 @@ class UnderTriaged:
 
 @dataclass
 class Figures:
-    """`spans` are the first days of days or weeks. `outcomes` counts (ECode II, recommended, decided)."""
+    """`spans` are the first days of days or weeks. `outcomes` counts (ECode II, recommended, decided).
+
+    A visit counts once the patient has come. Those who have not are only in `not_come`.
+    """
 
     spans: list[date]
     days_a_span: int
@@ -50,34 +58,70 @@ class Figures:
     overrides: Counter[tuple[date, str]] = field(default_factory=Counter)
     outcomes: Counter[tuple[str, str, str]] = field(default_factory=Counter)
     left_unseen: Counter[str] = field(default_factory=Counter)
+    not_come: Counter[str] = field(default_factory=Counter)  # referrals and self-triages
+    missed_reviews: int = 0
     waits: dict[str, Waits] = field(default_factory=dict)
     under_triaged: list[UnderTriaged] = field(default_factory=list)
 
 
+class _Attendance:
+    """One visit's events and assessments, read for the time before the patient was first seen."""
+
+    def __init__(self, events: Sequence[Any], assessments: Sequence[Any]) -> None:
+        self.course, self.assessments = waits.course(events), assessments
+        # Each assessment under which the patient waited, and how long they had waited by its end.
+        self.waited_under: list[tuple[Any, timedelta]] = []
+        waited = timedelta()
+        for wait in self.course.first_waits:
+            first = waits.in_force(assessments, wait.start)
+            last = waits.in_force(assessments, wait.end) if wait.end else len(assessments) - 1
+            stood = assessments[first : last + 1]
+            times = [wait.start.at, *(each.at for each in stood[1:]), (wait.end or stood[-1]).at]
+            for assessment, (start, end) in zip(stood, pairwise(times), strict=True):
+                waited += max(end - start, timedelta())
+                self.waited_under.append((assessment, waited))
+        if not self.waited_under:  # they went straight in, or were dealt with from afar
+            position = waits.in_force(assessments, self.course.seen) if self.course.seen else -1
+            self.waited_under = [(assessments[position], waited)]
+
+    @property
+    def level(self) -> str:
+        """The level at which the wait ended."""
+        return self.waited_under[-1][0].level
+
+    def lowest(self, column: str) -> str:
+        """Return the lowest `level` or `recommended` under which the patient waited."""
+        return min((getattr(each, column) for each, _ in self.waited_under), key=RANK.__getitem__)
+
+    def was_overdue(self, targets: Settings) -> bool:
+        """Whether the queue ever marked them so, as it does from the minute of the target."""
+        return any(waited // _MINUTE >= targets.wait(each.level) for each, waited in self.waited_under)
+
+    @property
+    def override(self) -> str | None:
+        """Which way the last override went. Taking one back, to the recommended level, is neither."""
+        last = next((each for each in reversed(self.assessments) if each.basis == "overridden"), None)
+        if last is None or last.level == last.recommended:
+            return None
+        return "raised" if RANK[last.level] > RANK[last.recommended] else "lowered"
+
+
 def figures(clinic: Clinic, actor: Actor, days: int) -> Figures:
-    """For the visits begun in the last `days`, today included. Only those who may see patients get a list."""
+    """Count the visits begun in the last `days`, today included. Whoever may see patients gets a list."""
     actor.require(Permission.SEE_FIGURES)
-    each = aliased(StoredAssessment)
-    last_override = select(each).where(each.visit_id == Visit.id, each.basis == "overridden")
-    last_override = last_override.order_by(each.id.desc()).limit(1)
     with clinic.database.reading(snapshot=True) as session:
         times = settings.stored(session)
         first = clinic.now().astimezone(times.zone).date() - timedelta(days=days - 1)
+        begun = Visit.created_at >= datetime.combine(first, time(), times.zone)
+        # A flood of self-triages must not use up the visits that are read.
+        unclaimed = session.scalars(select(Visit.id).where(begun, Visit.unclaimed_since.is_not(None))).all()
+        wanted = select(Visit.id).where(begun, Visit.unclaimed_since.is_(None))
+        wanted = wanted.order_by(Visit.created_at.desc()).limit(MOST_VISITS + 1)
         rows = session.execute(
-            select(
-                *(Visit.id, Visit.state, Visit.level, Visit.ecode_2),
-                *(Visit.created_at, Visit.arrived_at, Visit.seen_at),
-                StoredAssessment.recommended,
-                last_override.with_only_columns(each.recommended + " " + each.level)
-                .scalar_subquery()
-                .label("override"),
-            )
-            .select_from(Visit)
-            .join(StoredAssessment, LATEST_ASSESSMENT)
-            .where(Visit.created_at >= datetime.combine(first, time(), times.zone))
-            .order_by(Visit.created_at.desc())
-            .limit(MOST_VISITS + 1)
+            wanted.add_columns(Visit.state, Visit.ecode_2, Visit.created_at, Visit.code)
         ).all()
+        events = _by_visit(session, wanted, VisitEvent, "kind")
+        assessments = _by_visit(session, wanted, StoredAssessment, "level", "recommended", "basis")
     step = 1 if days <= _MOST_DAYS_SHOWN_SINGLY else 7
     spans = [first + timedelta(days=offset) for offset in range(0, days, step)]
 
@@ -86,23 +130,28 @@ def figures(clinic: Clinic, actor: Actor, days: int) -> Figures:
 
     cut_short, rows = len(rows) > MOST_VISITS, rows[:MOST_VISITS]
     found = Figures(spans[span_of(rows[-1].created_at) :] if cut_short else spans, step, cut_short)
-    minutes = defaultdict(list)
-    for id, state, level, outcome, created_at, arrived_at, seen_at, recommended, override in rows:
-        span = spans[span_of(created_at)]
-        found.volume[span, level] += 1
-        found.left_unseen[level] += state == "left_unseen"
-        if arrived_at and seen_at:
-            minutes[level].append((seen_at - arrived_at) // timedelta(minutes=1))
-        if override:
-            offered, chosen = (RANK[name] for name in override.split())
-            # Taking back an earlier override, to the recommended level, is neither.
-            if chosen != offered:
-                found.overrides[span, "raised" if chosen > offered else "lowered"] += 1
+    found.not_come["self-triages"] = len(unclaimed)
+    seen = defaultdict(list)
+    for id, state, outcome, created_at, code in rows:
+        visit, span = _Attendance(events[id], assessments[id]), spans[span_of(created_at)]
+        if not visit.course.arrived_at and not outcome:
+            found.not_come["self-triages" if code else "referrals"] += 1
+            continue
+        found.volume[span, visit.level] += 1
+        if visit.override:
+            found.overrides[span, visit.override] += 1
+        if (waited := visit.course.time_to_be_seen) is not None:
+            seen[visit.level].append((waited // _MINUTE, not visit.was_overdue(times)))
+        if visit.course.seen:
+            found.missed_reviews += state == "left_unseen"
+        elif state != "waiting":
+            found.left_unseen[visit.level] += any(event.kind == "left_unseen" for event in events[id])
         if outcome:
-            found.outcomes[outcome, recommended, level] += 1
-            if RANK[outcome] > min(RANK[recommended], RANK[level]):
-                found.under_triaged.append(UnderTriaged(id, recommended, level, outcome))
-    found.waits = {level: _waits(minutes[level], times.wait(level)) for level in LEVELS if minutes[level]}
+            recommended, decided = visit.lowest("recommended"), visit.lowest("level")
+            found.outcomes[outcome, recommended, decided] += 1
+            if RANK[outcome] > min(RANK[recommended], RANK[decided]):
+                found.under_triaged.append(UnderTriaged(id, recommended, decided, outcome))
+    found.waits = {level: _waits(seen[level], times.wait(level)) for level in LEVELS if seen[level]}
     gravest = sorted(found.under_triaged, key=lambda visit: -RANK[visit.outcome])[:MOST_LISTED]
     found.under_triaged = gravest if actor.may(Permission.SEE_PATIENTS) else []
     if found.under_triaged:
@@ -110,9 +159,25 @@ def figures(clinic: Clinic, actor: Actor, days: int) -> Figures:
     return found
 
 
-def _waits(minutes: list[int], target: int) -> Waits:
-    median, ninetieth = np.percentile(minutes, (50, 90))
-    # As in the queue, a patient is overdue from the minute of the target.
-    return Waits(
-        len(minutes), round(median), round(ninetieth), target, sum(wait < target for wait in minutes)
-    )
+def _by_visit(
+    session: Session, visit_ids: Select[int], table: type[VisitEvent | StoredAssessment], *columns: str
+) -> dict[int, list[Any]]:
+    query = select(table.visit_id, table.version, table.at, *(getattr(table, name) for name in columns))
+    found = defaultdict(list)
+    for row in session.execute(query.where(table.visit_id.in_(visit_ids)).order_by(table.visit_id, table.id)):
+        found[row.visit_id].append(row)
+    return found
+
+
+def _waits(seen: list[tuple[int, bool]], target: int) -> Waits:
+    minutes = sorted(waited for waited, _ in seen)
+    return Waits(_quantile(minutes, 0.5), _quantile(minutes, 0.9), target, share([ok for _, ok in seen]))
+
+
+def _quantile(ordered: list[int], fraction: float) -> Estimate:
+    """Estimate a quantile, with the 95% interval from its ranks. Too few waits give no interval."""
+    count = len(ordered)
+    reach = _NORMAL_95 * (count * fraction * (1 - fraction)) ** 0.5
+    first, last = round(count * fraction - reach), round(count * fraction + reach + 1)
+    low, high = (ordered[first - 1], ordered[last - 1]) if first >= 1 and last <= count else (None, None)
+    return Estimate(round(np.quantile(ordered, fraction)), low, high, count)

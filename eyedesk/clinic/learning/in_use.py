@@ -1,17 +1,21 @@
-"""Keeps a worker on the activated model, without ever making a patient's request wait for the database."""
+"""Keeps a worker on the activated model and the settings, so that no patient waits for the database."""
 
 import logging
 import shutil
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from eyedesk.assessment import Assessor
-from eyedesk.clinic import archive
+from eyedesk.clinic import archive, settings
 from eyedesk.clinic.credentials import digest
 from eyedesk.clinic.database import Database, data_folder
 from eyedesk.clinic.errors import StorageError
 from eyedesk.clinic.learning.activation import active, with_model
+from eyedesk.clinic.settings import Settings
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, load_model, save_model
 
@@ -26,6 +30,7 @@ class ModelInUse:
 
     def __init__(self, installed: Assessor, database: Database) -> None:
         self.installed = self._assessor = installed
+        self.settings = Settings()
         self._database = database
         self._turn = threading.Lock()
 
@@ -33,12 +38,17 @@ class ModelInUse:
         return self._assessor
 
     def start_up(self) -> None:
-        """Without the database, take the model that was in use when this machine last reached it."""
-        if not self.refresh() and self._copy.exists():
-            try:
+        """Without the database, take the model and settings of when this machine last reached it."""
+        if self.refresh():
+            return
+        try:
+            if self._copy.exists():
                 self._assessor = with_model(self.installed, load_model(self._copy, "triage"))
-            except InputError as error:
-                log.error("cannot use the last known triage model: %s", error)
+        except InputError as error:
+            log.error("cannot use the last known triage model: %s", error)
+        with suppress(OSError, ValidationError):
+            self.settings = Settings.model_validate_json(self._settings_copy.read_bytes())
+        self._assessor = self._with_details(self._assessor)
 
     def refresh(self) -> bool:
         """False if the activated model could not be had. The last known one then stays."""
@@ -69,24 +79,51 @@ class ModelInUse:
 
     def _adopt(self) -> None:
         with self._database.reading() as session:
+            if (stored := settings.stored(session)) != self.settings:
+                self.settings = stored
+                self._assessor = self._with_details(self._assessor)
+                self._save_settings()
             standing = active(session)
             if standing is None:
-                self._assessor = self.installed
+                if self._assessor.triage.name != self.installed.triage.name:
+                    self._assessor = self._with_details(self.installed)
                 shutil.rmtree(self._copy, ignore_errors=True)
                 return
             if standing.model == self._assessor.triage.name:
                 return
             model = archive.model(session, standing.model, "triage")
-        self._assessor = with_model(self.installed, model)
+        self._assessor = self._with_details(with_model(self.installed, model))
         for caution in self._assessor.cautions:
             log.warning("%s", caution)
         self._save_copy(model)
+
+    def _with_details(self, assessor: Assessor) -> Assessor:
+        """Put the name and phone numbers that an administrator has set over the knowledge folder's."""
+        knowledge = self.installed.knowledge
+        given = self.settings.model_dump(include=set(dict(knowledge.clinic)), exclude_defaults=True)
+        details = knowledge.clinic.model_copy(update=given)
+        if details == assessor.knowledge.clinic:
+            return assessor
+        return Assessor(
+            knowledge=replace(knowledge, clinic=details),
+            triage_model=assessor.triage.model,
+            diagnosis_model=assessor.diagnosis.model,
+        )
+
+    def _save_settings(self) -> None:
+        with suppress(OSError):
+            self._copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._settings_copy.write_text(self.settings.model_dump_json(), encoding="utf-8")
 
     def _save_copy(self, model: Model) -> None:
         # Workers race to write the same copy, and a full disk must not hold a change of model back.
         with suppress(InputError, OSError):
             self._copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             save_model(model, self._copy)
+
+    @property
+    def _settings_copy(self) -> Path:
+        return self._copy.with_name(self._copy.name.replace("model", "settings")).with_suffix(".json")
 
     @property
     def _copy(self) -> Path:

@@ -18,6 +18,11 @@ def revision(connection: Connection) -> str | None:
     return MigrationContext.configure(connection).get_current_revision()
 
 
+def is_current(connection: Connection) -> bool:
+    with _running:
+        return revision(connection) == ScriptDirectory(Path(__file__).parent).get_current_head()
+
+
 def upgrade(connection: Connection, target: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))

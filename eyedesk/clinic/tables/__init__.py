@@ -13,7 +13,8 @@ from eyedesk.clinic.tables.access import (
 from eyedesk.clinic.tables.administration import AuditEntry, Document, Setting
 from eyedesk.clinic.tables.base import LARGEST_ID, Base
 from eyedesk.clinic.tables.models import Activation, Archived, Candidate, ToolModel, Training
-from eyedesk.clinic.tables.records import Patient, SearchKey, StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.tables.patients import DetailChange, Fact, Merge, Patient, SearchKey
+from eyedesk.clinic.tables.visits import StoredAssessment, Visit, VisitEvent
 
 __all__ = [
     "LARGEST_ID",
@@ -24,10 +25,13 @@ __all__ = [
     "AuditEntry",
     "Base",
     "Candidate",
+    "DetailChange",
     "Display",
     "Document",
+    "Fact",
     "Invitation",
     "KnownDevice",
+    "Merge",
     "Patient",
     "SearchKey",
     "SentForm",

@@ -25,7 +25,7 @@ class AuditEntry(Base):
     actor: Mapped[str]
     action: Mapped[str]
     visit_id: Mapped[int | None] = mapped_column(index=True)
-    patient_id: Mapped[int | None]
+    patient_id: Mapped[int | None] = mapped_column(index=True)
     detail: Mapped[str]
 
 

@@ -26,7 +26,7 @@ _REFUSALS = {
     400: "The body cannot be used, or the visit's state or a red flag does not allow this.",
     401: "The token is missing, unknown or revoked.",
     403: "The token's role does not allow this.",
-    404: "There is no such visit, or the clinic has no model for this.",
+    404: "There is no such visit or patient, or the clinic has no model for this.",
     409: f"The visit has changed since that version, or the {KEY_HEADER} was used for another body.",
     413: "The body is too large.",
     503: "The clinic's database cannot be reached. Try again.",
@@ -50,10 +50,10 @@ def document(app: Flask, knowledge: Knowledge) -> Schema:
     named = dict.fromkeys(body for body in bodies if isinstance(body, type) and body is not bytes)
     for rule in app.url_map.iter_rules():
         if operation := described.get(rule.endpoint):
-            method = "get" if operation.takes is None else "post"
+            method = "post" if "POST" in (rule.methods or ()) else "get"
             path = re.sub(r"<int:(\w+)>", r"{\1}", rule.rule)
             access = declared_access(app, rule.endpoint)
-            paths.setdefault(path, {})[method] = _describe(operation, access, "visit_id" in rule.arguments)
+            paths.setdefault(path, {})[method] = _describe(operation, access, sorted(rule.arguments))
     return {
         "openapi": "3.1.0",
         "info": {
@@ -69,13 +69,14 @@ def document(app: Flask, knowledge: Knowledge) -> Schema:
     }
 
 
-def _describe(operation: Operation, access: object, of_a_visit: bool) -> Schema:
+def _describe(operation: Operation, access: object, ids: list[str]) -> Schema:
     guarded, takes = isinstance(access, Permission), operation.takes is not None
     applies = {
-        **dict.fromkeys((400, 413), takes),
+        400: takes or "merge_id" in ids,
+        413: takes,
         **dict.fromkeys((401, 403, 503), guarded),
-        404: of_a_visit or operation.needs_model,
-        409: operation.repeatable or (of_a_visit and takes),
+        404: bool(ids) or operation.needs_model or operation.repeatable,
+        409: operation.repeatable or ("visit_id" in ids and takes),
     }
     responses = {str(operation.status): {"description": "Done.", **_content(operation.gives)}}
     responses |= {
@@ -83,12 +84,10 @@ def _describe(operation: Operation, access: object, of_a_visit: bool) -> Schema:
         for status, meaning in _REFUSALS.items()
         if applies[status]
     }
-    parameters: list[Schema] = []
-    if of_a_visit:
-        number = {"type": "integer", "minimum": 1}
-        parameters.append(
-            {"name": "visit_id", "in": "path", "required": True, "schema": number, "example": 1}
-        )
+    number = {"type": "integer", "minimum": 1}
+    parameters: list[Schema] = [
+        {"name": name, "in": "path", "required": True, "schema": number, "example": 1} for name in ids
+    ]
     if operation.repeatable:
         meaning = "Any text unique to this request. Sent again with the same body, it is saved once."
         parameters.append(

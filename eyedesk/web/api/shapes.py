@@ -11,12 +11,14 @@ from eyedesk.clinic.decisions import Basis, Override
 from eyedesk.clinic.fields import Fields, Line, Note
 from eyedesk.clinic.intake import Intake
 from eyedesk.clinic.outcomes import Outcome
-from eyedesk.clinic.states import State
+from eyedesk.clinic.patients.details import PatientDetails
+from eyedesk.clinic.states import OtherEvent, State
 from eyedesk.knowledge import Level
 
 Version = Annotated[
     int, Field(strict=True, ge=1, description="The visit's version when you last read it.", examples=[1])
 ]
+Id = Annotated[int, Field(strict=True, ge=1, examples=[1])]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ class Move(Fields):
 
 
 class FollowUp(Fields):
-    """Clears an alert by saying what was done about it."""
+    """Clears an alert by saying what was done about it. It returns if its cause remains."""
 
     version: Version
     note: Note
@@ -60,6 +62,24 @@ class Closing(Outcome):
     """For a `condition` of `other`, give the `diagnosis` and its `urgency` too."""
 
     version: Version
+
+
+class Refiling(Fields):
+    """Moves a visit to the patient with `patient_id`, or to a new `patient`."""
+
+    version: Version
+    patient_id: Id | None = None
+    patient: PatientDetails | None = None
+
+
+class Withdrawal(Fields):
+    reason: Note
+
+
+class Merging(Fields):
+    """`patient_id` is the record that is merged into this one."""
+
+    patient_id: Id
 
 
 class Search(Fields):
@@ -88,6 +108,8 @@ class VisitSummary(_Stored):
     version: int
     state: State
     level: Level
+    immediate: bool
+    age: float | None
     eye: str | None
     summary: str
     patient: Patient
@@ -116,11 +138,47 @@ class PastAssessment(_Stored):
 class Event(_Stored):
     at: datetime
     by: str
-    kind: State | Literal["followed_up", "details_corrected"]
+    kind: State | OtherEvent
     note: str
 
 
+class Fact(_Stored):
+    """Something that stays true of a patient, and counts in every assessment."""
+
+    id: int
+    name: str
+    value: str
+    at: datetime
+    by: str
+
+
+class Likeness(_Stored):
+    """Another record that may be the same person's."""
+
+    patient: Patient
+    reason: str
+
+
+class Merge(_Stored):
+    id: int
+    absorbed: Patient
+    at: datetime
+    by: str
+
+
+class PatientRecord(_Stored):
+    patient: Patient
+    facts: list[Fact]
+    visits: list[VisitSummary]
+    merges: list[Merge]
+    likely_duplicates: list[Likeness] = []
+
+
 class Visit(VisitSummary):
+    """`facts` and `likely_duplicates` are the patient's, as they now stand."""
+
+    facts: list[Fact] = []
+    likely_duplicates: list[Likeness] = []
     condition: str | None
     diagnosis: str | None
     treatment: str | None
@@ -138,6 +196,8 @@ class Waiting(_Stored):
 
 
 class Queue(_Stored):
+    """In `alerts` and `expected`, self-triages come after the clinic's own patients."""
+
     at: datetime
     alerts: list[VisitSummary]
     waiting: list[Waiting]
@@ -150,9 +210,12 @@ class Found(_Stored):
     more: bool
 
 
+DatabaseHealth = Literal["ok", "read_only", "unavailable"]
+
+
 class Health(BaseModel):
     status: Literal["ok", "degraded"]
-    database: Literal["ok", "unavailable"]
+    database: DatabaseHealth
     models: dict[str, str]
     knowledge_version: str
 

@@ -1,35 +1,37 @@
 """Visits and the queue, for systems that hold a token. The clinic's own functions check and audit."""
 
-from typing import TypeVar
+from dataclasses import replace
 
 from flask import Blueprint, Response, request, url_for
 
 from eyedesk.clinic import Permission, assessments, outcomes, queue, search, tables, visits
-from eyedesk.clinic.fields import Fields
-from eyedesk.errors import InputError
+from eyedesk.clinic.patients import facts, merges, records, register
+from eyedesk.errors import FieldError
 from eyedesk.web.api import shapes
 from eyedesk.web.api.bearer import needs_token
-from eyedesk.web.api.messages import json_body, json_response
+from eyedesk.web.api.bodies import read_body
+from eyedesk.web.api.messages import json_response
 from eyedesk.web.api.operations import KEY_HEADER, Operation, described
 from eyedesk.web.staff import current_actor, current_clinic
 
 blueprint = Blueprint("visits_api", __name__, url_prefix="/api/v1")
-
-Body = TypeVar("Body", bound=Fields)
 
 
 @blueprint.get("/queue")
 @needs_token(Permission.SEE_PATIENTS)
 @described(Operation("readQueue", "Read the queue, most urgent first", None, shapes.Queue))
 def show_queue() -> Response:
-    return json_response(shapes.Queue.model_validate(queue.current(current_clinic(), current_actor())))
+    found = queue.current(current_clinic(), current_actor())
+    return json_response(
+        shapes.Queue.model_validate(replace(found, expected=[*found.expected, *found.hand_ins]))
+    )
 
 
 @blueprint.post("/visits/search")
 @needs_token(Permission.SEE_PATIENTS)
 @described(Operation("searchVisits", "Find visits, newest first", shapes.Search, shapes.Found))
 def find() -> Response:
-    wanted = _body(shapes.Search)
+    wanted = read_body(shapes.Search)
     found = search.find(current_clinic(), current_actor(), wanted.text, wanted.state)
     return json_response(shapes.Found.model_validate(found))
 
@@ -38,7 +40,7 @@ def find() -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("createVisit", "Start a visit", shapes.NewVisit, shapes.Visit, 201, True))
 def create() -> Response:
-    new = _body(shapes.NewVisit)
+    new = read_body(shapes.NewVisit)
     visit = assessments.create_visit(
         current_clinic(), current_actor(), new, key=_key(), state=new.state, override=new.override
     )
@@ -58,7 +60,7 @@ def show(visit_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("reassess", "Assess again", shapes.Reassessment, shapes.Visit, 200, True))
 def reassess(visit_id: int) -> Response:
-    new = _body(shapes.Reassessment)
+    new = read_body(shapes.Reassessment)
     visit = assessments.reassess(
         current_clinic(),
         current_actor(),
@@ -76,7 +78,7 @@ def reassess(visit_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("moveVisit", "Change a visit's state", shapes.Move, shapes.Visit))
 def move(visit_id: int) -> Response:
-    wanted = _body(shapes.Move)
+    wanted = read_body(shapes.Move)
     return _whole(
         visits.move(
             current_clinic(),
@@ -93,7 +95,7 @@ def move(visit_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("followUp", "Clear a visit's alert", shapes.FollowUp, shapes.Visit))
 def follow_up(visit_id: int) -> Response:
-    done = _body(shapes.FollowUp)
+    done = read_body(shapes.FollowUp)
     return _whole(
         visits.follow_up(current_clinic(), current_actor(), visit_id, version=done.version, note=done.note)
     )
@@ -103,17 +105,23 @@ def follow_up(visit_id: int) -> Response:
 @needs_token(Permission.CLOSE_VISITS)
 @described(Operation("closeVisit", "Record or correct the outcome", shapes.Closing, shapes.Visit))
 def close(visit_id: int) -> Response:
-    outcome = _body(shapes.Closing)
+    outcome = read_body(shapes.Closing)
     return _whole(
         outcomes.close_visit(current_clinic(), current_actor(), visit_id, outcome, version=outcome.version)
     )
 
 
-def _body(shape: type[Body]) -> Body:
-    body = json_body()
-    if not isinstance(body, dict):
-        raise InputError("the body must be a JSON object")
-    return shape.read(body)
+@blueprint.post("/visits/<int:visit_id>/patient")
+@needs_token(Permission.TRIAGE)
+@described(Operation("refileVisit", "Move a visit to another patient", shapes.Refiling, shapes.Visit))
+def refile(visit_id: int) -> Response:
+    wanted = read_body(shapes.Refiling)
+    right = wanted.patient_id or wanted.patient
+    if right is None or (wanted.patient_id and wanted.patient):
+        raise FieldError(patient_id="give either patient_id or patient")
+    return _whole(
+        merges.move_visit(current_clinic(), current_actor(), visit_id, right, version=wanted.version)
+    )
 
 
 def _key() -> str | None:
@@ -123,4 +131,11 @@ def _key() -> str | None:
 
 
 def _whole(visit: tables.Visit) -> Response:
-    return json_response(shapes.Visit.model_validate(visit))
+    clinic = current_clinic()
+    with clinic.database.reading() as session:  # one that was just saved may lack its patient's facts
+        on_record = facts.current(register.load(session, visit.patient_id).facts, clinic.now())
+    similar = records.likely_duplicates(clinic, current_actor(), visit.patient_id)
+    whole = shapes.Visit.model_validate(visit)
+    whole.facts = [shapes.Fact.model_validate(fact) for fact in on_record]
+    whole.likely_duplicates = [shapes.Likeness.model_validate(each) for each in similar]
+    return json_response(whole)

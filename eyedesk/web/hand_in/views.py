@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from eyedesk.clinic import hand_ins, settings
 from eyedesk.clinic.credentials import new_secret
 from eyedesk.clinic.errors import Conflict, NotAllowed, StorageError, TooManyAttempts
-from eyedesk.clinic.intake import PatientDetails
+from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.errors import FieldError, InputError
 from eyedesk.web.current import current_assessor
 from eyedesk.web.language import gettext as _

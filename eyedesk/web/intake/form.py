@@ -7,33 +7,27 @@ from typing import Any, TypeVar
 
 from werkzeug.datastructures import MultiDict
 
+from eyedesk.clinic.dates import DateOrder
 from eyedesk.clinic.decisions import Override
 from eyedesk.clinic.examination import ALSO_ANSWERS, Examination
 from eyedesk.clinic.fields import Fields
-from eyedesk.clinic.intake import Intake, PatientDetails
-from eyedesk.clinic.patients import details_of
-from eyedesk.clinic.tables import Visit
+from eyedesk.clinic.intake import Intake, as_findings, entered_in
+from eyedesk.clinic.patients.details import PatientDetails, details_of
+from eyedesk.clinic.tables import Patient, StoredAssessment
 from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import cells
 from eyedesk.knowledge.questionnaire import Questionnaire
+from eyedesk.web.current import current_assessor
 from eyedesk.web.intake.layout import bands
+from eyedesk.web.staff.presentation import day
 
 Values = MultiDict[str, str]
 Part = TypeVar("Part", bound=Fields)
 
 ANSWER = "q-"  # before a question's id, so that it cannot clash with another field
-# What is still true at a patient's next visit.
-_LASTING = (
-    "drug_allergies",
-    "medicines",
-    "only_seeing_eye",
-    "sex",
-    "systemic",
-    "eye_history",
-    "allergy",
-    "medicines_taken",
-)
+OPENED = "opened-"  # before a field of the patient's, or `state`, as it was when the form was opened
+SOMEONE_NEW = "new"
 _questionnaire = lru_cache(maxsize=4)(Questionnaire)
 
 
@@ -43,34 +37,69 @@ def control_name(id: str) -> str:
 
 
 class IntakeForm:
-    def __init__(self, knowledge: Knowledge, values: Values) -> None:
-        self.knowledge, self.values = knowledge, MultiDict(values)
+    def __init__(self, knowledge: Knowledge, values: Values, date_order: DateOrder = "day_first") -> None:
+        self.knowledge, self.values, self._date_order = knowledge, MultiDict(values), date_order
         self.problems: dict[str, str] = {}
-        self.patient = self._part(PatientDetails, {"name": "?"})
+        self.patient = self._patient()
         self.examination = self._part(Examination, {})
         self.answers = self._answers()
+        self._check_together()
         self.override = self._override()
+
+    @property
+    def patient_id(self) -> int | None:
+        """The known patient whom the nurse has picked."""
+        return self.values.get("who", type=int)
+
+    def draft(self) -> Intake:
+        """Return the intake as far as it can be read."""
+        # A choice names its patient, so that one made for a namesake cannot rename the next one picked.
+        record, _, whose = self.values.get("record", "").partition(" ")
+        chosen = record in ("keep", "correct") and whose == self.values.get("who", "")
+        return Intake(
+            patient=self.patient,
+            patient_id=self.patient_id,
+            new_patient=self.values.get("who") == SOMEONE_NEW,
+            record=record if chosen else None,  # type: ignore[arg-type]
+            answers=self.answers,
+            examination=self.examination,
+        )
 
     def intake(self) -> Intake:
         """Raises `FieldError` unless the form is fit to save."""
-        missing = {} if self.values.get("name", "").strip() else {"name": "enter the name, or Unknown"}
-        if problems := missing | self.problems:
+        named = self.values.get("name", "").strip() or self.patient_id
+        if problems := ({} if named else {"name": "enter the name, or Unknown"}) | self.problems:
             raise FieldError(**problems)
-        return Intake(patient=self.patient, answers=self.answers, examination=self.examination)
+        return self.draft()
 
-    def not_needed(self) -> set[str]:
-        """Follow-up questions that no answer so far has prompted, and that hold nothing."""
+    def not_needed(self, assessed: Mapping[str, Any]) -> set[str]:
+        """List the follow-up questions that nothing `assessed` has prompted, and that hold nothing."""
         questions = self.knowledge.questions
         if_denied = {id: question.absent for id, question in questions.items() if question.absent}
-        closed = _questionnaire(self.knowledge).closed(if_denied | self.answers)
+        closed = _questionnaire(self.knowledge).closed(if_denied | self.answers | dict(assessed))
         closed -= {id for id in closed if questions[id].group == "examination" or id in ALSO_ANSWERS}
         return {id for id in closed if self.values.get(ANSWER + id, "") in ("", questions[id].absent)}
 
-    def _part(self, kind: type[Part], otherwise: dict[str, str]) -> Part:
+    def _check_together(self) -> None:
+        """Set aside an answer that contradicts another entry."""
+        try:
+            as_findings(current_assessor(), self.answers, self.examination)
+        except FieldError as error:
+            self.problems |= {control_name(id): problem for id, problem in error.problems.items()}
+            self.answers = {id: answer for id, answer in self.answers.items() if id not in error.problems}
+
+    def _patient(self) -> PatientDetails:
+        """An empty box clears its detail, but for the name, which stays as the record has it."""
+        details = self._part(PatientDetails, {"name": "?", "born": None, "number": "", "phone": ""})
+        if self.values.get("name", "").strip():
+            return details
+        return PatientDetails.model_construct(details.model_fields_set - {"name"}, **dict(details))
+
+    def _part(self, kind: type[Part], otherwise: dict[str, Any]) -> Part:
         given = {name: value for name in kind.model_fields if (value := self.values.get(name, "").strip())}
         while True:  # setting one entry aside can undo another, as a scale does an acuity
             try:
-                return kind.read(otherwise | given)
+                return kind.read(otherwise | given, self._date_order)
             except FieldError as error:
                 self.problems |= error.problems
                 given = {name: value for name, value in given.items() if name not in error.problems}
@@ -103,28 +132,23 @@ class IntakeForm:
             return None
 
 
-def stored_values(knowledge: Knowledge, visit: Visit) -> Values:
-    """The form as it would be to save this visit's latest assessment again."""
-    answers = dict(visit.latest.answers)
-    if visit.patient.born:
-        answers.pop("age", None)
-    for id in Examination.read(visit.latest.examination).answers:
-        answers.pop(id, None)
+def stored_values(knowledge: Knowledge, assessment: StoredAssessment, patient: Patient) -> Values:
+    """Fill in the form as it was typed for this assessment, with the patient's details as they now stand."""
+    entered = {
+        name: found for name, found in entered_in(assessment, patient.born).items() if found != "not_sure"
+    }
+    answers = {id: answer for id, answer in entered.items() if id in knowledge.questions}
     # An answer that a closed branch implied must not pass for the patient's own once the branch opens.
-    for id in _questionnaire(knowledge).closed(
-        {i: a for i, a in answers.items() if i in knowledge.questions}
-    ):
+    for id in _questionnaire(knowledge).closed(answers):
         if knowledge.questions[id].is_denied_if_closed and answers.get(id) == knowledge.questions[id].absent:
-            answers.pop(id, None)
-    prefixed = {ANSWER + id: answer for id, answer in answers.items()}
-    return _as_values({**dict(details_of(visit.patient)), **visit.latest.examination, **prefixed})
+            del entered[id]
+    named = {name if name in Examination.model_fields else ANSWER + name: v for name, v in entered.items()}
+    return _as_values({**dict(details_of(patient)), **named})
 
 
-def lasting_values(knowledge: Knowledge, visit: Visit) -> Values:
-    """The start of a new visit for the same patient."""
-    kept = {*PatientDetails.model_fields, *_LASTING}
-    stored = stored_values(knowledge, visit).items(multi=True)
-    return MultiDict([(name, value) for name, value in stored if name.removeprefix(ANSWER) in kept])
+def patient_values(patient: Patient) -> Values:
+    """Start a new visit for a known patient. Their facts are not typed again, since the record has them."""
+    return _as_values({**dict(details_of(patient)), "who": str(patient.id)})
 
 
 def _as_values(entries: Mapping[str, Any]) -> Values:
@@ -132,7 +156,7 @@ def _as_values(entries: Mapping[str, Any]) -> Values:
     for name, entry in entries.items():
         for value in entry if isinstance(entry, list) else [entry]:
             if isinstance(value, date):
-                values.add(name, f"{value.day}/{value.month}/{value.year}")
+                values.add(name, day(value))
             elif value is not None:
                 values.add(name, str(value).removesuffix(".0") if isinstance(value, float) else value)
     return values

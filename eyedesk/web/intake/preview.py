@@ -1,39 +1,107 @@
 """What the form, as it stands, would come to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
-from eyedesk.clinic import Clinic
-from eyedesk.clinic.decisions import Decision, needs_sign_off, propose
-from eyedesk.clinic.intake import Evaluation, evaluate
-from eyedesk.clinic.tables import StoredAssessment
+from eyedesk.clinic import decisions
+from eyedesk.clinic.decisions import Decision
+from eyedesk.clinic.drafts import Draft, look_ahead
+from eyedesk.clinic.errors import NotFound
+from eyedesk.clinic.intake import Evaluation
+from eyedesk.clinic.patients import facts
+from eyedesk.clinic.patients.identity import Likeness
+from eyedesk.clinic.tables import Fact, Visit
 from eyedesk.errors import FieldError
 from eyedesk.web.intake.form import IntakeForm
+from eyedesk.web.intake.merging import SETTLE, Merged, merge
+from eyedesk.web.staff import current_actor, current_clinic
+from eyedesk.web.staff.records import current_settings
 
 
-@dataclass(frozen=True)
+@dataclass
 class Preview:
-    """`evaluation` and `proposal` are None until there is something to assess."""
+    """`form` has a colleague's changes merged in. `evaluation` is None until something can be assessed."""
 
-    evaluation: Evaluation | None
-    proposal: Decision | None
-    next_question: str | None
-    not_needed: set[str]
-    needs_sign_off: bool
+    form: IntakeForm
+    visit: Visit | None
+    merged: Merged | None
+    draft: Draft
+    offered: list[Likeness]
+    evaluation: Evaluation | None = None
+    proposal: Decision | None = None
+    floor: str = ""
+    earlier_flags: list[dict[str, Any]] = field(default_factory=list)
+    next_question: str | None = None
+    not_needed: set[str] = field(default_factory=set)
+    needs_sign_off: bool = False
 
     @property
     def level(self) -> str:
         return self.proposal.level if self.proposal else ""
 
+    @property
+    def on_record(self) -> list[Fact]:
+        """The patient's facts, less those that this form already shows as its own entries."""
+        typed, visit_id = facts.statements(self.draft.entered), self.visit and self.visit.id
+        return [
+            fact
+            for fact in self.draft.on_record
+            if not (fact.visit_id == visit_id and (fact.name, fact.value) in typed)
+            and not (fact.name in facts.REPLACED and fact.name in self.draft.entered)
+            and not (fact.name == "age" and self.draft.born)
+        ]
 
-def preview(clinic: Clinic, form: IntakeForm, previous: StoredAssessment | None) -> Preview:
-    not_needed = form.not_needed()
+    @property
+    def questions(self) -> dict[str, str]:
+        """What the nurse must settle before saving, by the name of its control."""
+        asked = {
+            SETTLE + clash.name: "a colleague has changed this too; choose which to keep"
+            for clash in (self.merged.clashes if self.merged else ())
+            if not clash.chosen
+        }
+        recognition, undecided = self.draft.recognition, not self.form.values.get("who")
+        if recognition.doubts:
+            asked["record"] = (
+                "what you typed differs from the record; say which is right, or whose visit it is"
+            )
+        elif recognition.problems:
+            asked |= recognition.problems
+        elif undecided and self._is_new_here and any(each.strong for each in self.offered):
+            asked["who"] = "this patient may be known already; say whose visit it is"
+        return asked
+
+    @property
+    def _is_new_here(self) -> bool:
+        """Whether no member of staff has yet said who this is, as after a self-triage."""
+        patient = self.draft.recognition.patient
+        unchecked = self.visit and self.visit.latest.basis == "self_triage" and self.visit.patient_id
+        return patient is None or patient.id == unchecked
+
+
+def preview(typed: IntakeForm, visit: Visit | None) -> Preview:
+    merged = merge(typed, visit) if visit else None
+    form = IntakeForm(typed.knowledge, merged.values, current_settings().date_order) if merged else typed
     try:
-        evaluation = evaluate(clinic, form.answers, form.examination, form.patient.born)
+        drafted, offered = look_ahead(
+            current_clinic(), current_actor(), form.draft(), visit.id if visit else None
+        )
+    except NotFound:
+        if not typed.values.poplist("who"):
+            raise
+        return preview(typed, visit)  # the patient who was picked has been erased since
+    seen = Preview(form, visit, merged, drafted, offered)
+    try:
+        seen.evaluation = evaluation = drafted.evaluation
     except FieldError:
-        return Preview(None, None, None, not_needed, False)
-    result, proposal = evaluation.result, propose(evaluation, previous)
+        seen.not_needed = form.not_needed({})
+        return seen
+    result, history = evaluation.result, drafted.history
+    seen.not_needed = form.not_needed(evaluation.answers)
+    seen.proposal, seen.floor = decisions.propose(evaluation, history), decisions.floor(evaluation, history)
+    earlier = decisions.earlier_flags(history, [flag.id for flag in result.flags])
+    seen.earlier_flags = [each.flag for each in earlier if not each.signed_off]
     # A question that could raise a flag comes before one that would only sharpen the differential.
     candidates = [*result.open_questions, result.differential.next_question]
-    next_question = next((id for id in candidates if id and id not in not_needed), None)
-    signed = form.override is not None and needs_sign_off(evaluation, proposal, form.override)
-    return Preview(evaluation, proposal, next_question, not_needed, signed)
+    seen.next_question = next((id for id in candidates if id and id not in seen.not_needed), None)
+    seen.needs_sign_off = bool(form.override and decisions.needs_sign_off(evaluation, history, form.override))
+    return seen

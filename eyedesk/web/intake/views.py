@@ -1,26 +1,38 @@
 """One page for a new patient and for a reassessment, and the live result beside it."""
 
+import json
 from typing import Any
 
 from flask import Blueprint, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from eyedesk.clinic import Actor, Permission, sign_ins, states, visits
-from eyedesk.clinic.assessments import create_visit, reassess
+from eyedesk.clinic import Actor, Permission, states, visits
+from eyedesk.clinic.assessments import create_visit, reassess, saved_as
 from eyedesk.clinic.credentials import new_secret
 from eyedesk.clinic.errors import Conflict, NotAllowed, TooManyAttempts
-from eyedesk.clinic.intake import evaluate
-from eyedesk.clinic.patients import details_of
+from eyedesk.clinic.patients import records
+from eyedesk.clinic.patients.details import PatientDetails, details_of
 from eyedesk.clinic.tables import Visit
 from eyedesk.errors import FieldError
 from eyedesk.knowledge import RANK
 from eyedesk.web.current import current_assessor
-from eyedesk.web.intake.form import ANSWER, IntakeForm, Values, control_name, lasting_values, stored_values
+from eyedesk.web.intake.form import (
+    ANSWER,
+    OPENED,
+    IntakeForm,
+    Values,
+    control_name,
+    patient_values,
+    stored_values,
+)
 from eyedesk.web.intake.layout import bands
+from eyedesk.web.intake.merging import SETTLE
 from eyedesk.web.intake.preview import Preview, preview
 from eyedesk.web.staff import access, current_actor, current_clinic, requires
+from eyedesk.web.staff.cookie import CSRF_FIELD
 from eyedesk.web.staff.presentation import FIELD_LABELS, differences, in_words, label
+from eyedesk.web.staff.records import current_settings
 from eyedesk.web.staff.refusals import messages, status_of
 
 blueprint = Blueprint(
@@ -29,7 +41,14 @@ blueprint = Blueprint(
 
 blueprint.add_app_template_filter(control_name)
 
-_DECISION_LABELS = {"level": "Level", "reason": "Reason", "signer": "Sign-off"}
+_OTHER_LABELS = {
+    "level": "Level",
+    "reason": "Reason",
+    "signer": "Sign-off",
+    "who": "Patient",
+    "record": "Patient's record",
+}
+_MOST_MERGES = 5  # a colleague's save can land between the merge and our own
 
 
 @blueprint.route("/staff/intake", methods=["GET", "POST"])
@@ -37,26 +56,25 @@ _DECISION_LABELS = {"level": "Level", "reason": "Reason", "signer": "Sign-off"}
 def new() -> ResponseReturnValue:
     if request.method == "POST":
         return _submit(None)
-    values: Values = MultiDict()
-    if earlier := request.args.get("after", type=int):
-        values = lasting_values(
-            current_assessor().knowledge, visits.get(current_clinic(), current_actor(), earlier)
+    if patient_id := request.args.get("patient", type=int):
+        return _blank(
+            patient_values(records.get(current_clinic(), current_actor(), patient_id).patient), None
         )
-        values["after"] = str(earlier)
-    return _blank(values, None)
+    return _blank(MultiDict(), None)
 
 
 @blueprint.route("/staff/visits/<int:visit_id>/reassess", methods=["GET", "POST"])
 @requires(Permission.TRIAGE)
 def again(visit_id: int) -> ResponseReturnValue:
-    visit = visits.get(current_clinic(), current_actor(), visit_id)
     if request.method == "POST":
-        return _submit(visit)
+        return _submit(visit_id)
+    visit = visits.get(current_clinic(), current_actor(), visit_id)
     if visit.state == "closed":
         flash("This visit is closed. Start a new visit for the patient.", "error")
         return redirect(url_for("visits.show", visit_id=visit_id), 303)
-    values = stored_values(current_assessor().knowledge, visit)
-    values["version"] = str(visit.version)
+    values = stored_values(current_assessor().knowledge, visit.latest, visit.patient)
+    values.update({OPENED + name: values.get(name, "") for name in PatientDetails.model_fields})
+    values.update({OPENED + "state": visit.state, "version": str(visit.version)})
     return _blank(values, visit)
 
 
@@ -65,12 +83,13 @@ def again(visit_id: int) -> ResponseReturnValue:
 @requires(Permission.TRIAGE)
 def result(visit_id: int | None = None) -> ResponseReturnValue:
     """For the script, on every change."""
-    clinic = current_clinic()
-    previous = None if visit_id is None else visits.get(clinic, current_actor(), visit_id).latest
-    form = IntakeForm(current_assessor().knowledge, request.form)
-    seen = preview(clinic, form, previous)
+    form = _read(request.form)
+    seen = preview(form, _visit(visit_id))
+    context = {"form": form, "preview": seen, "labels": _labels(), "problems": {}}
     return jsonify(
-        html=render_template("intake/result.html", form=form, preview=seen, labels=_labels()),
+        parts={
+            part: render_template(f"intake/{part}.html", **context) for part in ("result", "known", "changes")
+        },
         level=seen.level,
         problems=form.problems,
         not_needed=sorted(ANSWER + id for id in seen.not_needed),
@@ -78,53 +97,87 @@ def result(visit_id: int | None = None) -> ResponseReturnValue:
     )
 
 
+def _read(values: Values) -> IntakeForm:
+    return IntakeForm(current_assessor().knowledge, values, current_settings().date_order)
+
+
+def _visit(visit_id: int | None) -> Visit | None:
+    return None if visit_id is None else visits.get(current_clinic(), current_actor(), visit_id)
+
+
 def _blank(values: Values, visit: Visit | None) -> str:
     values["key"] = new_secret()
-    form = IntakeForm(current_assessor().knowledge, values)
-    return _page(form, preview(current_clinic(), form, visit.latest if visit else None), visit)
+    form = _read(values)
+    return _page(form, preview(form, visit))
 
 
-def _submit(visit: Visit | None) -> ResponseReturnValue:
-    form = IntakeForm(current_assessor().knowledge, request.form)
-    seen = preview(current_clinic(), form, visit.latest if visit else None)
+def _submit(visit_id: int | None, merges_left: int = _MOST_MERGES) -> ResponseReturnValue:
+    form = _read(request.form)
+    seen = preview(form, _visit(visit_id))
     if request.form.get("do") == "update":
-        return _page(form, seen, visit, problems=form.problems)
+        return _page(form, seen, problems=form.problems)
     try:
-        saved = _save(form, seen, visit)
+        saved = _save(seen)
     except FieldError as error:
         problems = {
             control_name(id) if id in form.knowledge.questions else id: p for id, p in error.problems.items()
         }
-        return _page(form, seen, visit, problems=problems), status_of(error)
+        return _page(form, seen, problems=problems), status_of(error)
     except Conflict as error:
-        return _conflict(form, error, visit), status_of(error)
+        if visit_id is None:
+            return _reused(form, seen, error), status_of(error)
+        if merges_left:
+            return _submit(visit_id, merges_left - 1)
+        return _page(form, seen, errors=messages(error, {})), status_of(error)
     flash(f"Saved as {saved.level}.")
+    if visit_id is None and len(saved.assessments) > 1:
+        flash("This patient already had this visit, so your entries were added to it.")
+    if seen.merged and seen.merged.theirs:
+        flash(f"The changes that {seen.merged.by} made meanwhile were kept.")
     if saved.state not in ("waiting", "expected"):
         flash(f"This patient is marked {in_words(saved.state)}, so is not among those waiting.", "error")
     return redirect(url_for("visits.show", visit_id=saved.id), 303)
 
 
-def _save(form: IntakeForm, seen: Preview, visit: Visit | None) -> Visit:
-    clinic, actor, values = current_clinic(), current_actor(), form.values
-    intake, version = form.intake(), values.get("version", 0, type=int)
-    # A stale form is left to the version check, which has more to say.
-    current = visit is None or visit.version == version
-    if current and seen.level not in ("", values.get("shown")):
-        if form.override is None:
-            raise FieldError(level=f"these answers make it {seen.level}; save again to accept that")
+def _save(seen: Preview) -> Visit:
+    clinic, actor, form, visit = current_clinic(), current_actor(), seen.form, seen.visit
+    intake, key = form.intake(), _request_key(visit)
+    saved_id = saved_as(clinic, actor, key)
+    if saved_id and visit:
+        return visits.get(clinic, actor, saved_id)
+    if not saved_id:  # or the patient whom the first click made would be offered as a duplicate
+        _check_nothing_is_unseen(seen)
+    common: dict[str, Any] = {"key": key, "override": form.override}
+    common["signer"] = _signer(form.values) if seen.needs_sign_off else None
+    here = form.values.get("where") != "expected"
+    if visit is None:
+        return create_visit(clinic, actor, intake, state="waiting" if here else "expected", **common)
+    # "Here now" on a stale form must not undo a colleague's word that the patient has left.
+    arrived = here and form.values.get(OPENED + "state", visit.state) == visit.state
+    return reassess(clinic, actor, visit.id, intake, version=visit.version, arrived=arrived, **common)
+
+
+def _request_key(visit: Visit | None) -> str:
+    """A new patient's form is saved once. A reassessment's may be changed and sent again, and then merges."""
+    key = request.form.get("key") or new_secret()
+    if visit is None:
+        return key
+    sent = [pair for pair in request.form.items(multi=True) if not pair[0].startswith((CSRF_FIELD, "sign"))]
+    return json.dumps([key, visit.id, sent])
+
+
+def _check_nothing_is_unseen(seen: Preview) -> None:
+    problems, override = seen.questions, seen.form.override
+    if seen.level not in ("", seen.form.values.get("shown")):
+        if override is None:
+            problems["level"] = f"these answers make it {seen.level}; save again to accept that"
         # Otherwise an override chosen for a milder result would lower, and sign off, one that nobody saw.
-        if form.override.reason and RANK[form.override.level] < RANK[seen.level]:
-            lower = form.override.level
-            raise FieldError(level=f"these answers make it {seen.level}; save again to lower it to {lower}")
-    common: dict[str, Any] = {"key": values.get("key"), "override": form.override}
-    common["signer"] = _signer(values) if seen.needs_sign_off else None
-    here = values.get("where") != "expected"
-    if visit:
-        return reassess(clinic, actor, visit.id, intake, version=version, arrived=here, **common)
-    earlier = values.get("after", type=int)
-    return create_visit(
-        clinic, actor, intake, state="waiting" if here else "expected", same_patient_as=earlier, **common
-    )
+        elif override.reason and RANK[override.level] < RANK[seen.level]:
+            problems["level"] = (
+                f"these answers make it {seen.level}; save again to lower it to {override.level}"
+            )
+    if problems:
+        raise FieldError(**problems)
 
 
 def _signer(values: Values) -> Actor | None:
@@ -132,32 +185,30 @@ def _signer(values: Values) -> Actor | None:
     if not values.get("signer"):
         return None
     try:
-        password = values.get("signer_password", "")
-        return sign_ins.authenticate(current_clinic(), values["signer"], password, access.address())
+        return access.check_password(values["signer"], values.get("signer_password", ""))
     except (NotAllowed, TooManyAttempts) as error:
         raise FieldError(signer=str(error)) from None
 
 
-def _conflict(form: IntakeForm, error: Conflict, visit: Visit | None) -> str:
-    """The nurse's entries again, with how they differ from what is now stored. Saving again goes through."""
-    clinic = current_clinic()
-    stored = visits.get(clinic, current_actor(), error.visit_id)
-    form.values["key"], form.values["version"] = new_secret(), str(stored.version)
-    mine = evaluate(clinic, form.answers, form.examination, form.patient.born)
+def _reused(form: IntakeForm, seen: Preview, error: Conflict) -> str:
+    """Show a form that was saved before, with how it now differs. Saving again goes through."""
+    stored = visits.get(current_clinic(), current_actor(), error.visit_id)
+    form.values["key"] = new_secret()
     differing = differences(
-        {**dict(details_of(stored.patient)), **stored.latest.examination, **stored.latest.answers},
-        {**dict(form.patient), **dict(mine.examination), **mine.answers},
+        {**dict(details_of(stored.patient)), **(stored.latest.entered or {})},
+        {**dict(form.patient), **seen.draft.entered},
     )
-    consequence = "replace what is stored with your entries" if visit else "make a separate visit"
+    joins = seen.draft.visit
+    consequence = f"add your entries to visit {joins.id}" if joins else "make a separate visit"
     errors = {"conflict": f"{error} Check the differences. Saving again will {consequence}."}
-    seen = preview(clinic, form, stored.latest if visit else None)
-    return _page(form, seen, stored if visit else None, errors=errors, conflict=stored, differing=differing)
+    return _page(form, seen, errors=errors, conflict=stored, differing=differing)
 
 
-def _page(
-    form: IntakeForm, seen: Preview, visit: Visit | None, problems: dict[str, str] | None = None, **more: Any
-) -> str:
-    labels, problems = _labels(), problems or {}
+def _page(form: IntakeForm, seen: Preview, problems: dict[str, str] | None = None, **more: Any) -> str:
+    labels, problems, visit = _labels(), problems or {}, seen.visit
+    if visit and form.values.get(OPENED + "state", visit.state) != visit.state:
+        form.values.poplist("where")  # it was chosen for a state that a colleague has since changed
+        form.values[OPENED + "state"] = visit.state
     away = visit is not None and visit.state in states.AWAY
     if visit and away and visit.state != "expected":
         form.values.setdefault("where", "expected")  # correcting a detail must not clear their alert
@@ -171,11 +222,12 @@ def _page(
         bands=bands(form.knowledge),
         labels=labels,
         problems=problems,
-        may_sign_off=current_actor().may(Permission.SIGN_OFF),
+        date_order=current_settings().date_order,
+        may_sign_off=current_actor().can_sign,
         **context,
     )
 
 
 def _labels() -> dict[str, str]:
-    questions = current_assessor().knowledge.questions
-    return FIELD_LABELS | _DECISION_LABELS | {ANSWER + id: label(id) for id in questions}
+    entries = FIELD_LABELS | {ANSWER + id: label(id) for id in current_assessor().knowledge.questions}
+    return entries | {SETTLE + name: text for name, text in entries.items()} | _OTHER_LABELS

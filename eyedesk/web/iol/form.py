@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from typing import Any, TypeVar
 
+from eyedesk.clinic.dates import DateOrder
 from eyedesk.clinic.fields import Date, Fields, Line
-from eyedesk.clinic.intake import age_on
+from eyedesk.clinic.patients.details import age_on
 from eyedesk.errors import FieldError
 from eyedesk.fields import Field
 from eyedesk.iol import Eye, Lens
@@ -57,7 +59,9 @@ def part_of(form: Mapping[str, str], part: str, fields: Sequence[Field]) -> dict
     return {f.name: text for f in fields if (text := form.get(f"{part}-{f.name}", "").strip())}
 
 
-def read_order(form: Mapping[str, str], lenses: Mapping[str, Lens], today: date) -> Order:
+def read_order(
+    form: Mapping[str, str], lenses: Mapping[str, Lens], today: date, date_order: DateOrder
+) -> Order:
     """Raises `FieldError`, with every problem at once, by the control's name."""
     problems: dict[str, str] = {}
 
@@ -71,7 +75,7 @@ def read_order(form: Mapping[str, str], lenses: Mapping[str, Lens], today: date)
             return None
 
     identifiers = part_of(form, "patient", [Field(name, label) for name, label in PATIENT_LABELS.items()])
-    patient = attempt("patient", Patient.read, identifiers)
+    patient = attempt("patient", partial(Patient.read, date_order=date_order), identifiers)
     born = patient.born if patient else None
     assert AGE.range
     if born and (born > today or age_on(today, born) > AGE.range[1]):

@@ -13,6 +13,7 @@ from eyedesk.iol.columns import CONSTANTS, HISTORIES
 from eyedesk.iol.lenses import LENS_FIELDS
 from eyedesk.web.iol import catalogue, form
 from eyedesk.web.staff import current_actor, current_clinic, requires
+from eyedesk.web.staff.records import current_settings
 from eyedesk.web.staff.refusals import messages
 from eyedesk.web.trainings import note_use
 
@@ -40,7 +41,7 @@ def calculate() -> ResponseReturnValue:
     if "change" in request.form:
         return _form(lenses, {})
     try:
-        order = form.read_order(request.form, lenses, now.date())
+        order = form.read_order(request.form, lenses, now.date(), current_settings().date_order)
     except FieldError as error:
         return _form(lenses, error.problems), 422
     result = plan(order.eyes, order.lens, models)

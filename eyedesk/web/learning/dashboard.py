@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+import numpy as np
+
 from eyedesk.clinic.learning.figures import Figures
 from eyedesk.knowledge import LEVELS, RANK
+from eyedesk.models import metrics
+from eyedesk.models.metrics import Estimate
 from eyedesk.web.learning.charts import Chart, Series
 
 _GRAVEST_FIRST = LEVELS[::-1]
@@ -29,8 +33,8 @@ class Dashboard:
         self.visits = figures.volume.total()
         self.overridden = figures.overrides.total()
         self.closed = figures.outcomes.total()
-        self.seen = sum(waits.seen for waits in figures.waits.values())
-        self.within_target = sum(waits.within_target for waits in figures.waits.values())
+        self.seen = sum(waits.within_target.rows for waits in figures.waits.values())
+        self.within_target = sum(waits.within_target.hits or 0 for waits in figures.waits.values())
         self.missed = [self._missed(level) for level in _GRAVEST_FIRST[:-1]]
         self.decided_too_low = sum(missed.decided for missed in self.missed)
 
@@ -41,12 +45,11 @@ class Dashboard:
             "Minutes waited at each level, beside its target",
             [level.capitalize() for level in _GRAVEST_FIRST],
             [
-                Series(name, style, [getattr(each, measure, None) for each in waits])
-                for name, style, measure in (
-                    ("Median", "dark", "median"),
-                    ("90th percentile", "light", "ninetieth"),
-                    ("Target", "hollow", "target"),
-                )
+                Series("Median", "dark", [each.median.value if each else None for each in waits]),
+                Series(
+                    "90th percentile", "light", [each.ninetieth.value if each else None for each in waits]
+                ),
+                Series("Target", "hollow", [each.target if each else None for each in waits]),
             ],
             stacked=False,
         )
@@ -65,6 +68,10 @@ class Dashboard:
             stacked=False,
             unit="%",
         )
+
+    @staticmethod
+    def share(part: int, whole: int) -> Estimate:
+        return metrics.share(np.arange(whole) < part)
 
     def _over_time(self, what: str, counts: Counter[tuple[date, str]], kinds: Sequence[str]) -> Chart:
         spans, styles = self.figures.spans, {"lowered": "dark", "raised": "light"}

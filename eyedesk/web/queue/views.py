@@ -1,5 +1,7 @@
 """The queue and the search. A search is posted, so that no name lands in a URL or a log."""
 
+from collections import Counter
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -19,9 +21,12 @@ blueprint = Blueprint(
 @blueprint.get("/staff/queue")
 @requires(Permission.SEE_PATIENTS)
 def show() -> ResponseReturnValue:
+    found = queue.current(current_clinic(), current_actor())
     return render_template(
         "queue/lists.html" if from_script() else "queue/page.html",
-        queue=queue.current(current_clinic(), current_actor()),
+        queue=found,
+        places=Counter(waiting.visit.patient_id for waiting in found.waiting),
+        read_only=bool(current_clinic().unwritten_sights),
         most_listed=queue.MOST_LISTED,
         may_close=current_actor().may(Permission.CLOSE_VISITS),
     )
@@ -48,4 +53,6 @@ def find() -> ResponseReturnValue:
     found = search.find(current_clinic(), current_actor(), text, state, before=before)
     if found.by_code and found.by_code.state == "expected":
         return redirect(url_for("intake.again", visit_id=found.by_code.id), 303)
-    return render_template("queue/search.html", found=found, text=text, state=state, states=STATES)
+    return render_template(
+        "queue/search.html", found=found, text=text, state=state, states=STATES, now=current_clinic().now()
+    )

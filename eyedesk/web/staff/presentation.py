@@ -7,10 +7,13 @@ from typing import Any
 
 from flask import Flask
 
-from eyedesk.clinic import Permission
+from eyedesk.clinic import Permission, alerts
+from eyedesk.clinic.dates import format_date
 from eyedesk.clinic.examination import ALSO_ANSWERS
 from eyedesk.clinic.hand_ins import spaced
-from eyedesk.clinic.intake import age_on
+from eyedesk.clinic.patients import facts
+from eyedesk.clinic.patients.details import age_on
+from eyedesk.clinic.tables import Fact
 from eyedesk.triage.advice import flag_title
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff.records import current_clinic, current_settings
@@ -109,7 +112,7 @@ def moment(time: datetime, *, full: bool = False) -> str:
 
 
 def day(value: date) -> str:
-    return f"{value.day} {value:%b %Y}"
+    return format_date(value, current_settings().date_order)
 
 
 def duration(minutes: int) -> str:
@@ -126,7 +129,16 @@ def age(years: float | date) -> str:
     return f"{int(years * 12 + 0.02)} mo" if years >= 0.25 else f"{round(years * 365.25)} d"
 
 
+def fact_value(fact: Fact) -> str:
+    """Word a fact's value as it stands today."""
+    value = facts.value_on(fact, current_clinic().now())
+    if fact.name == "age":
+        return age(float(value))
+    return fact.value if fact.name in facts.FREE_TEXT else in_words(value).capitalize()
+
+
 def init_app(app: Flask) -> None:
-    for function in (label, finding, in_words, findings, moment, day, duration, age, spaced, flag_title):
+    words = (label, finding, in_words, findings, fact_value, flag_title)
+    for function in (*words, moment, day, duration, age, spaced):
         app.add_template_filter(function)
-    app.jinja_env.globals.update(Permission=Permission)
+    app.jinja_env.globals.update(Permission=Permission, ALERT_CAUSES=alerts.CAUSES)

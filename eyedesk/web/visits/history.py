@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from eyedesk.clinic import waits
 from eyedesk.clinic.tables import StoredAssessment, Visit, VisitEvent
 from eyedesk.web.staff.presentation import differences
 
@@ -12,6 +13,7 @@ class Step:
     """An event, or an assessment with how it differs from the one before."""
 
     at: datetime
+    version: int
     event: VisitEvent | None = None
     assessment: StoredAssessment | None = None
     changes: list[tuple[str, str, str]] = field(default_factory=list)
@@ -23,8 +25,13 @@ def timeline(visit: Visit) -> list[Step]:
     for assessment in visit.assessments:
         entered = assessment.examination | assessment.answers
         steps.append(
-            Step(assessment.at, assessment=assessment, changes=differences(before or entered, entered))
+            Step(
+                assessment.at,
+                assessment.version,
+                assessment=assessment,
+                changes=differences(before or entered, entered),
+            )
         )
         before = entered
-    steps += [Step(event.at, event=event) for event in visit.events]
-    return sorted(steps, key=lambda step: step.at)[::-1]
+    steps += [Step(event.at, event.version, event=event) for event in visit.events]
+    return sorted(steps, key=waits.order)[::-1]

@@ -1,15 +1,18 @@
 """A visit's page, its handover summary, and the form that closes it."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Permission, states, visits
+from eyedesk.clinic import Permission, alerts, states, visits
+from eyedesk.clinic.decisions import earlier_flags
 from eyedesk.clinic.errors import Conflict
 from eyedesk.clinic.outcomes import Outcome, close_visit
+from eyedesk.clinic.patients import facts, records
+from eyedesk.clinic.tables import Visit
 from eyedesk.errors import FieldError
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff import current_actor, current_clinic, requires
-from eyedesk.web.staff.presentation import in_words
+from eyedesk.web.staff.presentation import in_words, moment
 from eyedesk.web.staff.refusals import messages, status_of
 from eyedesk.web.visits.history import timeline
 
@@ -22,7 +25,7 @@ _OUTCOME_LABELS = {
     "diagnosis": "Name of the diagnosis",
     "urgency": "Urgency of the diagnosis",
     "treatment": "Treatment",
-    "note": "Note",
+    "note": "Plan or note",
 }
 
 
@@ -32,6 +35,12 @@ def show(visit_id: int) -> ResponseReturnValue:
     return _visit_page(visit_id, {})
 
 
+@blueprint.get("/stamp")
+@requires(Permission.SEE_PATIENTS)
+def stamp(visit_id: int) -> ResponseReturnValue:
+    return jsonify(stamp=visits.stamp(current_clinic(), current_actor(), visit_id))
+
+
 @blueprint.post("")
 @requires(Permission.TRIAGE)
 def change(visit_id: int) -> ResponseReturnValue:
@@ -39,8 +48,13 @@ def change(visit_id: int) -> ResponseReturnValue:
     version = sent.get("version", 0, type=int)
     try:
         if "action_taken" in sent:
-            visits.follow_up(clinic, actor, visit_id, version=version, note=sent["action_taken"])
-            flash("The alert is cleared.")
+            note, final = sent["action_taken"], "final" in sent
+            due = visits.follow_up(clinic, actor, visit_id, version=version, note=note, final=final).alert_at
+            flash(
+                f"The alert is cleared. It returns at {moment(due)} if nothing changes."
+                if due
+                else "The alert is ended."
+            )
         else:
             visit = visits.move(
                 clinic, actor, visit_id, sent.get("state", ""), version=version, note=sent.get("note", "")
@@ -57,7 +71,7 @@ def change(visit_id: int) -> ResponseReturnValue:
 def handover(visit_id: int) -> ResponseReturnValue:
     clinic = current_clinic()
     visit = visits.get(clinic, current_actor(), visit_id, action="saw a handover summary")
-    return render_template("visits/handover.html", visit=visit, now=clinic.now())
+    return _render("handover", visit, now=clinic.now())
 
 
 @blueprint.route("/close", methods=["GET", "POST"])
@@ -75,22 +89,38 @@ def close(visit_id: int) -> ResponseReturnValue:
             flash(f"Closed. ECode I is {visit.ecode_1}, and ECode II is {visit.ecode_2}.")
             return redirect(url_for(".show", visit_id=visit_id), 303)
     visit, knowledge = visits.get(clinic, actor, visit_id), current_assessor().knowledge
-    values = sent or {"condition": visit.condition, "treatment": visit.treatment}
+    return _render("close", visit, knowledge=knowledge, values=sent or _outcome(visit), errors=errors), status
+
+
+def _outcome(visit: Visit) -> dict[str, str | None]:
+    unlisted = {"diagnosis": visit.diagnosis, "urgency": visit.urgency} if visit.urgency else {}
+    return {"condition": visit.condition, "treatment": visit.treatment, "note": visit.plan, **unlisted}
+
+
+def _render(page: str, visit: Visit, **context: object) -> str:
+    clinic, raised = current_clinic(), [flag["id"] for flag in visit.latest.result["flags"]]
     return render_template(
-        "visits/close.html", visit=visit, knowledge=knowledge, values=values, errors=errors
-    ), status
+        f"visits/{page}.html",
+        visit=visit,
+        on_record=facts.current(visit.patient.facts, clinic.now()),
+        earlier_flags=earlier_flags(visit.assessments, raised),
+        stamp=visits.stamp_of(clinic, visit),
+        **context,
+    )
 
 
 def _visit_page(visit_id: int, errors: dict[str, str]) -> str:
     clinic, actor = current_clinic(), current_actor()
     visit = visits.get(clinic, actor, visit_id)
-    return render_template(
-        "visits/visit.html",
-        visit=visit,
+    return _render(
+        "visit",
+        visit,
         others=visits.others(clinic, actor, visit),
+        similar=[each for each in records.likely_duplicates(clinic, actor, visit.patient_id) if each.strong],
         timeline=timeline(visit),
         moves=states.MOVES[visit.state],
-        alerted=visit.alert_at is not None and visit.alert_at <= clinic.now(),
+        alerted=alerts.is_raised(visit, clinic.now()),
+        may_end_alert=visits.may_end_alert(actor, visit),
         may_close=actor.may(Permission.CLOSE_VISITS) and visit.state in states.CLOSABLE,
         errors=errors,
     )

@@ -1,10 +1,10 @@
 import pytest
 
-from eyedesk.clinic import Clinic, Database, audit, queue, settings, staff, tokens
+from eyedesk.clinic import Clinic, Database, queue, settings, staff, tokens
 from eyedesk.clinic.database import data_folder
 from eyedesk.web import create_app
 from eyedesk.web.accounts import greeting
-from tests.clinic.samples import ADMINISTRATOR, NURSE, PASSWORD, employ
+from tests.clinic.samples import ADMINISTRATOR, NURSE, PASSWORD, employ, trail
 from tests.web.staff.desk import Desk
 from tests.web.staff.mishaps import double_click, read_only
 from tests.web.visitor import Visitor
@@ -161,7 +161,7 @@ def test_settings_are_checked_saved_and_audited(desk_of, sqlite_clinic):
     desk.fill(wait_red="0", wait_green="240", time_zone="Asia/Tokyo").press("Save")
     assert settings.current(sqlite_clinic) == settings.Settings(wait_red=0, time_zone="Asia/Tokyo")
     assert desk.value("wait_red") == "0"
-    changed = audit.trail(sqlite_clinic, ADMINISTRATOR)[0]
+    changed = trail(sqlite_clinic)[0]
     assert changed.detail.startswith("wait_red from 5 to 0")
     assert f"{(changed.at.hour + 9) % 24:02}:{changed.at:%M}" in desk.follow("Audit trail").text
 

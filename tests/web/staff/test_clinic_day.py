@@ -3,10 +3,20 @@
 import pytest
 
 from eyedesk import Assessor
-from eyedesk.clinic import queue, search, settings, visits
-from eyedesk.web.current import provide_assessor
+from eyedesk.clinic import queue, search, visits
+from eyedesk.web.current import model_in_use, provide_assessor
 from tests import released
-from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, ORANGE, PASSWORD, RED, WELL, arrive, employ
+from tests.clinic.samples import (
+    GREEN,
+    NURSE,
+    ORANGE,
+    PASSWORD,
+    RED,
+    WELL,
+    arrive,
+    employ,
+    set_up,
+)
 from tests.web.patients import go_through, healthy
 from tests.web.staff.desk import Desk
 
@@ -126,33 +136,6 @@ def test_an_implied_no_does_not_survive_its_branch_opening(nurse, sqlite_clinic)
     assert "pain_on_movement" not in visits.get(sqlite_clinic, NURSE, 1).latest.answers
 
 
-def test_a_second_nurse_is_shown_what_they_would_overwrite(nurse, desk_of, sqlite_clinic):
-    arrive(sqlite_clinic, ORANGE)
-    second = desk_of("nurse", "second")
-    for desk in (nurse, second):
-        desk.open("/staff/visits/1/reassess")
-    nurse.fill(drug_allergies="Penicillin").press("Save")
-    page = second.fill(medicines="Timolol").press("Save", 409)
-    assert page.errors[0].startswith("Test Nurse changed this visit")
-    assert page.texts("//*[@id='conflict']//tbody/tr") == [
-        "Drug allergiesPenicillinnot recorded",
-        "Medicinesnot recordedTimolol",
-    ]
-    page = second.fill(drug_allergies="Penicillin").press("Save")
-    assert "Medicines: Timolol (was not recorded)" in page.text
-
-
-def test_a_new_visit_for_a_known_patient_carries_no_symptom_over(nurse, sqlite_clinic):
-    arrive(
-        sqlite_clinic, RED, examination={"drug_allergies": "Penicillin", "pressure_left": 50}, born="3/2/1960"
-    )
-    nurse.open("/staff/visits/1")
-    nurse.follow("New visit")
-    names = ("drug_allergies", "born", "pressure_left", "q-chemical_splash")
-    assert [nurse.value(name) or "" for name in names] == ["Penicillin", "3/2/1960", "", ""]
-    assert "Other visits" in nurse.press("Save").text
-
-
 def test_the_handover_leads_with_the_red_flags(nurse, sqlite_clinic):
     arrive(sqlite_clinic, RED, examination={"eye": "right", "only_seeing_eye": "yes"})
     page = nurse.open("/staff/visits/1/handover")
@@ -196,12 +179,14 @@ def test_a_clinician_closes_a_visit(desk_of, sqlite_clinic):
 def test_a_patient_hands_in_and_the_nurse_opens_it(
     app, nurse, sqlite_clinic, language, offer, send, no_waiting
 ):
+    set_up(sqlite_clinic, accept_hand_ins=True)
+    model_in_use(app).refresh()
     patient = Desk(app)
     patient.open(f"/?lang={language}")
     advice = patient.post("/questions", patient.fill(chemical_splash="yes").page.fields()).heading
     assert no_waiting in patient.press(offer).text
     assert len(patient.fill(send_name="Test Patient").press(send, 422).errors) == 1
-    assert not queue.current(sqlite_clinic, NURSE).expected
+    assert not queue.current(sqlite_clinic, NURSE).hand_ins
     submission = patient.fill(send_consent="yes").submission(send)
     (code,) = {patient.post(*submission).texts("//*[@class='hand-in-code']")[0] for _ in range(2)}
     assert (patient.page.heading, no_waiting in patient.page.text) == (advice, True)
@@ -212,11 +197,9 @@ def test_a_patient_hands_in_and_the_nurse_opens_it(
     assert nurse.press("Save").heading == "Visit 1: red, waiting"
 
 
-def test_a_clinic_can_decline_hand_ins_and_the_patient_gets_back_to_the_advice(
-    visitor, app, sqlite_clinic, knowledge
-):
-    settings.change(sqlite_clinic, ADMINISTRATOR, settings.Settings(accept_hand_ins=False))
+def test_hand_ins_are_off_until_turned_on_and_the_patient_gets_back_to_the_advice(visitor, app, knowledge):
     result = go_through(visitor, healthy(knowledge, itching="yes")).result
+    assert "Send your answers" not in result.text
     patient = Desk(app)
     assert "Nothing has been sent" in patient.post("/send", result.fields(), 403).text
     assert patient.press("Go back").heading == result.heading

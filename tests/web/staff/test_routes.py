@@ -17,11 +17,11 @@ PRIVATE = "zqprivate"
 @pytest.fixture(autouse=True)
 def patient(sqlite_clinic):
     notes = dict.fromkeys(("note", "medicines", "drug_allergies"), PRIVATE)
-    for _ in range(2):
+    for state in ("seen", "left_unseen"):
         visit = arrive(
             sqlite_clinic, RED, f"Test {PRIVATE}", examination=notes, number=PRIVATE, phone=PRIVATE
         )
-    visits.move(sqlite_clinic, NURSE, visit.id, "left_unseen", version=1, note=PRIVATE)
+        visits.move(sqlite_clinic, NURSE, visit.id, state, version=1, note=PRIVATE)
 
 
 def undeclared(app):
@@ -35,7 +35,7 @@ def walk(app, desk, **fields):
         path = re.sub(r"<(?:any\((\w+))?[^>]*>", lambda part: part[1] or "1", rule.rule)
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
             data = MultiDict({"text": "test", **fields}) if method != "GET" else None
-            with desk.client.open(path, method=method, data=data, query_string={"after": 1}) as response:
+            with desk.client.open(path, method=method, data=data, query_string={"patient": 1}) as response:
                 response.get_data()
             yield f"{method} {rule.rule}", declared_access(app, rule.endpoint), response
 
@@ -101,7 +101,16 @@ def test_only_the_staffs_pages_set_a_cookie(app, nurse):
 
 
 def test_no_link_or_title_holds_a_name(app, nurse):
-    for path in ("queue", "search", "visits/1", "visits/1/handover", "visits/1/reassess", "intake?after=1"):
+    for path in (
+        "queue",
+        "search",
+        "visits/1",
+        "visits/1/handover",
+        "visits/1/reassess",
+        "intake?patient=1",
+        "patients/1",
+        "visits/1/patient",
+    ):
         page = nurse.open(f"/staff/{path}")
         assert PRIVATE in page.response.text
         assert PRIVATE not in " ".join([page.title, *page.root.xpath("//@href | //@action")]).lower()
@@ -111,8 +120,8 @@ def test_no_link_or_title_holds_a_name(app, nurse):
 @pytest.mark.parametrize("junk", ["\x00", "9" * 30, "<b>-1e999²", "ü" * 201])
 def test_nonsense_in_any_form_is_refused_or_shown_as_text(app, desk_of, junk):
     clinician, administrator = desk_of("clinician"), desk_of("administrator")
-    pages = [(clinician, f"visits/{path}") for path in ("1", "2", "1/close", "1/reassess")]
-    pages += [(clinician, path) for path in ("intake", "queue", "search", "password")]
+    pages = [(clinician, f"visits/{path}") for path in ("1", "2", "1/close", "1/reassess", "1/patient")]
+    pages += [(clinician, path) for path in ("intake", "queue", "search", "password", "patients/1")]
     pages += [
         (administrator, f"admin/{path}") for path in ("people", "people/1", "tokens", "settings", "audit")
     ]

@@ -1,9 +1,9 @@
 import pytest
 
-from eyedesk.clinic import audit, displays, visits
+from eyedesk.clinic import displays, visits
 from eyedesk.clinic.tables import Base
 from eyedesk.web import create_app
-from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, RED, arrive
+from tests.clinic.samples import GREEN, NURSE, RED, arrive, trail
 from tests.web.staff.desk import Desk
 from tests.web.staff.mishaps import double_click, read_only
 
@@ -36,8 +36,8 @@ def test_the_wall_shows_levels_waits_and_alerts_but_nobody_and_never_idles_out(w
     visits.move(sqlite_clinic, NURSE, 3, "left_unseen", version=1)
     clock.advance(minutes=20)
     page = wall.open(WALL)
-    assert page.texts("//ol/li") == ["Visit 2 20 min Red Overdue", "Visit 1 20 min Green"]
-    assert page.texts("//section//li") == ["Red Visit 3"]
+    assert page.texts("//ol/li") == ["Visit 2 20 min Red, immediate Overdue", "Visit 1 20 min Green"]
+    assert page.texts("//section//li") == ["Red Visit 3: left unseen"]
     assert not [word for word in ("zq", "1960", "chemical") if word in page.response.text.lower()]
     assert page.root.xpath("//noscript/meta[@http-equiv='refresh']")
 
@@ -72,8 +72,8 @@ def test_a_revoked_display_says_so_and_its_life_is_audited(wall, administrator, 
     wall.open(WALL)
     double_click(administrator, "Revoke")
     assert "has revoked this display" in wall.open(WALL, 403).text
-    trail = [e.action for e in audit.trail(sqlite_clinic, ADMINISTRATOR) if "(Corridor)" in e.detail]
-    assert trail == ["revoked a wall display", "signed in", "added a wall display"]
+    entries = [e.action for e in trail(sqlite_clinic) if "(Corridor)" in e.detail]
+    assert entries == ["revoked a wall display", "signed in", "added a wall display"]
 
 
 def test_a_displays_secrets_are_not_stored(wall, link, sqlite_clinic):

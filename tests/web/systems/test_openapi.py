@@ -26,7 +26,7 @@ def test_the_document_is_valid_and_covers_every_route(app):
     validate(document)
     routes = {rule.endpoint for rule in app.url_map.iter_rules() if rule.rule.startswith("/api/")}
     assert routes - set(operations(app)) == {"openapi.read"}
-    assert len(document["paths"]) == len(operations(app))
+    assert sum(map(len, document["paths"].values())) == len(operations(app))
 
 
 def test_the_answer_schema_follows_the_clinics_own_knowledge(edited_knowledge):

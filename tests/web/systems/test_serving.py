@@ -1,44 +1,19 @@
 """The ways of serving: the demo, several workers, a proxy in front, and the shortcut for assessments."""
 
-import os
 import re
-import subprocess
-import sys
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 import requests
 
-from eyedesk.clinic import Clinic, Database, audit, demo
+from eyedesk.clinic import Clinic, Database, demo
 from eyedesk.clinic.learning import activation, cases
 from eyedesk.errors import InputError
 from eyedesk.web import create_app, proxy
-from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, RED, employ
+from tests.clinic.samples import CLINICIAN, RED, employ, trail
 from tests.learning.models import candidate, close_visits
-
-
-@contextmanager
-def running(*arguments, until, **environment):
-    """Gives the command's address, and what it printed before the line that holds `until`."""
-    command = [sys.executable, "-c", "from eyedesk.cli import main; main()", *arguments, "--port", "0"]
-    inherited = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
-    pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, text=True, env=inherited | environment, **pipes) as server:
-        try:
-            printed = ""
-            while until not in printed:
-                printed += next(server.stdout)
-            yield re.search(r"http://[\d.:]+", printed)[0], printed
-        finally:
-            server.terminate()
-        try:
-            _, complaints = server.communicate(timeout=20)
-        finally:
-            server.kill()
-        assert "Traceback" not in complaints
-        assert "Worker" not in complaints  # gunicorn names one that did not stop cleanly
+from tests.web.serving import running
 
 
 @pytest.fixture
@@ -115,7 +90,7 @@ def test_forwarding_headers_are_believed_only_from_the_proxy(
     assert "Secure" in form.headers["Set-Cookie"]
     fields = {"sign-in-username": "nobody", "sign-in-password": "wrong", "csrf_token": csrf_token(form.text)}
     client.post("/staff/sign-in", data=fields)
-    assert audit.trail(sqlite_clinic, ADMINISTRATOR)[0].detail.endswith(f"from {recorded}")
+    assert trail(sqlite_clinic)[0].detail.endswith(f"from {recorded}")
 
 
 def test_the_shortcut_answers_as_the_view_does_and_opens_no_database(assessor, tmp_path):

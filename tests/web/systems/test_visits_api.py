@@ -1,8 +1,8 @@
 import pytest
 
-from eyedesk.clinic import audit, tokens
+from eyedesk.clinic import tokens
 from eyedesk.web import create_app
-from tests.clinic.samples import ADMINISTRATOR, GREEN, RED, arrive
+from tests.clinic.samples import ADMINISTRATOR, GREEN, RED, arrive, set_up, trail
 
 VISITS = "/api/v1/visits"
 
@@ -30,7 +30,8 @@ def test_a_visit_goes_from_arrival_to_its_outcome_and_is_audited(client, bearer,
 
     client.post(f"{visit}/state", json={"version": 2, "state": "left_unseen"})
     assert len(client.get("/api/v1/queue").json["alerts"]) == 1
-    assert client.post(f"{visit}/follow-up", json={"version": 3, "note": "Phoned"}).json["alert_at"] is None
+    client.post(f"{visit}/follow-up", json={"version": 3, "note": "Phoned"})
+    assert not client.get("/api/v1/queue").json["alerts"]
     client.post(f"{visit}/state", json={"version": 4, "state": "waiting"})
 
     outcome = {"version": 5, "condition": "dry_eye", "treatment": "none"}
@@ -40,9 +41,9 @@ def test_a_visit_goes_from_arrival_to_its_outcome_and_is_audited(client, bearer,
     assert client.get(visit).json == closed
     assert [v["id"] for v in client.post(f"{VISITS}/search", json={"text": "pati"}).json["visits"]] == [1]
 
-    trail = {(entry.actor, entry.action) for entry in audit.trail(sqlite_clinic, ADMINISTRATOR, visit_id=1)}
+    done = {(entry.actor, entry.action) for entry in trail(sqlite_clinic, record="visit 1")}
     actions = ("created a visit", "reassessed a visit", "saw the queue", "saw a visit", "searched")
-    assert {("(token 2)", "closed a visit"), *(("(token 1)", action) for action in actions)} <= trail
+    assert {("(token 2)", "closed a visit"), *(("(token 1)", action) for action in actions)} <= done
 
 
 def test_a_revoked_or_unknown_token_opens_nothing(client, sqlite_clinic):
@@ -74,6 +75,44 @@ def test_no_token_can_go_below_a_red_flag(client, bearer):
     lowered = body(RED, override={"level": "green", "reason": "Looks well"})
     refused = client.post(VISITS, json=lowered, headers=bearer("clinician"))
     assert (refused.status_code, list(refused.json["problems"])) == (400, ["signer"])
+
+
+def test_no_token_can_go_below_a_flag_by_withdrawing_its_answer(client, bearer):
+    client.post(VISITS, json=body(RED))
+    lowered = body(version=1, override={"level": "green", "reason": "Looks well"})
+    refused = client.post(f"{VISITS}/1/assessments", json=lowered, headers=bearer("clinician"))
+    assert (refused.status_code, list(refused.json["problems"])) == (400, ["signer"])
+
+
+def test_a_system_is_told_of_duplicates_and_can_put_them_right(client, bearer):
+    first = client.post(
+        VISITS, json=body(examination={"drug_allergies": "Penicillin", "medicines": "Timolol"})
+    )
+    second = client.post(VISITS, json=body()).json
+    assert [each["patient"]["id"] for each in second["likely_duplicates"]] == [1]
+
+    record = client.post("/api/v1/patients/1/merges", json={"patient_id": 2}).json
+    assert [visit["id"] for visit in record["visits"]] == [2, 1]
+    assert client.get(f"{VISITS}/2").json["assessments"][-1]["examination"]["drug_allergies"] == "Penicillin"
+    allergy, medicine = (
+        f"/api/v1/patients/1/facts/{fact['id']}/withdrawal" for fact in first.json["facts"][:2]
+    )
+    assert client.post(allergy, json={"reason": "Wrong"}, headers=bearer("clinician")).status_code == 403
+    assert "Timolol" not in str(client.post(medicine, json={"reason": "Stopped"}).json["facts"])
+
+    assert len(client.post(f"/api/v1/merges/{record['merges'][0]['id']}/undo").json["visits"]) == 1
+    renamed = client.post("/api/v1/patients/2", json={"name": "Test Renamed"}).json
+    assert (renamed["patient"]["name"], renamed["patient"]["born"]) == ("Test Renamed", "1960-01-31")
+    moved = client.post(
+        f"{VISITS}/2/patient", json={"version": renamed["visits"][0]["version"], "patient_id": 1}
+    )
+    assert moved.json["patient"]["id"] == 1
+
+
+def test_where_staff_write_the_month_first_a_system_must_be_unambiguous(client, sqlite_clinic):
+    set_up(sqlite_clinic, date_order="month_first")
+    refused = client.post(VISITS, json=body() | {"patient": {"name": "Test Patient", "born": "3/2/1960"}})
+    assert "either way round" in refused.json["problems"]["born"]
 
 
 def test_bad_fields_are_named(client):

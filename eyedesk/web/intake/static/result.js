@@ -30,7 +30,8 @@ function showProblems(problems) {
 
 function announce() {
   const flags = [...byId("result").querySelectorAll(".flags strong")].map((flag) => flag.textContent);
-  const words = [`${form().querySelector(".verdict").textContent}.`, ...flags].join(" ");
+  const panels = [...form().querySelectorAll("[data-live] :is(h2, legend)")].map((title) => title.textContent);
+  const words = [`${form().querySelector(".verdict").textContent}.`, ...flags, ...panels].join(" ");
   if (byId("announcement").textContent !== words) byId("announcement").textContent = words;
 }
 
@@ -43,10 +44,21 @@ addEventListener("pointerdown", () => {
   });
 });
 
-async function update() {
+// Left alone if unchanged, so that nothing vanishes under a click. A choice made since the request stands.
+function replace(element, html) {
+  const fresh = parse(html).body;
+  if (fresh.innerHTML.trim() === element.innerHTML.trim()) return;
+  const chosen = [...element.querySelectorAll(":checked")].map((option) => option.id);
+  const focused = element.contains(document.activeElement) && document.activeElement.id;
+  element.replaceChildren(...fresh.childNodes);
+  for (const id of chosen) if (byId(id)) byId(id).checked = true;
+  if (focused) byId(focused)?.focus({ preventScroll: true });
+}
+
+async function update(query) {
   const fields = new FormData(form());
   fields.delete("signer_password");
-  const response = await ask(form().dataset.result, fields);
+  const response = await ask(form().dataset.result + query, fields);
   const wasStale = byId("result").classList.contains("stale");
   byId("result").classList.toggle("stale", !response?.ok);
   if (!response?.ok) {
@@ -56,10 +68,9 @@ async function update() {
   if (wasStale) showTrouble("");
   const result = await response.json();
   await click;
-  const fresh = parse(result.html).body;
-  // Left alone if unchanged, so that a link in it does not vanish under a click.
-  if (fresh.innerHTML.trim() !== byId("result").innerHTML.trim()) byId("result").replaceChildren(...fresh.childNodes);
-  form().elements.shown.value = result.level;
+  for (const [id, html] of Object.entries(result.parts)) replace(byId(id), html);
+  // A level that a colleague has just changed may not have been noticed, so saving asks about it.
+  if (!query) form().elements.shown.value = result.level;
   showProblems(result.problems);
   showOnlyWhatIsNeeded(result.not_needed, result.needs_sign_off);
   announce();
@@ -69,10 +80,17 @@ async function update() {
 let running = Promise.resolve();
 let waiting = null;
 
-export function refresh() {
+const COLLEAGUES_SECONDS = 10;
+
+// A colleague may change the visit or the patient meanwhile. `?auto` keeps no sign-in alive.
+setInterval(() => document.hidden || inTurn("?auto"), COLLEAGUES_SECONDS * 1000);
+
+export const refresh = () => inTurn("");
+
+function inTurn(query) {
   waiting ??= running = running.then(() => {
     waiting = null;
-    return update().catch(() => showTrouble("The level shown is out of date."));
+    return update(query).catch(() => showTrouble("The level shown is out of date."));
   });
   return waiting;
 }

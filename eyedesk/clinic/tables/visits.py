@@ -1,33 +1,13 @@
-"""Patients and their visits."""
+"""Visits and their history."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, Text, text
+from sqlalchemy import ForeignKey, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from eyedesk.clinic.tables.base import NO_REUSE, Base
-
-
-class Patient(Base):
-    __tablename__ = "patients"
-    __table_args__ = NO_REUSE
-    id: Mapped[int] = mapped_column(primary_key=True)
-    name: Mapped[str]
-    born: Mapped[date | None]
-    number: Mapped[str | None] = mapped_column(index=True, unique=True)  # the hospital's own
-    phone: Mapped[str]
-    search_text: Mapped[str]
-    search_keys: Mapped[list["SearchKey"]] = relationship(cascade="all, delete-orphan", passive_deletes=True)
-
-
-class SearchKey(Base):
-    __tablename__ = "search_keys"
-    # Compared byte by byte, so that the keys with one prefix lie together in the index.
-    key: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"), primary_key=True)
-    patient_id: Mapped[int] = mapped_column(
-        ForeignKey("patients.id", ondelete="CASCADE"), primary_key=True, index=True
-    )
+from eyedesk.clinic.tables.patients import Patient
 
 
 def _sparse_index(column: str, *, unique: bool = False) -> Index:
@@ -36,13 +16,14 @@ def _sparse_index(column: str, *, unique: bool = False) -> Index:
 
 
 class Visit(Base):
-    """`level`, `eye` and `summary` repeat the latest assessment, so that lists need not open it."""
+    """The record is its `assessments` and `events`. The columns sum them up, so that lists open neither."""
 
     __tablename__ = "visits"
     __table_args__ = (
         Index("ix_visits_state", "state", "id"),
         _sparse_index("alert_at"),
         _sparse_index("code", unique=True),
+        _sparse_index("unclaimed_since"),
         NO_REUSE,
     )
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -50,18 +31,24 @@ class Visit(Base):
     version: Mapped[int]
     state: Mapped[str]
     level: Mapped[str]
+    immediate: Mapped[bool] = mapped_column(default=False, server_default=false())
+    age: Mapped[float | None]
     eye: Mapped[str | None]
     summary: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(index=True)
-    arrived_at: Mapped[datetime | None]
-    seen_at: Mapped[datetime | None]
+    arrived_at: Mapped[datetime | None]  # for the first time
+    seen_at: Mapped[datetime | None]  # for the first time
+    waiting_since: Mapped[datetime | None]  # the start of the latest wait
     closed_at: Mapped[datetime | None]
     alert_at: Mapped[datetime | None]  # from when staff are alerted, unless something happens first
     code: Mapped[str | None]  # of a self-triage that the patient handed in
     consented_at: Mapped[datetime | None]
+    unclaimed_since: Mapped[datetime | None]  # until staff have met, assessed or booked its sender
     condition: Mapped[str | None]
     diagnosis: Mapped[str | None]  # in words
+    urgency: Mapped[str | None]  # of a diagnosis that is not listed
     treatment: Mapped[str | None]
+    plan: Mapped[str | None]
     ecode_1: Mapped[str | None]
     ecode_2: Mapped[str | None]
 
@@ -75,17 +62,23 @@ class Visit(Base):
 
 
 class StoredAssessment(Base):
-    """Never changed once saved. `recommended` is what eyedesk said, and `level` is what was decided."""
+    """Never changed once saved. `recommended` is what eyedesk said, and `level` is what was decided.
+
+    `answers` and `examination` are what was assessed. `entered` has both in one, as they were typed, without
+    what the patient's record added; the first release did not keep it.
+    """
 
     __tablename__ = "assessments"
     id: Mapped[int] = mapped_column(primary_key=True)
     visit_id: Mapped[int] = mapped_column(ForeignKey("visits.id", ondelete="CASCADE"), index=True)
+    version: Mapped[int] = mapped_column(server_default="0")  # of the visit, once this was saved
     request_key: Mapped[str] = mapped_column(index=True, unique=True)
     request_digest: Mapped[str]
     at: Mapped[datetime]
     by: Mapped[str]
     answers: Mapped[dict[str, Any]]
     examination: Mapped[dict[str, Any]]
+    entered: Mapped[dict[str, Any] | None]
     result: Mapped[dict[str, Any]]
     triage_model: Mapped[str]
     diagnosis_model: Mapped[str]
@@ -99,11 +92,12 @@ class StoredAssessment(Base):
 
 
 class VisitEvent(Base):
-    """A change of state (`kind` is the new state), `followed_up` for an alert, or `details_corrected`."""
+    """Never changed once saved. `kind` is the state that the visit entered, or a `states.OtherEvent`."""
 
     __tablename__ = "visit_events"
     id: Mapped[int] = mapped_column(primary_key=True)
     visit_id: Mapped[int] = mapped_column(ForeignKey("visits.id", ondelete="CASCADE"), index=True)
+    version: Mapped[int] = mapped_column(server_default="0")
     at: Mapped[datetime]
     by: Mapped[str]
     kind: Mapped[str]

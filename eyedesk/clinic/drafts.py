@@ -1,0 +1,98 @@
+"""What an intake would come to: whose it is, which visit it joins, and its level. Nothing is changed.
+
+The live result and the save both come through here, so they cannot disagree.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+from sqlalchemy import and_, or_, select
+from sqlalchemy.orm import Session
+
+from eyedesk.clinic import audit, visits
+from eyedesk.clinic.context import Clinic
+from eyedesk.clinic.decisions import History
+from eyedesk.clinic.intake import Evaluation, Findings, Intake, as_findings, entered_in, evaluate
+from eyedesk.clinic.patients import facts
+from eyedesk.clinic.patients.identity import Likeness, Recognition, likely_duplicates, recognise
+from eyedesk.clinic.roles import Actor, Permission
+from eyedesk.clinic.tables import Fact, Patient, Visit
+
+EXPECTED_FOR = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`visit` is the one to add to, if any. `corrected` are its own facts that this intake withdraws."""
+
+    clinic: Clinic
+    recognition: Recognition
+    visit: Visit | None
+    entered: Findings
+    born: date | None
+    on_record: list[Fact]
+    corrected: list[Fact]
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        """Raises `FieldError` while there is nothing to assess."""
+        return evaluate(self.clinic, self.entered, self.born, self.on_record)
+
+    @property
+    def history(self) -> History:
+        return self.visit.assessments if self.visit else ()
+
+
+def draft(clinic: Clinic, session: Session, intake: Intake, visit: Visit | None = None) -> Draft:
+    """Work out a new intake or, given the `visit`, a reassessment."""
+    entered, now = as_findings(clinic.assessor(), intake.answers, intake.examination), clinic.now()
+    recognition = recognise(session, intake, entered.get("age"), now, visit)
+    patient = recognition.patient
+    recorded, corrected = list(patient.facts) if patient else [], []
+    if visit:
+        own = [fact for fact in visit.patient.facts if fact.visit_id == visit.id]
+        corrected = facts.corrected(own, entered_in(visit.latest, visit.patient.born), entered)
+        recorded = [fact for fact in dict.fromkeys([*recorded, *own]) if fact not in corrected]
+    elif patient and (visit := _visit_under_way(session, patient, now)):
+        entered = _added_to(entered_in(visit.latest, patient.born), entered)
+    born = recognition.changes.get("born", patient.born) if patient else intake.patient.born
+    return Draft(clinic, recognition, visit, entered, born, facts.current(recorded, now), corrected)
+
+
+def look_ahead(
+    clinic: Clinic, actor: Actor, intake: Intake, visit_id: int | None = None
+) -> tuple[Draft, list[Likeness]]:
+    """Work out an intake that is still being typed, with the known patients whom it may be for."""
+    actor.require(Permission.TRIAGE)
+    with clinic.database.reading(snapshot=True) as session:
+        visit = None if visit_id is None else visits.load(session, visit_id)
+        drafted, own = draft(clinic, session, intake, visit), visit.patient if visit else None
+        offered = likely_duplicates(
+            session, intake.patient, drafted.entered.get("age"), clinic.now(), but=own
+        )
+    audit_offered(clinic, actor, offered)
+    if (patient := drafted.recognition.patient) and patient is not own:
+        audit.record_sight(clinic, actor, "saw a patient's facts", patient=patient)
+    return drafted, offered
+
+
+def audit_offered(clinic: Clinic, actor: Actor, offered: Sequence[Likeness]) -> None:
+    if offered:
+        audit.record_ids(clinic, actor, "saw similar patients", (e.patient.id for e in offered), "patients")
+
+
+def _visit_under_way(session: Session, patient: Patient, now: datetime) -> Visit | None:
+    """Find the visit where a patient is waiting, expected or being chased, so that they have only one."""
+    recent = Visit.created_at > now - EXPECTED_FOR
+    awaited = or_(Visit.state == "expected", Visit.alert_at.is_not(None))
+    query = select(Visit.id).filter_by(patient_id=patient.id)
+    query = query.where(or_(Visit.state == "waiting", and_(recent, awaited)))
+    visit_id = session.scalar(query.order_by((Visit.state == "waiting").desc(), Visit.id.desc()).limit(1))
+    return visits.load(session, visit_id) if visit_id else None
+
+
+def _added_to(earlier: Findings, later: Findings) -> Findings:
+    lines = dict.fromkeys(line for each in (earlier, later) for line in each.get("note", "").splitlines())
+    return earlier | later | ({"note": "\n".join(lines)} if lines else {})

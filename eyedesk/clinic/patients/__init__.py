@@ -1,0 +1,1 @@
+"""Who a patient is, and what stays true of them from one visit to the next."""

@@ -1,0 +1,114 @@
+"""Puts right who is who: moves a visit to another patient, merges two records, and undoes a merge."""
+
+from sqlalchemy import select
+
+from eyedesk.clinic import audit, visits
+from eyedesk.clinic.assessments import reconsider
+from eyedesk.clinic.context import Clinic
+from eyedesk.clinic.errors import NotFound
+from eyedesk.clinic.patients import filing, register
+from eyedesk.clinic.patients.details import PatientDetails, details_of
+from eyedesk.clinic.roles import Actor, Permission
+from eyedesk.clinic.tables import LARGEST_ID, Merge, Visit
+from eyedesk.errors import FieldError, InputError
+
+
+def move_visit(
+    clinic: Clinic, actor: Actor, visit_id: int, to: int | PatientDetails, *, version: int
+) -> Visit:
+    """Move a visit, open or closed, to the patient with this id or to a new one with these details."""
+    actor.require(Permission.TRIAGE)
+    with visits.changing(clinic) as session:
+        visit = visits.load(session, visit_id)
+        right = register.load(session, to) if isinstance(to, int) else to
+        just_moved = any(e.kind == "refiled" and e.version == version + 1 for e in visit.events)
+        if right is visit.patient or (just_moved and dict(details_of(visit.patient)) == _typed(to)):
+            return visit  # the button was pressed twice
+        visits.advance(visit, version)
+        if isinstance(to, PatientDetails):
+            register.take_back_changes(session, visit)  # the number may have been typed through this visit
+            if holder := register.holder_of(session, to.number):
+                raise FieldError(number=f"this number belongs to patient {holder.id}")
+        wrong = filing.refile(clinic, session, actor, visit, right)
+        for patient in filter(None, (wrong, visit.patient)):
+            reconsider(clinic, session, actor, patient)
+        return visit
+
+
+def merge(clinic: Clinic, actor: Actor, kept_id: int, absorbed_id: int) -> None:
+    """Give one record the other's visits and facts, and any detail that it lacks."""
+    actor.require(Permission.TRIAGE)
+    with visits.changing(clinic) as session:
+        kept, absorbed = register.load(session, kept_id), register.load(session, absorbed_id)
+        if kept is absorbed:
+            return  # the button was pressed twice, or a colleague has done it
+        if absorbed.id != absorbed_id or kept.id != kept_id:
+            raise InputError("One of these records has just been merged with another. Look at them again.")
+        theirs = session.scalars(select(Visit).filter_by(patient_id=absorbed.id)).all()
+        for visit in theirs:
+            visit.version += 1
+            filing.transfer(clinic, actor, visit, kept, "Two records of this patient were merged.")
+        loose_facts = list(absorbed.facts)
+        for fact in loose_facts:
+            fact.patient = kept
+        taken = {name: value for name, value in details_of(absorbed) if value and not getattr(kept, name)}
+        if "number" in taken:
+            absorbed.number = None
+            session.flush()  # no two records may hold it at once
+        register.set_details(kept, taken)
+        session.add(
+            Merge(
+                kept_id=kept.id,
+                absorbed=absorbed,
+                visit_ids=[visit.id for visit in theirs],
+                fact_ids=[fact.id for fact in loose_facts],
+                taken={name: register.as_text(value) for name, value in taken.items()},
+                at=clinic.now(),
+                by=actor.name,
+            )
+        )
+        register.reindex(session, kept)
+        register.unindex(absorbed)
+        for patient, detail in (
+            (kept, f"took in patient {absorbed.id}"),
+            (absorbed, f"into patient {kept.id}"),
+        ):
+            audit.record(clinic, session, actor, "merged two records", detail, patient=patient)
+        reconsider(clinic, session, actor, kept)
+
+
+def undo(clinic: Clinic, actor: Actor, merge_id: int) -> Merge:
+    """Give the absorbed record back what it had. Visits made since the merge stay where they are."""
+    actor.require(Permission.TRIAGE)
+    with visits.changing(clinic) as session:
+        done = session.get(Merge, merge_id) if abs(merge_id) <= LARGEST_ID else None
+        if done is None:
+            raise NotFound("There is no such merge.")
+        if done.undone_at:
+            return done
+        kept, absorbed = register.load(session, done.kept_id), done.absorbed
+        if kept.id != done.kept_id:
+            raise InputError(
+                f"That record has since been merged into patient {kept.id}. Undo that merge first."
+            )
+        done.undone_at, done.undone_by = clinic.now(), actor.name
+        theirs = select(Visit).where(Visit.patient_id == kept.id, Visit.id.in_(done.visit_ids))
+        for visit in session.scalars(theirs).all():
+            visit.version += 1
+            register.take_back_changes(session, visit)
+            filing.transfer(clinic, actor, visit, absorbed, "A merge of two records was undone.")
+        for fact in [fact for fact in kept.facts if fact.id in done.fact_ids]:
+            fact.patient = absorbed
+        for name, value in done.taken.items():
+            register.put_back(session, kept, name, value, "")
+        session.flush()
+        register.put_back(session, absorbed, "number", "", done.taken.get("number", ""))
+        for patient, other in ((kept, absorbed), (absorbed, kept)):
+            register.reindex(session, patient)
+            audit.record(clinic, session, actor, "undid a merge", f"with patient {other.id}", patient=patient)
+            reconsider(clinic, session, actor, patient)
+        return done
+
+
+def _typed(to: int | PatientDetails) -> dict[str, object] | None:
+    return dict(to) if isinstance(to, PatientDetails) else None
