@@ -1,9 +1,9 @@
-"""Times the queue and search pages with a million stored visits against a thousand.
+"""Times the staff's pages with a million stored visits against a thousand.
 
     python -m benchmarks.clinic_scale [--database sqlite|postgres]
 
 Both clinics have the same day in progress. Each past visit has its own simulated patient, search keys, an
-audit entry and an assessment. The assessment's JSON, which neither page reads, is left empty.
+allergy, an audit entry, two events and an assessment. Its JSON, which no timed page reads, is empty.
 """
 
 import random
@@ -19,13 +19,13 @@ from typing import Any
 import click
 from sqlalchemy import Connection, text
 
-from eyedesk.clinic import Clinic, Database, visits
+from eyedesk.clinic import Clinic, Database, staff, visits
 from eyedesk.clinic.assessments import create_visit
-from eyedesk.clinic.intake import PatientDetails
-from eyedesk.clinic.patients import search_terms
+from eyedesk.clinic.patients import index
+from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.web import create_app
 from tests.clinic.postgres import Postgres
-from tests.clinic.samples import GREEN, NURSE, ORANGE, employ, intake
+from tests.clinic.samples import GREEN, NURSE, ORANGE, PASSWORD, employ, intake
 from tests.web.staff.desk import Desk
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
@@ -75,7 +75,8 @@ def fill(clinic: Clinic, size: int) -> None:
             people, keys, past = [], [], []
             for id in range(first, min(first + _BATCH, size + 1)):
                 patient = next(patients)
-                search_text, own_keys = search_terms(patient)
+                own_keys = index.keys_of([patient])
+                search_text = index.search_text(own_keys)
                 people.append((id, patient.name, str(patient.born), patient.number, "", search_text))
                 keys += [(key, id) for key in own_keys]
                 at = f"{start + id * step:%Y-%m-%d %H:%M:%S.%f}"
@@ -91,6 +92,12 @@ def fill(clinic: Clinic, size: int) -> None:
         for statement in (
             """INSERT INTO audit_trail (at, actor, action, visit_id, patient_id, detail)
                SELECT created_at, 'earlier', 'created a visit', id, id, '' FROM visits""",
+            """INSERT INTO facts (patient_id, visit_id, name, value, at, "by")
+               SELECT id, id, 'drug_allergies', 'Penicillin', created_at, '' FROM visits""",
+            """INSERT INTO visit_events (visit_id, at, "by", kind, note)
+               SELECT id, created_at, '', 'waiting', '' FROM visits""",
+            """INSERT INTO visit_events (visit_id, at, "by", kind, note)
+               SELECT id, created_at, '', state, '' FROM visits""",
             """INSERT INTO assessments (visit_id, request_key, request_digest, at, "by", answers,
                  examination, result, triage_model, diagnosis_model, knowledge_version, examination_version,
                  recommended, level, basis, reason)
@@ -107,7 +114,7 @@ def fill(clinic: Clinic, size: int) -> None:
 
 
 def start_the_day(clinic: Clinic) -> Desk:
-    """Twenty waiting, five expected and thirty seen, and a nurse signed in."""
+    """Twenty waiting, five expected and thirty seen, and a nurse who is also an administrator signed in."""
     for number in range(55):
         today = intake(ORANGE if number % 3 else GREEN, f"Today {number}")
         visit = create_visit(clinic, NURSE, today, state="expected" if number < 5 else "waiting")
@@ -115,7 +122,8 @@ def start_the_day(clinic: Clinic) -> Desk:
             visits.move(clinic, NURSE, visit.id, "seen", version=1)
     desk = Desk(create_app(clinic.assessor(), {"CLINIC": clinic}))
     desk.open("/staff")
-    desk.sign_in(employ(clinic, "nurse").handle)
+    employ(clinic, "nurse")
+    desk.sign_in(staff.choose_password(clinic, staff.recover_administrator(clinic, "nurse"), PASSWORD).handle)
     return desk
 
 
@@ -127,6 +135,14 @@ def pages(desk: Desk) -> dict[str, Callable[[], Any]]:
             "/staff/search", data={"csrf_token": token, "text": words, "state": state}
         )
 
+    def intake_result(**typed: str) -> Callable[[], Any]:
+        return lambda: desk.client.post("/staff/intake/result", data={"csrf_token": token, **typed})
+
+    def audit(**wanted: str) -> Callable[[], Any]:
+        return lambda: desk.client.post("/staff/admin/audit", data={"csrf_token": token, **wanted})
+
+    common = f"{GIVEN[0][0]} {SURNAMES[0][0]}"
+    today = desk.page.root.xpath("//tbody//a/@href")[0].rpartition("/")[2]
     return {
         "Queue": lambda: desk.client.get("/staff/queue"),
         "Search: today's patient": search("today 7"),
@@ -134,10 +150,17 @@ def pages(desk: Desk) -> dict[str, Callable[[], Any]]:
         "Search: date of birth": search(str(old.born)),
         "Search: an old patient's name": search(old.name),
         "Search: commonest surname": search(SURNAMES[0][0]),
-        "Search: commonest full name": search(f"{GIVEN[0][0]} {SURNAMES[0][0]}"),
+        "Search: commonest full name": search(common),
         "Search: one letter": search("b"),
         "Search: no match": search("zzyzx"),
         "Search: all booked": search("", "booked"),
+        "Search: a slip in an old name": search(old.name[:-1] + "x"),
+        "Visit": lambda: desk.client.get(f"/staff/visits/{today}"),
+        "Patient": lambda: desk.client.get("/staff/patients/1"),
+        "Intake: a known number": intake_result(name=old.name, number=old.number),
+        "Intake: commonest name, with a birth date": intake_result(name=common, born=str(old.born)),
+        "Audit: who opened a record": audit(record=old.number, opened_only="yes"),
+        "Audit: and the lists that showed it": audit(record=old.number),
     }
 
 

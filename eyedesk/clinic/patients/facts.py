@@ -74,6 +74,11 @@ def current(recorded: Iterable[Fact], now: datetime) -> list[Fact]:
     return sorted(counted, key=lambda fact: _IN_ORDER.index(fact.name))
 
 
+def of(patient: Patient, now: datetime) -> list[Fact]:
+    """List a patient's facts for showing. A date of birth makes an age that they once gave needless."""
+    return [fact for fact in current(patient.facts, now) if not (fact.name == "age" and patient.born)]
+
+
 def needs_clinician(fact: Fact) -> bool:
     """Whether only a named clinician may withdraw this."""
     return fact.name in _GUARDED and not _is_denial(fact.value)

@@ -40,7 +40,7 @@ def get(clinic: Clinic, actor: Actor, patient_id: int) -> Record:
         record = Record(
             patient,
             identity.age_of(patient, now),
-            facts.current(patient.facts, now),
+            facts.of(patient, now),
             [fact for fact in patient.facts if fact.withdrawn_at],
             session.scalars(select(Visit).filter_by(patient_id=patient.id).order_by(Visit.id.desc())).all(),
             patient.changes[::-1],

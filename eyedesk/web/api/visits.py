@@ -133,7 +133,7 @@ def _key() -> str | None:
 def _whole(visit: tables.Visit) -> Response:
     clinic = current_clinic()
     with clinic.database.reading() as session:  # one that was just saved may lack its patient's facts
-        on_record = facts.current(register.load(session, visit.patient_id).facts, clinic.now())
+        on_record = facts.of(register.load(session, visit.patient_id), clinic.now())
     similar = records.likely_duplicates(clinic, current_actor(), visit.patient_id)
     whole = shapes.Visit.model_validate(visit)
     whole.facts = [shapes.Fact.model_validate(fact) for fact in on_record]

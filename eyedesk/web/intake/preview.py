@@ -9,7 +9,7 @@ from eyedesk.clinic.drafts import Draft, look_ahead
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.intake import Evaluation
 from eyedesk.clinic.patients import facts
-from eyedesk.clinic.patients.identity import Likeness
+from eyedesk.clinic.patients.identity import Likeness, age_of
 from eyedesk.clinic.tables import Fact, Visit
 from eyedesk.errors import FieldError
 from eyedesk.web.intake.form import IntakeForm
@@ -38,6 +38,16 @@ class Preview:
     @property
     def level(self) -> str:
         return self.proposal.level if self.proposal else ""
+
+    @property
+    def patients(self) -> list[Likeness]:
+        """Those to choose among, in an order that choosing does not change, or a double click would miss."""
+        own, chosen = self.visit.patient if self.visit else None, self.draft.recognition.patient
+        listed = {}
+        for patient, reason in ((own, "As it is filed now"), (chosen, "Chosen")):
+            if patient and patient.id not in (*listed, *(each.patient.id for each in self.offered)):
+                listed[patient.id] = Likeness(patient, age_of(patient, current_clinic().now()), reason, False)
+        return [*listed.values(), *self.offered]
 
     @property
     def on_record(self) -> list[Fact]:

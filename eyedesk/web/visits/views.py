@@ -102,7 +102,7 @@ def _render(page: str, visit: Visit, **context: object) -> str:
     return render_template(
         f"visits/{page}.html",
         visit=visit,
-        on_record=facts.current(visit.patient.facts, clinic.now()),
+        on_record=facts.of(visit.patient, clinic.now()),
         earlier_flags=earlier_flags(visit.assessments, raised),
         stamp=visits.stamp_of(clinic, visit),
         **context,

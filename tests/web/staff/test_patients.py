@@ -94,7 +94,7 @@ def test_a_nurse_corrects_a_record_but_cannot_withdraw_an_allergy(nurse, sqlite_
     nurse.fill(reason="Stopped").press("Withdraw it")
     record = records.get(sqlite_clinic, NURSE, 1)
     assert (record.patient.name, str(record.patient.born)) == ("Test Married", "1950-03-13")
-    assert [fact.value for fact in record.facts if fact.name != "age"] == ["Penicillin", "Latex", "retina"]
+    assert [fact.value for fact in record.facts] == ["Penicillin", "Latex", "retina"]
     assert [fact.value for fact in record.patient.facts].count("Latex") == 1
 
 
