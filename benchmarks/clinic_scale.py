@@ -159,8 +159,8 @@ def pages(desk: Desk) -> dict[str, Callable[[], Any]]:
         "Patient": lambda: desk.client.get("/staff/patients/1"),
         "Intake: a known number": intake_result(name=old.name, number=old.number),
         "Intake: commonest name, with a birth date": intake_result(name=common, born=str(old.born)),
-        "Audit: who opened a record": audit(record=old.number, opened_only="yes"),
-        "Audit: and the lists that showed it": audit(record=old.number),
+        "Audit: who opened a record": audit(record=old.number),
+        "Audit: and the lists that showed it": audit(record=old.number, lists="yes"),
     }
 
 

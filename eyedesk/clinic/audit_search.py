@@ -24,13 +24,14 @@ class Filter(Fields):
     """`by` is a username, or the name of a person or a token. `action` is any part of one.
 
     `record` is a hospital number, `visit 33` or `patient 12`. With `lists`, its entries include the queues
-    and searches that showed it. `before` is the id of an entry.
+    and searches that showed it, which means reading all of the trail since it was made.
+    `before` is the id of an entry.
     """
 
     by: Line = ""
     action: Line = ""
     record: Line = ""
-    lists: bool = True
+    lists: bool = False
     since: Date | None = None
     until: Date | None = None
     before: int | None = None

@@ -40,7 +40,9 @@ def close(clinic, visit, condition="dry_eye", treatment="none"):
 
 def trail(clinic, **wanted):
     """Entries of the audit trail, newest first."""
-    return audit_search.search(clinic, ADMINISTRATOR, audit_search.Filter.read(wanted)).entries
+    return audit_search.search(
+        clinic, ADMINISTRATOR, audit_search.Filter.read({"lists": True} | wanted)
+    ).entries
 
 
 def set_up(clinic, **wanted):

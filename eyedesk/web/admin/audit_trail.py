@@ -25,7 +25,7 @@ def audit_trail() -> ResponseReturnValue:
     """A filter is posted, so that no hospital number lands in a URL. A link may name only `by`."""
     sent = request.form or {"by": request.args.get("by", "")}
     typed = {name: value for name in (*_LABELS, "before") if (value := sent.get(name, "").strip())}
-    page, errors, lists = None, {}, "opened_only" not in sent
+    page, errors, lists = None, {}, "lists" in sent
     try:
         wanted = audit_search.Filter.read(typed | {"lists": lists}, current_settings().date_order)
         page = audit_search.search(current_clinic(), current_actor(), wanted)

@@ -71,9 +71,9 @@ def test_an_administrator_learns_who_opened_a_record_from_its_hospital_number(
         return page.texts("//tbody/tr/td[2]")
 
     token = "Records system (token 1)"
-    assert who(record="h 7003") == ["second", "clinician", token, "nurse"]
-    assert who(record="H7003", action="SAW", opened_only="yes") == ["clinician", token]
-    assert who(record="Visit 2") == who(record="2") == ["nurse", "second", "nurse"]
+    assert who(record="h 7003", lists="yes") == ["second", "clinician", token, "nurse"]
+    assert who(record="H7003", action="SAW") == ["clinician", token]
+    assert who(record="Visit 2") == who(record="2") == ["nurse", "nurse"]
     assert who(by="records") == [token]
     today = f"{clock().astimezone():%d %b %Y}"
     assert (who(by="second", since=today, until=today), who(until="1/1/2020")) == (["second"], [])
