@@ -14,7 +14,9 @@ from eyedesk.knowledge.answer_model import RULES
 from eyedesk.knowledge.cases import Cases, Job, simulated_cases
 from eyedesk.knowledge.cohort import OTHER
 from eyedesk.models.folder import Model
+from eyedesk.models.metrics import Estimate
 from eyedesk.models.report import Report, Section, Table, percent
+from eyedesk.models.report.parts import UNDEFINED
 from eyedesk.models.training import Progress, no_progress
 from eyedesk.rules import export
 from eyedesk.triage import training as triage
@@ -23,6 +25,15 @@ SIMULATED_PATIENTS = {"triage": triage.SIMULATED_PATIENTS, "diagnosis": diagnosi
 # Rules learn from this many times as many simulated patients as their network did.
 _RULE_PATIENTS = {"triage": 3, "diagnosis": 1}
 _MOST_RULE_PATIENTS = 450_000
+_MEASURES = {
+    "exact": "Level exact",
+    "same_or_more_urgent": "Level exact or higher",
+    "red_called_red": "Red called red",
+    "sensitivity": "Sensitivity: orange or red called either",
+    "specificity": "Specificity: green or yellow called either",
+    "first": "Diagnosis named first",
+    "first_three": "Diagnosis among the first three",
+}
 
 
 def train_model(
@@ -73,15 +84,24 @@ def train_model(
 
 
 def summarise(model: Model, warnings: Sequence[str] = ()) -> Report:
-    """The figures on a model's card. `eyedesk evaluate` scores it together with the flags."""
+    """Report the held-out figures on a model's card. `eyedesk evaluate` scores it with the flags too."""
     card, figures = model.card, model.card.held_out
-    rows = [(name.replace("_", " "), percent(x)) for name, x in figures.items() if isinstance(x, float)]
+    rows = [(label, *_share(figures[name])) for name, label in _MEASURES.items() if name in figures]
+    header = ("Measure", "Share", "95% interval", "Count")
+    if figures["simulated"]:
+        warnings = [*warnings, "Scores on simulated patients show nothing about real ones."]
     caption = f"The network alone, on {figures['rows']:,} held-out {'simulated ' * figures['simulated']}rows"
     return Report(
         f"A {card.job} model",
         {"Model": model.name, "Trained on": str(card.origin)},
         warnings,
-        [Section("Held-out scores", [Table(caption, ("Measure", "Result"), rows)])],
+        [Section("Held-out scores", [Table(caption, header, rows)])],
         DISCLAIMER,
         figures,
     )
+
+
+def _share(figure: dict[str, Any] | float) -> tuple[str, str, str]:
+    """A share, its interval and its count. Older cards, the bundled ones among them, hold only the share."""
+    cell = percent(Estimate(**figure) if isinstance(figure, dict) else figure)
+    return cell.figure, f"{cell.interval}%" if cell.interval else UNDEFINED, cell.counts or UNDEFINED

@@ -56,7 +56,7 @@ def models() -> None:
 @models.command("list", epilog=_EPILOG)
 @with_assessor
 def list_models(assessor: "Assessor") -> None:
-    """Show the model in use, and the candidates."""
+    """Show the models in use, and the candidates with whatever barred them."""
     from eyedesk.clinic.learning import activation
     from eyedesk.clinic.roles import COMMAND_LINE
     from eyedesk.clinic.trainings import tool_models
@@ -70,6 +70,10 @@ def list_models(assessor: "Assessor") -> None:
         click.echo(
             f"{candidate.name}  trained {candidate.trained_at:%Y-%m-%d %H:%M} UTC on {candidate.origin}"
         )
+        if candidate.objections:
+            click.echo(f"  Barred when last compared. {candidate.objections}")
+        elif candidate.objections is None:
+            click.echo(f"  To see whether it is barred: eyedesk models compare {candidate.name}")
 
 
 @models.command(epilog=_EPILOG)
@@ -125,7 +129,8 @@ def withdraw(name: str) -> None:
     from eyedesk.clinic.roles import COMMAND_LINE
     from eyedesk.clinic.trainings import tool_models
 
-    tool_models.withdraw(open_clinic(), COMMAND_LINE, name)
+    if not tool_models.withdraw(open_clinic(), COMMAND_LINE, name):
+        raise InputError(f"{name} is not in use.")
     click.echo(f"{name} is no longer in use.")
 
 

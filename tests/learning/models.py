@@ -8,7 +8,7 @@ from onnx import helper, numpy_helper
 
 from eyedesk.clinic.learning.retraining import add_candidate
 from eyedesk.clinic.outcomes import Outcome, close_visit
-from eyedesk.models.folder import NETWORK, Model
+from eyedesk.models.folder import NETWORK, Card, Model, Origin, pack_arrays
 from tests.clinic.fixtures import bundled_assessor
 from tests.clinic.samples import CLINICIAN, GREEN, RED, arrive
 
@@ -28,6 +28,11 @@ def leaning(red):
 def candidate(clinic, red):
     add_candidate(clinic, CLINICIAN, leaning(red))
     return leaning(red).name
+
+
+def lens_model(lens, weight=1.0):
+    card = Card(job="iol", subject=lens, origin=Origin(simulated_rows=1), seed=0)
+    return Model(card, {"weights.npz": pack_arrays({"weight": weight})})
 
 
 def close(clinic, visit, condition="dry_eye", treatment="none"):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from eyedesk.assessment import Assessor
@@ -15,7 +15,7 @@ from eyedesk.clinic.fields import printable
 from eyedesk.clinic.learning import cases
 from eyedesk.clinic.learning.comparison import Comparison, compare
 from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import Activation, Candidate, StoredAssessment
+from eyedesk.clinic.tables import LARGEST_ID, Activation, Candidate, StoredAssessment, Training
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model
 
@@ -24,6 +24,10 @@ _MOST_LISTED = 50
 
 class Barred(InputError):
     """The candidate may not be activated."""
+
+
+class Outdated(InputError):
+    """The model in use is no longer the one that the user saw."""
 
 
 @dataclass(frozen=True)
@@ -65,29 +69,48 @@ def history(clinic: Clinic, actor: Actor) -> History:
 
 
 def review(clinic: Clinic, actor: Actor, installed: Assessor, name: str) -> Comparison:
-    """Always worked out afresh: the current model, the knowledge and the outcomes may all have changed."""
+    """Compare a candidate with the model in use, and note the verdict for the lists that show it.
+
+    It is always worked out afresh: the current model, the knowledge and the outcomes may all have changed.
+    """
     actor.require(Permission.CHOOSE_MODEL)
     with clinic.database.reading(snapshot=True) as session:
-        if session.get(Candidate, name := printable(name)) is None:
+        if (listed := session.get(Candidate, name := printable(name))) is None:
             raise NotFound("There is no such candidate.")
         current = current_assessor(session, installed)
         candidate = with_model(installed, archive.model(session, name, "triage"))
         held_out = {ecode: cases.held_out(session, current, ecode) for ecode in (1, 2)}
         mismatch = _mismatch(session, current)
     comparison = compare(current, candidate, held_out)
-    return replace(comparison, objections=(*comparison.objections, *mismatch))
+    comparison = replace(comparison, objections=(*comparison.objections, *mismatch))
+    objections = " ".join(comparison.objections)
+    if name != comparison.current and objections != listed.objections:
+        with clinic.database.writing() as session:
+            session.execute(update(Candidate).filter_by(name=name).values(objections=objections))
+            session.execute(update(Training).filter_by(model=name).values(problem=objections))
+    return comparison
 
 
-def activate(clinic: Clinic, actor: Actor, installed: Assessor, name: str) -> Comparison:
-    """Raises `Barred` if there is any objection. Nothing overrules one."""
+def activate(
+    clinic: Clinic, actor: Actor, installed: Assessor, name: str, in_place_of: str | None = None
+) -> Comparison:
+    """Put a candidate to use. `in_place_of` is the model that the user saw it compared with.
+
+    Raises `Barred` if there is any objection. Nothing overrules one.
+    """
     comparison = review(clinic, actor, installed, name)
     name = comparison.candidate
     if comparison.current == name:  # the button was pressed twice
         return comparison
+    if in_place_of not in (None, comparison.current):
+        raise Outdated("The model in use has changed since you looked. Nothing was activated.")
     with clinic.database.writing() as session:
         hold(session, "models")
         standing, objections = active(session), comparison.objections
-        if (standing.model if standing else installed.triage.name) != comparison.current:
+        in_use = standing.model if standing else installed.triage.name
+        if in_use == name:  # the first of two presses finished during this comparison
+            return comparison
+        if in_use != comparison.current:
             objections = ("The model in use changed during the comparison. Compare them again.",)
         if objections:
             audit.record(clinic, session, actor, "was refused an activation", name)
@@ -110,15 +133,22 @@ def activate(clinic: Clinic, actor: Actor, installed: Assessor, name: str) -> Co
 
 
 def undo(clinic: Clinic, actor: Actor, activation_id: int | None = None) -> Activation:
-    """Go back to the model that was in use before. `activation_id` is the one that the user saw."""
+    """Go back to the model that was in use before.
+
+    `activation_id` is the one that the user saw. Undoing it a second time changes nothing.
+    """
     actor.require(Permission.CHOOSE_MODEL)
     with clinic.database.writing() as session:
         hold(session, "models")
         standing = active(session)
+        if activation_id is not None and activation_id != (standing and standing.id):
+            seen = session.get(Activation, activation_id) if 0 < activation_id <= LARGEST_ID else None
+            # If its model has been activated again since, "it is no longer in use" would be untrue.
+            if seen and seen.undone_at and seen.model != (standing and standing.model):
+                return seen
+            raise Outdated("The model in use has changed since you looked. Nothing was undone.")
         if standing is None:
             raise InputError("There is no activation to undo. The installed model is in use.")
-        if activation_id not in (None, standing.id):
-            raise InputError("The model in use has changed since you looked. Nothing was undone.")
         standing.undone_at, standing.undone_by = clinic.now(), actor.name
         audit.record(
             clinic, session, actor, "undid an activation", f"{standing.model}, back to {standing.replaced}"

@@ -19,12 +19,17 @@ class Archived(Base):
 
 
 class Candidate(Base):
-    """A triage model retrained on this clinic's visits."""
+    """A triage model retrained on this clinic's visits.
+
+    `objections` barred it at its last comparison: empty if it passed, and None before the first. They are
+    only for showing, because an activation compares it again.
+    """
 
     __tablename__ = "candidates"
     name: Mapped[str] = mapped_column(ForeignKey("archive.name"), primary_key=True)
     trained_at: Mapped[datetime]
     origin: Mapped[str]
+    objections: Mapped[str | None]
 
 
 class Activation(Base):
@@ -42,13 +47,17 @@ class Activation(Base):
 
 
 class Training(Base):
-    """`problem` says why it failed or, if it is done, why its model must not be used. `report` is a page."""
+    """`problem` says why it failed or, if it is done, why its model must not be used. `report` is a page.
+
+    A deleted training keeps an emptied row. SQLite would otherwise give its id to the next one, which a
+    page left open would then stop or delete.
+    """
 
     __tablename__ = "trainings"
     id: Mapped[int] = mapped_column(primary_key=True)
     job: Mapped[str]
     by: Mapped[str]
-    state: Mapped[str]  # running, done or failed
+    state: Mapped[str]  # running, done, failed or deleted
     started_at: Mapped[datetime]
     heard_at: Mapped[datetime]
     stage: Mapped[str] = mapped_column(default="Starting")
@@ -59,6 +68,7 @@ class Training(Base):
     subject: Mapped[str] = mapped_column(default="")
     origin: Mapped[str] = mapped_column(default="")
     report: Mapped[str] = mapped_column(default="", deferred=True)
+    form_key: Mapped[str | None]  # recognises the form that started it, if that is sent again
 
 
 class ToolModel(Base):

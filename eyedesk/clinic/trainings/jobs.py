@@ -2,18 +2,22 @@
 
 import zipfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from eyedesk.assessment import Assessor
 from eyedesk.clinic.context import Clinic
+from eyedesk.clinic.learning.comparison import MEASURES, Comparison
 from eyedesk.clinic.roles import Actor
 from eyedesk.errors import InputError
 from eyedesk.fields import Field
 from eyedesk.knowledge import Knowledge
 from eyedesk.models.training import Progress, Trained
+
+if TYPE_CHECKING:
+    from eyedesk.models.report import Report
 
 TABLES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt")
 MAX_UNZIPPED_BYTES = 1_000_000_000
@@ -56,7 +60,33 @@ def _triage(order: Order) -> Trained:
     )
     with order.clinic.database.reading() as session:
         model = archive.model(session, compared.candidate, "triage")
-    return Trained(model, summarise(model), " ".join(compared.objections))
+    return Trained(model, _with_comparison(summarise(model), compared), " ".join(compared.objections))
+
+
+def _with_comparison(report: "Report", compared: Comparison) -> "Report":
+    """Put the gate's verdict, and the counts behind it, ahead of a candidate's own scores."""
+    from eyedesk.models.report import Section, Table
+
+    tables = [
+        Table(
+            f"{trial.cases.capitalize()}, by the {trial.judged_by}: "
+            f"{trial.size:,} cases, with {trial.emergencies:,} emergencies",
+            ("Cases", "Model in use", "Candidate"),
+            [
+                (label, f"{getattr(trial.current, measure):,}", f"{getattr(trial.candidate, measure):,}")
+                for measure, label in MEASURES.items()
+            ],
+        )
+        for trial in compared.trials
+    ]
+    dated = f"This is how it compared with {compared.current} when it was trained. Activation compares again."
+    report = replace(
+        report, sections=[Section("Against the model in use", [dated, *tables]), *report.sections]
+    )
+    if not compared.objections:
+        return report
+    bar = " ".join(["This candidate was barred from use.", *compared.objections])
+    return replace(report, title="A barred triage model", warnings=[bar, *report.warnings])
 
 
 def _diagnosis(order: Order) -> Trained:

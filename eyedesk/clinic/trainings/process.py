@@ -1,5 +1,6 @@
 """Runs a training in a process of its own, so that it can neither slow nor crash the server."""
 
+import hashlib
 import json
 import logging
 import os
@@ -42,8 +43,12 @@ def start(
     job: str,
     typed: Mapping[str, str],
     upload: tuple[str, IO[bytes]] | None,
+    form_id: str = "",
 ) -> int:
-    """`upload` is a file's name and content. It is kept, privately, only while the training runs."""
+    """Start a training and return its id, or the id of the one that the same form has already started.
+
+    `upload` is a file's name and content. It is kept, privately, only while the training runs.
+    """
     actor.require(Permission.TRAIN)
     wanted = JOBS[job]
     extras.require(wanted.extra)
@@ -51,7 +56,10 @@ def start(
     name = re.sub(r"[^\w .-]", "_", upload[0])[-60:] if upload else ""
     if wanted.takes and Path(name).suffix.lower() not in wanted.takes:
         raise FieldError(file=f"choose a file whose name ends in {' or '.join(wanted.takes[:2])}")
-    training_id = records.begin(clinic, actor, job)
+    try:
+        training_id = records.begin(clinic, actor, job, _form_key(form_id, job, options, upload))
+    except records.AlreadyStarted as earlier:
+        return earlier.training_id
     prefix = f"eyedesk-training-{digest(str(clinic.database))[:8]}-"
     # This clinic has no other training under way, so any such folder is left from a crash.
     for stale in Path(gettempdir()).glob(f"{prefix}*"):
@@ -77,6 +85,20 @@ def start(
 
     threading.Thread(target=watch, name="training", daemon=True).start()
     return training_id
+
+
+def _form_key(
+    form_id: str, job: str, options: Mapping[str, Any], upload: tuple[str, IO[bytes]] | None
+) -> str | None:
+    """Covers what the form held too: after Back, the same form with a corrected file is a new training."""
+    if not form_id:
+        return None
+    key = hashlib.sha256(json.dumps([form_id, job, options]).encode())
+    if upload:
+        while block := upload[1].read(1 << 20):
+            key.update(block)
+        upload[1].seek(0)
+    return key.hexdigest()
 
 
 def _write_out(installed: Assessor, folder: Path) -> None:

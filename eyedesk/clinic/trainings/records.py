@@ -22,19 +22,33 @@ SILENCE = timedelta(minutes=2)  # after which a training's process is taken to h
 DIED = "The training stopped unexpectedly; the server may have restarted or run out of memory. Try again."
 
 
+class Refused(InputError):
+    """A training or its model is not in a state that allows this. Nothing was changed."""
+
+
+class AlreadyStarted(Exception):
+    """The same form was sent before, and started this training."""
+
+    def __init__(self, training_id: int) -> None:
+        self.training_id = training_id
+
+
 def new(clinic: Clinic, actor: Actor, job: str) -> Training:
     return Training(job=job, by=actor.handle, state="running", started_at=clinic.now(), heard_at=clinic.now())
 
 
-def begin(clinic: Clinic, actor: Actor, job: str) -> int:
-    """One at a time, because patients' assessments need the same processors."""
+def begin(clinic: Clinic, actor: Actor, job: str, form_key: str | None = None) -> int:
+    """Record a new training. One runs at a time, because patients' assessments need the same processors."""
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
         hold(session, "trainings")
         _notice_deaths(clinic, session)
+        if form_key and (started := session.scalar(select(Training.id).filter_by(form_key=form_key))):
+            raise AlreadyStarted(started)
         if other := session.scalar(select(Training).filter_by(state="running")):
-            raise InputError(f"{other.by} is training a {other.job} model. Wait for it, or stop it.")
+            raise Refused(f"Nothing was started, because {other.by} is training. Wait for it, or stop it.")
         session.add(training := new(clinic, actor, job))
+        training.form_key = form_key
         audit.record(clinic, session, actor, "started a training", job)
         session.flush()
         return training.id
@@ -82,13 +96,18 @@ def discard(clinic: Clinic, actor: Actor, training_id: int) -> None:
     with clinic.database.writing() as session:
         hold(session, "trainings")
         training = find(clinic, session, training_id)
-        if training.state == "running" or session.scalar(select(ToolModel).filter_by(model=training.model)):
-            raise InputError("Stop the training, or stop using its model, first.")
-        session.delete(training)
+        if training.state == "deleted":  # the button was pressed twice
+            return
+        model = training.model
+        if training.state == "running" or session.scalar(select(ToolModel).filter_by(model=model)):
+            raise Refused("Nothing was deleted. Stop the training, or stop using its model, first.")
+        training.state, training.model = "deleted", None
+        training.report = training.problem = training.subject = training.origin = training.stage = ""
+        session.flush()
         # Triage and diagnosis models stay, because they explain visits.
-        if training.job in TOOLS and not session.scalar(select(Training.id).filter_by(model=training.model)):
-            session.execute(delete(Archived).filter_by(name=training.model))
-        audit.record(clinic, session, actor, "deleted a training", training.model or training.job)
+        if model and training.job in TOOLS and not session.scalar(select(Training.id).filter_by(model=model)):
+            session.execute(delete(Archived).filter_by(name=model))
+        audit.record(clinic, session, actor, "deleted a training", model or training.job)
 
 
 def get(clinic: Clinic, actor: Actor, training_id: int) -> Training:
@@ -101,15 +120,24 @@ def latest(clinic: Clinic, actor: Actor, job: str) -> Sequence[Training]:
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
         _notice_deaths(clinic, session)
-        return session.scalars(
-            select(Training).filter_by(job=job).order_by(Training.id.desc()).limit(MOST_LISTED)
-        ).all()
+        kept = select(Training).filter_by(job=job).where(Training.state != "deleted")
+        return session.scalars(kept.order_by(Training.id.desc()).limit(MOST_LISTED)).all()
+
+
+def under_way(clinic: Clinic, actor: Actor) -> Training | None:
+    """The training that is running now, whatever its job."""
+    actor.require(Permission.TRAIN)
+    with clinic.database.writing() as session:
+        _notice_deaths(clinic, session)
+        return session.scalar(select(Training).filter_by(state="running"))
 
 
 def report(clinic: Clinic, actor: Actor, training_id: int) -> str:
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
         training = find(clinic, session, training_id)
+        if training.state == "deleted":
+            raise NotFound("This training and its report are deleted.")
         if not training.report:
             raise NotFound("This model came without a report. Its figures are on its card, in the download.")
         audit.record(clinic, session, actor, "saw a training's report", training.model or "")

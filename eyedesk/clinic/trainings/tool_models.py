@@ -13,7 +13,6 @@ from eyedesk.clinic.database import hold
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import ToolModel, Training
 from eyedesk.clinic.trainings import records
-from eyedesk.errors import InputError
 from eyedesk.models.folder import Model
 
 Tool = TypeVar("Tool")
@@ -31,28 +30,37 @@ def adopt(clinic: Clinic, actor: Actor, model: Model, report: str = "") -> None:
         _use(clinic, session, actor, training)
 
 
-def use(clinic: Clinic, actor: Actor, training_id: int) -> None:
+def use(clinic: Clinic, actor: Actor, training_id: int, in_place_of: str | None = None) -> None:
+    """Give a tool a training's model. `in_place_of` is the model that the user saw in use, or '' for none."""
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
         hold(session, "trainings")
-        _use(clinic, session, actor, records.find(clinic, session, training_id))
+        training = records.find(clinic, session, training_id)
+        chosen = session.get(ToolModel, (training.job, training.subject))
+        if chosen and chosen.model == training.model:  # the button was pressed twice
+            return
+        if in_place_of not in (None, chosen.model if chosen else ""):
+            raise records.Refused("The model in use has changed since you looked. Check it, and try again.")
+        _use(clinic, session, actor, training)
 
 
 def _use(clinic: Clinic, session: Session, actor: Actor, training: Training) -> None:
     if training.job not in records.TOOLS:
-        raise InputError(f"A {training.job} model cannot be put to use in this way.")
+        raise records.Refused(f"A {training.job} model cannot be put to use in this way.")
     if training.model is None or training.problem:
-        raise InputError(training.problem or "This training has not finished.")
+        raise records.Refused(training.problem or "This training has not finished.")
     session.merge(ToolModel(job=training.job, subject=training.subject, model=training.model))
     audit.record(clinic, session, actor, "put a model to use", training.model)
 
 
-def withdraw(clinic: Clinic, actor: Actor, name: str) -> None:
+def withdraw(clinic: Clinic, actor: Actor, name: str) -> bool:
+    """Take a model from its tool. Returns whether it was in use."""
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
         if not session.scalars(delete(ToolModel).filter_by(model=name).returning(ToolModel.job)).all():
-            raise InputError(f"{name} is not in use.")
+            return False
         audit.record(clinic, session, actor, "stopped using a model", name)
+        return True
 
 
 def in_use(clinic: Clinic) -> list[ToolModel]:

@@ -49,7 +49,12 @@ def models() -> ResponseReturnValue:
 @blueprint.post("/models")
 @requires(Permission.CHOOSE_MODEL)
 def undo() -> ResponseReturnValue:
-    undone = activation.undo(current_clinic(), current_actor(), request.form.get("activation", 0, type=int))
+    seen = request.form.get("activation", 0, type=int)
+    try:
+        undone = activation.undo(current_clinic(), current_actor(), seen)
+    except activation.Outdated as refusal:
+        flash(str(refusal), "error")
+        return redirect(url_for(".models"), 303)
     return _changed(f"{undone.model} is no longer in use.")
 
 
@@ -63,7 +68,12 @@ def candidate(name: str) -> ResponseReturnValue:
 @blueprint.post("/models/<name>")
 @requires(Permission.CHOOSE_MODEL)
 def activate(name: str) -> ResponseReturnValue:
-    comparison = activation.activate(current_clinic(), current_actor(), model_in_use().installed, name)
+    installed, seen = model_in_use().installed, request.form.get("in_place_of")
+    try:
+        comparison = activation.activate(current_clinic(), current_actor(), installed, name, seen)
+    except (activation.Barred, activation.Outdated) as refusal:
+        flash(str(refusal), "error")
+        return redirect(url_for(".candidate", name=name), 303)
     return _changed(f"{comparison.candidate} is now in use.")
 
 

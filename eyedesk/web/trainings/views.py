@@ -8,6 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from eyedesk import extras
 from eyedesk.clinic import Permission
+from eyedesk.clinic.credentials import new_secret
+from eyedesk.clinic.tables import Training
 from eyedesk.clinic.trainings import process, records, tool_models
 from eyedesk.clinic.trainings.jobs import JOBS
 from eyedesk.errors import FieldError, InputError
@@ -49,10 +51,14 @@ def page(job: str) -> ResponseReturnValue:
 def start(job: str) -> ResponseReturnValue:
     file = request.files.get("file")
     upload = (file.filename or "", file.stream) if file else None
+    installed, form_id = model_in_use().installed, request.form.get("form_id", "")
     try:
         training_id = process.start(
-            current_clinic(), current_actor(), model_in_use().installed, job, request.form, upload
+            current_clinic(), current_actor(), installed, job, request.form, upload, form_id
         )
+    except records.Refused as refusal:
+        flash(str(refusal), "error")
+        return redirect(url_for(".page", job=job), 303)
     except FieldError as error:
         labels = {"file": "File"} | {option.name: option.label for option in JOBS[job].options}
         return _page(job, messages(error, labels)), 422
@@ -68,6 +74,8 @@ def _page(job: str, errors: dict[str, str]) -> str:
         columns=[each for each in wanted.template(current_assessor().knowledge) if each is not SIMULATED],
         advice="" if extras.is_installed(wanted.extra) else extras.advice(wanted.extra),
         trainings=records.latest(current_clinic(), current_actor(), job),
+        under_way=records.under_way(current_clinic(), current_actor()),
+        form_id=new_secret(),
         in_use=_names_in_use(),
         megabytes=MAX_UPLOAD_MEGABYTES,
         errors=errors,
@@ -93,36 +101,47 @@ def template(job: str, kind: str) -> ResponseReturnValue:
 @requires(Permission.TRAIN)
 def show(training_id: int) -> ResponseReturnValue:
     training = records.get(current_clinic(), current_actor(), training_id)
+    if training.state == "deleted":
+        flash("The training and its report are deleted.")
+        return redirect(url_for(".page", job=training.job), 303)
+    chosen = {(used.job, used.subject): used.model for used in tool_models.in_use(current_clinic())}
     return render_template(
         "trainings/training.html",
         training=training,
         job=JOBS[training.job],
         is_tool=training.job in records.TOOLS,
         in_use=training.model in _names_in_use(),
+        in_place_of=chosen.get((training.job, training.subject), ""),
     )
 
 
 @blueprint.post("/<int:training_id>")
 @requires(Permission.TRAIN)
 def change(training_id: int) -> ResponseReturnValue:
+    training = records.get(current_clinic(), current_actor(), training_id)
+    if training.state != "deleted":
+        try:
+            _do(request.form.get("do"), training)
+        except records.Refused as refusal:
+            flash(str(refusal), "error")
+    return redirect(url_for(".show", training_id=training_id), 303)
+
+
+def _do(action: str | None, training: Training) -> None:
     clinic, actor = current_clinic(), current_actor()
-    training = records.get(clinic, actor, training_id)
-    match request.form.get("do"):
+    match action:
         case "stop":
-            records.stop(clinic, actor, training_id)
+            records.stop(clinic, actor, training.id)
         case "use":
-            tool_models.use(clinic, actor, training_id)
+            tool_models.use(clinic, actor, training.id, request.form.get("in_place_of"))
             flash(f"{training.model} is now in use.")
         case "withdraw":
             tool_models.withdraw(clinic, actor, training.model or "")
             flash(f"{training.model} is no longer in use.")
         case "discard":
-            records.discard(clinic, actor, training_id)
-            flash("The training and its report are deleted.")
-            return redirect(url_for(".page", job=training.job), 303)
+            records.discard(clinic, actor, training.id)
         case _:
             raise InputError("Choose what to do.")
-    return redirect(url_for(".show", training_id=training_id), 303)
 
 
 @blueprint.get("/<int:training_id>/report")

@@ -13,10 +13,11 @@ from eyedesk.clinic.errors import NotAllowed, NotFound
 from eyedesk.clinic.roles import COMMAND_LINE
 from eyedesk.clinic.trainings import jobs, process, records, tool_models
 from eyedesk.errors import InputError
-from eyedesk.models.folder import Card, Model, Origin, load_model, pack_arrays
+from eyedesk.models.folder import load_model
 from eyedesk.models.training import Trained
 from eyedesk.retreatment.simulation import write_simulated
 from tests.clinic.samples import NURSE
+from tests.learning.models import lens_model
 
 
 @pytest.fixture(autouse=True)
@@ -44,11 +45,6 @@ def outcome(desk, scratch):
     return desk.open("/staff/training/1").response.text
 
 
-def lens_model(lens, weight=1.0):
-    card = Card(job="iol", subject=lens, origin=Origin(simulated_rows=1), seed=0)
-    return Model(card, {"weights.npz": pack_arrays({"weight": weight})})
-
-
 def test_a_clinician_trains_a_model_and_puts_it_to_use(desk_of, sqlite_clinic, scratch, tmp_path):
     write_simulated(tmp_path / "eyes.csv", 1500, 0)
     desk = desk_of("clinician")
@@ -74,7 +70,7 @@ def test_a_clinician_trains_a_model_and_puts_it_to_use(desk_of, sqlite_clinic, s
     desk.press("Stop using")
     assert tool_models.in_use(sqlite_clinic) == []
     desk.press("Delete this training")
-    desk.open("/staff/training/1", 404)
+    desk.open("/staff/training/1/report", 404)
     with sqlite_clinic.database.reading() as session, pytest.raises(NotFound):
         archive.packed(session, used.model)
 
