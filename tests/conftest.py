@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -10,6 +11,9 @@ from eyedesk.knowledge import load_knowledge
 from eyedesk.knowledge.loader import BUNDLED
 
 pytest_plugins = ["tests.clinic.fixtures"]
+
+# By default the collector walks TensorFlow's and pandas's objects so often that it takes 8% of the time.
+gc.set_threshold(50_000)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

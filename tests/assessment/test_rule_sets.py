@@ -18,6 +18,12 @@ def patients():
     return simulate(KNOWLEDGE, 20_000, seed=77).matrix
 
 
+@cache
+def probing_cases(assessor, job):
+    """Finding a case for every rule takes about eight seconds, so the tests share them."""
+    return generate_cases(rule_set(assessor, job))
+
+
 def ranks_by_rules(rules, matrix):
     return np.array([RANK[rule.then] for rule in rules.rules])[rules.fired(matrix)]
 
@@ -42,7 +48,7 @@ def test_triage_rules_are_never_below_the_floor(assessor):
     gappy = np.where(np.random.default_rng(0).random((20_000, 1)) < 0.5, patients(), patients()[::-1])
     for columns in KNOWLEDGE.schema.columns.values():
         gappy[np.random.default_rng(columns.start).random(len(gappy)) < 0.02, columns] = np.nan
-    for matrix in (patients(), gappy, encode(rules.schema, generate_cases(rules))):
+    for matrix in (patients(), gappy, encode(rules.schema, probing_cases(assessor, "triage"))):
         assert (ranks_by_rules(rules, matrix) >= assessor.red_flags(matrix).ranks).all()
     assert rules.decide({}).then != "green"
 
@@ -71,7 +77,7 @@ def test_dmn_is_valid(assessor, job):
 @pytest.mark.parametrize("job", ["triage", "diagnosis"])
 def test_other_engines_fire_the_same_rule(assessor, job, engine):
     rules = numbered(rule_set(assessor, job))
-    cases = generate_cases(rules)
+    cases = probing_cases(assessor, job)
     assert len(cases) >= 5000
     assert disagreements(rules, engine, cases) == []
 

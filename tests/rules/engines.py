@@ -78,12 +78,41 @@ def _remember_answers(engine: pyDMNrules.DMN) -> None:
     engine.sfeel = lambda text: (False, values[text]) if text in values else evaluate(text)
 
 
+def _remember_tables(engine: pyDMNrules.DMN) -> None:
+    """Run each of the small tables that feed the last one only once for each set of values that it tests.
+
+    They take most of the time, because pyDMNrules reads every variable back after each table.
+    """
+    values, decide, results = engine.parser.names, engine.decideOneTable, {}
+
+    def items(table, part):
+        return sorted(
+            {engine.glossary[cell[0]]["item"] for rule in engine.rules[table] for cell in rule[part]}
+        )
+
+    feeding = {table: (items(table, "tests"), items(table, "outputs")) for table, *_ in engine.decisions[:-1]}
+
+    def decide_one_table(table, *options):
+        if table not in feeding:
+            return decide(table, *options)
+        tested, outputs = feeding[table]
+        key = table, *(repr(values.get(item)) for item in tested)
+        if key not in results:
+            results[key] = decide(table, *options), {item: values.get(item) for item in outputs}
+        result, assigned = results[key]
+        values.update(assigned)
+        return result
+
+    engine.decideOneTable = decide_one_table
+
+
 def pydmnrules(text: str, *, remember: bool = True) -> Engine:
     engine = pyDMNrules.DMN()
     status = engine.useXML(text)
     assert not status, status
     if remember:
         _remember_answers(engine)
+        _remember_tables(engine)
     target = etree.fromstring(text.encode()).find("{*}decision[@id='decision']").get("name")
 
     def run(case):
