@@ -1,15 +1,18 @@
 PYTHON ?= python3
 VENV ?= .venv
 PORT ?= 8000
+PIP_OPTIONS ?=
 BIN := $(VENV)/bin
 VALIDATORS := tests/node/node_modules/.installed
 
-.PHONY: run test lint models lock
+.PHONY: run install test lint models lock
 
 run: $(VENV)/run.installed  ## Serve on loopback with the bundled models
 	$(BIN)/eyedesk serve --port $(PORT)
 
-test: $(VENV)/dev.installed $(if $(shell command -v npm),$(VALIDATORS))  ## Run every test
+install: $(VENV)/dev.installed $(if $(shell command -v npm),$(VALIDATORS))  ## What the tests need
+
+test: install  ## Run every test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/dev.installed
@@ -41,6 +44,6 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-deps --requirement $<
+	$(BIN)/python -m pip install --quiet --no-deps $(PIP_OPTIONS) --requirement $<
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@
