@@ -12,6 +12,9 @@ run: $(VENV)/run.installed  ## Serve on loopback with the bundled models
 
 install: $(VENV)/dev.installed $(if $(shell command -v npm),$(VALIDATORS))  ## What the tests need
 
+# Each of the two workers has one core, on which a second thread would only spin.
+test: export OMP_NUM_THREADS = 1
+test: export OPENBLAS_NUM_THREADS = 1
 test: install  ## Run every test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
