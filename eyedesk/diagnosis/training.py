@@ -1,7 +1,7 @@
 """Trains the diagnosis network."""
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from eyedesk.knowledge.cohort import OTHER
 from eyedesk.knowledge.features import Features
 from eyedesk.knowledge.training import Recipe, fit_network, level_estimator, train_and_score
 from eyedesk.models.folder import NETWORK, Model
+from eyedesk.models.metrics import share
 from eyedesk.models.served import ServedNetwork
 from eyedesk.models.training import Progress, no_progress
 
@@ -37,8 +38,8 @@ def train_diagnosis(
         order = np.argsort(-probabilities[:, : len(classes)], axis=1)
         hits = classes[order[:, :CANDIDATES]] == listed.labels[:, None]
         return {
-            "first": round(float(hits[:, 0].mean()), 4),
-            "first_three": round(float(hits.any(axis=1).mean()), 4),
+            "first": asdict(share(hits[:, 0], listed.patients)),
+            "first_three": asdict(share(hits.any(axis=1), listed.patients)),
         }
 
     estimator = {

@@ -1,5 +1,6 @@
 """Trains the triage ensemble."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from eyedesk.knowledge import ORANGE, RANK, RED, Knowledge
 from eyedesk.knowledge.cases import Cases
 from eyedesk.knowledge.training import Recipe, level_estimator, train_and_score
 from eyedesk.models.folder import Model
+from eyedesk.models.metrics import share, share_among
 from eyedesk.models.training import Progress, no_progress
 from eyedesk.triage.model import TriageModel
 
@@ -37,13 +39,13 @@ def train_triage(
         called = network.decide(network.probabilities(held_out.matrix))
         truth = np.array([RANK[label] for label in held_out.labels])
         shares = {
-            "exact": called == truth,
-            "same_or_more_urgent": called >= truth,
-            "red_called_red": called[truth == RED] == RED,
-            "sensitivity": called[truth >= ORANGE] >= ORANGE,
-            "specificity": called[truth < ORANGE] < ORANGE,
+            "exact": share(called == truth, held_out.patients),
+            "same_or_more_urgent": share(called >= truth, held_out.patients),
+            "red_called_red": share_among(called == RED, truth == RED, held_out.patients),
+            "sensitivity": share_among(called >= ORANGE, truth >= ORANGE, held_out.patients),
+            "specificity": share_among(called < ORANGE, truth < ORANGE, held_out.patients),
         }
-        return {name: round(float(hits.mean()), 4) for name, hits in shares.items() if len(hits)}
+        return {name: asdict(estimate) for name, estimate in shares.items()}
 
     chosen = recipe(len(cases), smote=smote, under_triage_cost=under_triage_cost)
     return train_and_score(knowledge, cases, chosen, score, seed, progress)

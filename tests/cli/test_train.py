@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +12,10 @@ from tests.answers import patient, read_rows, write_patients
 
 def eyedesk(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def shares_with_counts(report):
+    return len(re.findall(r"\d% +[\d.]+-[\d.]+% +\d+ of \d+", report))
 
 
 @pytest.fixture
@@ -29,6 +34,7 @@ def test_a_clinics_triage_model_is_used_and_named(table, tmp_path):
     card = json.loads((tmp_path / "model/card.json").read_text())
     assert card["origin"] == {"simulated_rows": 0, "own_rows": 63, "own_data": "clinic.csv"}
     assert card["held_out"]["simulated"] is False
+    assert shares_with_counts(result.stdout) == result.stdout.count("%") // 2 >= 4
 
     eyedesk("triage", table, "--model", tmp_path / "model", "--output", tmp_path / "out.csv")
     rows = read_rows(tmp_path / "out.csv")
@@ -43,7 +49,8 @@ def test_a_clinics_triage_model_is_used_and_named(table, tmp_path):
 
 def test_a_diagnosis_model_trains_with_simulated_patients_and_repeats_for_a_seed(table, tmp_path):
     for name in ("first", "again"):
-        assert eyedesk("train", "diagnosis", table, "--simulated", 150, "-o", tmp_path / name).exit_code == 0
+        result = eyedesk("train", "diagnosis", table, "--simulated", 150, "-o", tmp_path / name)
+        assert (result.exit_code, shares_with_counts(result.stdout)) == (0, 2)
     for file in (tmp_path / "first").iterdir():
         assert file.read_bytes() == (tmp_path / "again" / file.name).read_bytes()
     result = Assessor(diagnosis_model=tmp_path / "first").assess({"itching": "no", "lid_lump": "yes"})

@@ -7,10 +7,9 @@ import onnx
 from onnx import helper, numpy_helper
 
 from eyedesk.clinic.learning.retraining import add_candidate
-from eyedesk.clinic.outcomes import Outcome, close_visit
 from eyedesk.models.folder import NETWORK, Card, Model, Origin, pack_arrays
 from tests.clinic.fixtures import bundled_assessor
-from tests.clinic.samples import CLINICIAN, GREEN, RED, arrive
+from tests.clinic.samples import CLINICIAN, GREEN, RED, arrive, close
 
 
 @cache
@@ -33,11 +32,6 @@ def candidate(clinic, red):
 def lens_model(lens, weight=1.0):
     card = Card(job="iol", subject=lens, origin=Origin(simulated_rows=1), seed=0)
     return Model(card, {"weights.npz": pack_arrays({"weight": weight})})
-
-
-def close(clinic, visit, condition="dry_eye", treatment="none"):
-    outcome = Outcome(condition=condition, treatment=treatment)
-    return close_visit(clinic, CLINICIAN, visit.id, outcome, version=visit.version)
 
 
 def close_visits(clinic, patients=25):

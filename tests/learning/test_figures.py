@@ -19,11 +19,11 @@ from tests.clinic.samples import (
     ORANGE,
     RED,
     arrive,
+    close,
     intake,
     set_up,
     trail,
 )
-from tests.learning.models import close
 
 DAY = date(2026, 7, 2)
 

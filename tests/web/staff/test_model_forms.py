@@ -11,13 +11,13 @@ from sqlalchemy import MetaData, text
 
 from eyedesk.assessment import training
 from eyedesk.cli import main
-from eyedesk.clinic import audit, migrations
+from eyedesk.clinic import migrations
 from eyedesk.clinic.learning import activation, comparison
 from eyedesk.clinic.roles import COMMAND_LINE
 from eyedesk.clinic.trainings import jobs, process, records, tool_models
 from eyedesk.models.metrics import share
 from eyedesk.models.report import as_html, as_text
-from tests.clinic.samples import ADMINISTRATOR, CLINICIAN
+from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, trail
 from tests.learning.models import candidate, close_visits, leaning, lens_model
 from tests.web.visitor import Page
 
@@ -37,7 +37,7 @@ def processes(monkeypatch, tmp_path):
 
 
 def times_audited(clinic, action):
-    return [entry.action for entry in audit.trail(clinic, ADMINISTRATOR)].count(action)
+    return [entry.action for entry in trail(clinic)].count(action)
 
 
 def press_twice(desk, label):
