@@ -38,12 +38,13 @@ def is_raised(visit: Visit, now: datetime) -> bool:
 
 
 def _was_dealt_with(visit: Visit) -> bool:
-    """Whether the patient was seen or transferred at their present level, or at a graver one."""
+    """Whether the patient was seen or transferred when at least as urgent as they now are."""
     for event in reversed(visit.events):
         if event.kind in ("seen", "transferred"):
-            return (
-                RANK[visit.assessments[waits.in_force(visit.assessments, event)].level] >= RANK[visit.level]
-            )
+            until_then = visit.assessments[: waits.in_force(visit.assessments, event) + 1]
+            # The first release's results do not say.
+            was_immediate = any(each.result.get("immediate", True) for each in until_then)
+            return (RANK[until_then[-1].level], was_immediate) >= (RANK[visit.level], visit.immediate)
         if event.kind == "waiting":
             break
     return False

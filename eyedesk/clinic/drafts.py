@@ -14,13 +14,17 @@ from sqlalchemy.orm import Session
 from eyedesk.clinic import audit, visits
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.decisions import History
+from eyedesk.clinic.examination import Examination
+from eyedesk.clinic.fields import LONGEST_NOTE
 from eyedesk.clinic.intake import Evaluation, Findings, Intake, as_findings, entered_in, evaluate
-from eyedesk.clinic.patients import facts
+from eyedesk.clinic.patients import facts, register
 from eyedesk.clinic.patients.identity import Likeness, Recognition, likely_duplicates, recognise
 from eyedesk.clinic.roles import Actor, Permission
+from eyedesk.clinic.states import EXPECTED_FOR
 from eyedesk.clinic.tables import Fact, Patient, Visit
+from eyedesk.knowledge import Knowledge
 
-EXPECTED_FOR = timedelta(days=7)
+_LONGEST_WAIT = timedelta(hours=12)  # past which a visit was left waiting by mistake
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Draft:
     born: date | None
     on_record: list[Fact]
     corrected: list[Fact]
+    is_added: bool  # as a new intake, to the visit that the patient already has
 
     @cached_property
     def evaluation(self) -> Evaluation:
@@ -51,14 +56,16 @@ def draft(clinic: Clinic, session: Session, intake: Intake, visit: Visit | None 
     recognition = recognise(session, intake, entered.get("age"), now, visit)
     patient = recognition.patient
     recorded, corrected = list(patient.facts) if patient else [], []
+    is_added = False
     if visit:
-        own = [fact for fact in visit.patient.facts if fact.visit_id == visit.id]
+        own = register.facts_to_move(visit)
         corrected = facts.corrected(own, entered_in(visit.latest, visit.patient.born), entered)
         recorded = [fact for fact in dict.fromkeys([*recorded, *own]) if fact not in corrected]
     elif patient and (visit := _visit_under_way(session, patient, now)):
-        entered = _added_to(entered_in(visit.latest, patient.born), entered)
-    born = recognition.changes.get("born", patient.born) if patient else intake.patient.born
-    return Draft(clinic, recognition, visit, entered, born, facts.current(recorded, now), corrected)
+        earlier = entered_in(visit.latest, patient.born)
+        entered, is_added = _added_to(earlier, entered, clinic.assessor().knowledge), True
+    born = (recognition.changes.get("born", patient.born) if patient else None) or intake.patient.born
+    return Draft(clinic, recognition, visit, entered, born, facts.current(recorded, now), corrected, is_added)
 
 
 def look_ahead(
@@ -86,13 +93,27 @@ def audit_offered(clinic: Clinic, actor: Actor, offered: Sequence[Likeness]) -> 
 def _visit_under_way(session: Session, patient: Patient, now: datetime) -> Visit | None:
     """Find the visit where a patient is waiting, expected or being chased, so that they have only one."""
     recent = Visit.created_at > now - EXPECTED_FOR
+    waiting = and_(Visit.state == "waiting", Visit.waiting_since > now - _LONGEST_WAIT)
     awaited = or_(Visit.state == "expected", Visit.alert_at.is_not(None))
     query = select(Visit.id).filter_by(patient_id=patient.id)
-    query = query.where(or_(Visit.state == "waiting", and_(recent, awaited)))
+    query = query.where(or_(waiting, and_(recent, awaited)))
     visit_id = session.scalar(query.order_by((Visit.state == "waiting").desc(), Visit.id.desc()).limit(1))
     return visits.load(session, visit_id) if visit_id else None
 
 
-def _added_to(earlier: Findings, later: Findings) -> Findings:
+def _added_to(earlier: Findings, later: Findings, knowledge: Knowledge) -> Findings:
+    """Add a visit's complaints, measurements and note to a later intake.
+
+    Not its denials, dates or side, which could play down a new complaint. The record has its facts.
+    """
+    complaints = {
+        id for id, q in knowledge.questions.items() if q.is_complaint and earlier.get(id) != q.absent
+    }
+    measured = {name for name in Examination.model_fields if name.startswith(("acuity", "pressure", "ph"))}
+    if "acuity_scale" in later:  # it would give an earlier bare number another meaning
+        measured -= {"acuity_right", "acuity_left"}
+    carried = {name: found for name, found in earlier.items() if name in complaints | measured}
     lines = dict.fromkeys(line for each in (earlier, later) for line in each.get("note", "").splitlines())
-    return earlier | later | ({"note": "\n".join(lines)} if lines else {})
+    # The visit's history has the earlier note in any case.
+    note = {"note": joined} if 0 < len(joined := "\n".join(lines)) <= LONGEST_NOTE else {}
+    return carried | later | note

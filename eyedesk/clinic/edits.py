@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+# Before the name of a hidden field that holds what the form showed when it was opened.
+OPENED = "opened-"
+
 
 def merge(
     opened: Mapping[str, Any], mine: Mapping[str, Any], stored: Mapping[str, Any]

@@ -58,7 +58,8 @@ def erase_unclaimed_hand_ins(clinic: Clinic) -> int:
         with visits.changing(clinic) as session:
             found = session.scalars(expired.limit(_ERASED_AT_ONCE)).all()
             for visit in found:
-                if _is_known_to_staff(session, visit):
+                # Staff have added to the sender's record since, if only with a later visit.
+                if visit.patient.changes or register.is_shared(session, visit):
                     visit.unclaimed_since = None
                 else:
                     _erase(clinic, session, RETENTION, visit.patient, "erased an unclaimed self-triage")
@@ -66,13 +67,6 @@ def erase_unclaimed_hand_ins(clinic: Clinic) -> int:
         batch = len(found)
     clinic.database.flush_log()
     return erased
-
-
-def _is_known_to_staff(session: Session, visit: Visit) -> bool:
-    """Whether the sender's record has gained anything since, such as a later visit."""
-    patient = visit.patient
-    added = patient.changes or any(fact.visit_id != visit.id for fact in patient.facts)
-    return bool(added or register.has_other_visits(session, visit) or register.merges_into(session, patient))
 
 
 def _erase(clinic: Clinic, session: Session, actor: Actor, patient: Patient, action: str) -> None:

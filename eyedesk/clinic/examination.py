@@ -18,14 +18,6 @@ ALSO_ANSWERS = ("only_seeing_eye", "pregnant", "pressure_right", "pressure_left"
 _GOOD_ACUITY = 0.5  # 6/12
 
 
-def decimal_acuity(text: str, scale: Scale | None = None) -> float | None:
-    """An acuity as clinics write it, or None if it was not measured without a pinhole.
-
-    A bare number is read on `scale`, and refused if there is none.
-    """
-    return _read(text, scale).value
-
-
 def _read(text: str, scale: Scale | None) -> Acuity:
     acuity = read_acuity(text, scale)
     if max(acuity.value or 0, acuity.pinhole or 0) > BEST_ACUITY:

@@ -34,8 +34,9 @@ def _date(value: Any, info: ValidationInfo) -> Any:
     return parse_date(value, order) if isinstance(value, str) else value
 
 
+LONGEST_NOTE = 2000
 Line = Annotated[str, Field(max_length=200), BeforeValidator(_one_line)]
-Note = Annotated[str, Field(max_length=2000), BeforeValidator(printable)]
+Note = Annotated[str, Field(max_length=LONGEST_NOTE), BeforeValidator(printable)]
 Number = Annotated[float, BeforeValidator(_number)]
 Date = Annotated[date, BeforeValidator(_date)]
 

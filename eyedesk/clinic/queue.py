@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 
 from eyedesk.clinic import audit, settings
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.drafts import EXPECTED_FOR
 from eyedesk.clinic.roles import Actor, Permission
+from eyedesk.clinic.states import EXPECTED_FOR
 from eyedesk.clinic.tables import Visit
 from eyedesk.knowledge import RANK
 

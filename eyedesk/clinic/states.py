@@ -1,6 +1,6 @@
 """The states of a visit, and the moves between them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, get_args
 
 from eyedesk.clinic import alerts, waits
@@ -9,7 +9,8 @@ from eyedesk.clinic.tables import Visit, VisitEvent
 
 State = Literal["expected", "waiting", "seen", "booked", "transferred", "left_unseen", "closed"]
 STATES: tuple[State, ...] = get_args(State)
-OtherEvent = Literal["followed_up", "alert_ended", "details_corrected", "refiled"]
+OtherEvent = Literal["followed_up", "alert_ended", "details_corrected", "refiled", "intake_added"]
+EXPECTED_FOR = timedelta(days=7)  # after which a visit that nothing has come of is history
 
 # `closed` is reached only by recording an outcome.
 MOVES: dict[str, tuple[State, ...]] = {
@@ -26,13 +27,18 @@ CLOSABLE = ("waiting", "seen", "booked", "transferred", "closed")  # closing aga
 
 
 def enter(visit: Visit, state: State, now: datetime, by: str, settings: Settings, note: str = "") -> None:
-    """Add the change of state to the visit's events, and bring what sums them up into line."""
+    """Add the change of state to the visit's events."""
     visit.state = state
     add_event(visit, state, now, by, note)
+    sum_up(visit, now, settings)
+
+
+def sum_up(visit: Visit, now: datetime, settings: Settings) -> None:
+    """Set a visit's times and its alert from its events."""
     course = waits.course(visit.events)
     visit.arrived_at, visit.seen_at = course.arrived_at, course.seen_at
     visit.waiting_since = course.waiting_since
-    if state not in ("expected", "left_unseen"):
+    if visit.state not in ("expected", "left_unseen"):
         visit.unclaimed_since = None
     visit.alert_at = alerts.due(visit, now, settings)
 

@@ -11,6 +11,7 @@ from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.database import hold
 from eyedesk.clinic.errors import Conflict, NotFound
 from eyedesk.clinic.fields import Fields, Note
+from eyedesk.clinic.history import recalculate
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import LARGEST_ID, Patient, Visit
 from eyedesk.errors import FieldError
@@ -59,7 +60,7 @@ def move(clinic: Clinic, actor: Actor, visit_id: int, state: str, *, version: in
     actor.require(Permission.TRIAGE)
     note = Remark.read({"note": note}).note
     with changing(clinic) as session:
-        visit, now = load(session, visit_id), clinic.now()
+        visit = load(session, visit_id)
         if is_repeat(visit, version, state, actor, note):
             return visit
         advance(visit, version)
@@ -68,10 +69,9 @@ def move(clinic: Clinic, actor: Actor, visit_id: int, state: str, *, version: in
             raise FieldError(state=f"a visit that is {before} cannot be marked {after}")
         if state == "waiting":
             refuse_a_second_place(session, visit)
-        silences = (
-            visit.alert_at if state == "transferred" else state == "booked" and alerts.is_raised(visit, now)
-        )
-        if silences and not note:
+            recalculate(clinic, session, actor, visit)  # the record may have changed while they were away
+        now = clinic.now()
+        if state in ("booked", "transferred") and alerts.is_raised(visit, now) and not note:
             raise FieldError(note=f"this clears an alert, so say where the patient is {state}, and when")
         audit.record(clinic, session, actor, "moved a visit", f"from {visit.state} to {state}", visit)
         states.enter(visit, state, now, actor.name, settings.stored(session), note)

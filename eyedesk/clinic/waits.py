@@ -61,9 +61,9 @@ class Course:
 
     @property
     def time_to_be_seen(self) -> timedelta | None:
-        """The time spent waiting before first being seen. None for someone who was not, or did not wait."""
-        ended = [wait.end.at - wait.start.at for wait in self.first_waits if wait.end]
-        return sum(ended, timedelta()) if self.seen and ended else None
+        """The length of the first wait, if it ended with the patient being seen."""
+        first = self.waits[0] if self.waits else None
+        return self.seen.at - first.start.at if first and self.seen and first.end is self.seen else None
 
 
 def order(step: Step) -> tuple[int, datetime]:

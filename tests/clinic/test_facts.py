@@ -114,6 +114,22 @@ def test_only_a_named_clinician_withdraws_an_allergy(clinic):
     assert len(trail(clinic, action="withdrew")) == 1
 
 
+def test_withdrawing_a_longer_entry_leaves_the_allergy_that_it_began_with(sqlite_clinic):
+    for typed in ("Penicillin", "Penicillin, latex"):
+        close(sqlite_clinic, returning(sqlite_clinic, drug_allergies=typed))
+    longer = on_record(sqlite_clinic)["drug_allergies", "Penicillin, latex"]
+    records.withdraw_fact(sqlite_clinic, CLINICIAN, 1, longer.id, "Latex was wrong")
+    assert ("drug_allergies", "Penicillin") in on_record(sqlite_clinic)
+
+
+def test_an_old_booking_meets_the_record_at_check_in(sqlite_clinic, clock):
+    visits.move(sqlite_clinic, NURSE, arrive(sqlite_clinic, GLARE).id, "booked", version=1)
+    clock.advance(days=8)
+    records.add_facts(sqlite_clinic, NURSE, 1, {"only_seeing_eye": "yes"}, Examination())
+    for _ in range(2):
+        assert visits.move(sqlite_clinic, NURSE, 1, "waiting", version=2).level == "orange"
+
+
 def test_a_change_to_the_record_can_raise_an_open_visit_and_never_lowers_one(sqlite_clinic, clock):
     assert arrive(sqlite_clinic, GLARE).level != "orange"
     records.add_facts(sqlite_clinic, OTHER_NURSE, 1, {"only_seeing_eye": "yes"}, Examination())

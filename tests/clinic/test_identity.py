@@ -14,7 +14,18 @@ from eyedesk.clinic.patients.details import PatientDetails, details_of
 from eyedesk.clinic.roles import COMMAND_LINE
 from eyedesk.clinic.tables import Patient
 from eyedesk.errors import FieldError, InputError
-from tests.clinic.samples import GREEN, NURSE, ORANGE, OTHER_NURSE, RED, arrive, close, intake, trail
+from tests.clinic.samples import (
+    CLINICIAN,
+    GREEN,
+    NURSE,
+    ORANGE,
+    OTHER_NURSE,
+    RED,
+    arrive,
+    close,
+    intake,
+    trail,
+)
 
 ITCH = {"itching": "yes"}
 FIRST = {"name": "Test Patient", "born": date(1950, 2, 1), "number": "H1", "phone": "0100"}
@@ -104,6 +115,78 @@ def test_one_patient_holds_one_place_and_loses_no_finding(clinic, state):
     assert visit.latest.examination["note"] == "One\nTwo"
 
 
+def test_an_added_intake_is_not_played_down_by_the_earlier_one(sqlite_clinic):
+    found = {"eye": "right", "acuity_right": "6/6", "note": "a" * 1500}
+    arrive(sqlite_clinic, GREEN, examination=found, number="H1")
+    visit = arrive(
+        sqlite_clinic, {"flashes": "yes"}, examination={"acuity_left": "HM", "note": "b" * 1500}, number="H1"
+    )
+    assert (visit.latest.answers["acuity"], visit.latest.answers["itching"]) == (0.005, "yes")
+    assert ("other_duration" in visit.latest.answers, len(visit.latest.examination["note"])) == (False, 1500)
+
+
+def test_a_visit_that_was_left_waiting_does_not_absorb_a_later_attendance(sqlite_clinic, clock):
+    arrive(sqlite_clinic, RED, number="H1")
+    clock.advance(days=2)
+    assert arrive(sqlite_clinic, number="H1").level == "green"
+
+
+@pytest.mark.parametrize("route", ["move", "reassess"])
+def test_a_referral_that_a_namesake_was_added_to_goes_back_to_its_patient(clinic, clock, route):
+    referral = intake(RED | {"age": 76}, examination={"drug_allergies": "Penicillin"}, **FIRST)
+    create_visit(clinic, NURSE, referral, state="expected")
+    clock.advance(minutes=5)
+    arrive(clinic, ITCH, examination={"drug_allergies": "Latex"}, patient_id=1)
+    namesake = intake(ITCH, examination={"drug_allergies": "Latex"}, born="1/1/1990", number="H2")
+    if route == "move":
+        merges.move_visit(clinic, NURSE, 1, namesake.patient, version=2)
+    else:
+        reassess(clinic, NURSE, 1, namesake, version=2)
+    assert (details(clinic, 1), allergies(clinic, 1), allergies(clinic, 2)) == (
+        FIRST,
+        ["Penicillin"],
+        ["Latex"],
+    )
+    assert visits.get(clinic, NURSE, 1).latest.examination["drug_allergies"] == "Latex"
+    (chased,) = queue.current(clinic, NURSE).alerts
+    assert (chased.patient_id, chased.state, chased.immediate) == (1, "expected", True)
+
+
+def test_a_patients_only_visit_cannot_turn_them_into_someone_else(sqlite_clinic):
+    arrive(sqlite_clinic, ITCH, **FIRST)
+    records.add_facts(sqlite_clinic, NURSE, 1, {}, Examination(drug_allergies="Penicillin"))
+    moved = reassess(sqlite_clinic, NURSE, 1, intake(ITCH, "Other Person", number="H2"), version=2)
+    assert (details(sqlite_clinic, 1), allergies(sqlite_clinic, 1)) == (FIRST, ["Penicillin"])
+    assert (moved.patient_id, moved.latest.examination) == (2, {})
+
+
+def test_a_mistyped_number_leaves_no_record_behind(clinic):
+    known(clinic, phone="")
+    arrive(clinic, ITCH, number="H11", phone="0200")
+    reassess(clinic, NURSE, 2, intake(ITCH, number="H1", phone="0200"), version=1)
+    with clinic.database.reading() as session:
+        assert [patient.phone for patient in session.query(Patient)] == ["0200"]
+
+
+def test_a_baby_is_assessed_at_the_age_that_the_nurse_stands_by(sqlite_clinic, clock):
+    fever = {"fever": "yes"}
+    known(sqlite_clinic, name="Baby Test", born=None)
+    named = arrive(sqlite_clinic, fever, "Oliver Test", born=clock().date(), patient_id=1, record="keep")
+    assert (named.level, named.patient.name, named.patient.born) == ("red", "Baby Test", clock().date())
+    known(sqlite_clinic, number="H2")
+    corrected = arrive(sqlite_clinic, fever | {"age": 0.05}, number="H2", record="correct")
+    assert (corrected.level, corrected.patient.born) == ("red", None)
+
+
+def test_undoing_a_merge_brings_back_an_allergy_withdrawn_for_one_of_the_two(sqlite_clinic):
+    for number in ("H1", "H2"):
+        known(sqlite_clinic, number=number)
+    merges.merge(sqlite_clinic, NURSE, 1, 2)
+    records.withdraw_fact(sqlite_clinic, CLINICIAN, 1, 1, "Tolerated")
+    merges.undo(sqlite_clinic, NURSE, 1)
+    assert allergies(sqlite_clinic, 1) == allergies(sqlite_clinic, 2) == ["Penicillin"]
+
+
 def test_an_old_visit_cannot_give_a_waiting_patient_a_second_place(sqlite_clinic):
     visits.move(sqlite_clinic, NURSE, arrive(sqlite_clinic, number="H1").id, "booked", version=1)
     arrive(sqlite_clinic, number="H1")
@@ -147,14 +230,15 @@ def test_a_moved_visit_takes_its_own_facts_and_is_assessed_with_the_right_patien
     ]
 
 
-def test_a_closed_visit_can_be_moved_to_a_new_patient_and_keeps_its_assessment(sqlite_clinic):
+def test_a_closed_visit_can_be_moved_to_a_new_patient_and_sheds_the_wrong_ones_facts(sqlite_clinic):
     known(sqlite_clinic)
     misfiled = close(sqlite_clinic, arrive(sqlite_clinic, ITCH, number="H1"))
     for _ in range(2):
         moved = merges.move_visit(
             sqlite_clinic, NURSE, 2, PatientDetails(name="Other"), version=misfiled.version
         )
-    assert (moved.patient_id, len(moved.assessments), details(sqlite_clinic, 1)) == (2, 1, FIRST)
+    assert (moved.patient_id, moved.level, details(sqlite_clinic, 1)) == (2, misfiled.level, FIRST)
+    assert (moved.latest.examination, moved.age) == ({}, None)
 
 
 @pytest.mark.parametrize("kept_number", ["", "H1"])

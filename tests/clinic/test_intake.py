@@ -8,13 +8,19 @@ from hypothesis import strategies as st
 
 from eyedesk.clinic.dates import WRITTEN_DATE, format_date, parse_date
 from eyedesk.clinic.decisions import floor
-from eyedesk.clinic.examination import Examination, decimal_acuity
+from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.patients.details import PatientDetails, age_on
 from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import RANK, load_knowledge
 from tests.clinic.samples import GREEN, ORANGE, RED, evaluated
 
 ORDERS = ("day_first", "month_first", None)
+
+
+def decimal_acuity(written, scale=None):
+    return Examination.read({"acuity_scale": scale, "acuity_right": written}).answers["acuity"]
+
+
 GLARE = GREEN | {"glare": "yes", "vision_duration": "over_1_month", "vision_onset": "gradual"}
 
 

@@ -121,6 +121,13 @@ def test_a_patient_who_gets_worse_after_being_dealt_with_raises_an_alert(sqlite_
     assert alerts(sqlite_clinic) == []
 
 
+def test_a_seen_red_raises_an_alert_once_minutes_matter(sqlite_clinic):
+    create_visit(sqlite_clinic, NURSE, intake(), override=Override(level="red", reason="Unwell"))
+    visits.move(sqlite_clinic, NURSE, 1, "seen", version=1)
+    reassess(sqlite_clinic, NURSE, 1, intake(RED), version=2)
+    assert alerts(sqlite_clinic) == [1]
+
+
 @pytest.mark.parametrize("recent", [1000, 0])
 def test_search_forgives_accents_spacing_and_a_slip(clinic, monkeypatch, recent):
     monkeypatch.setattr(search, "_RECENT_VISITS", recent)

@@ -76,6 +76,10 @@ def test_a_nurse_triages_by_keyboard_and_prints_the_handover(sign_in, check_acce
     expect(page.locator("#ask-next")).to_have_text("Chemical in the eye")
     expect(page.get_by_role("heading", name="Differential")).to_be_visible()
     check_accessible(page)
+    keys(page, "bleach")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("is still in Find a symptom")).to_be_visible()
+    page.get_by_label("Find a symptom").clear()
     keys(page, "\nxxxxxxx11yn")
     with page.expect_navigation():
         page.keyboard.press("Control+Enter")

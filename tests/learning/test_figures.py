@@ -87,8 +87,9 @@ def play(clinic, clock, visit, *steps):
     "steps",
     [
         (120, "seen", 10, "booked", 1440, "waiting", 2, "seen"),
-        (118, "booked", 1440, "waiting", 2, "seen"),
-        (118, "left_unseen", 1440, "waiting", 2, "seen"),
+        (120, "booked", 1440, "waiting", 2, "seen"),
+        (120, "transferred"),
+        (60, "left_unseen", 30, "waiting", 30, "seen"),
         (2, "seen", 1, "waiting", 117, "seen"),
     ],
 )
@@ -97,6 +98,13 @@ def test_nothing_that_happens_later_shortens_a_wait(sqlite_clinic, clock, steps)
     found = figures(sqlite_clinic, CLINICIAN, 7)
     assert (found.waits["red"].median.value, found.waits["red"].within_target.hits) == (120, 0)
     assert found.left_unseen.total() == 0
+
+
+@pytest.mark.parametrize(("state", "left_unseen"), [("booked", 0), ("left_unseen", 1)])
+def test_someone_seen_days_later_was_not_seen_within_target(sqlite_clinic, clock, state, left_unseen):
+    play(sqlite_clinic, clock, arrive(sqlite_clinic, RED), 2, state, 2880, "waiting", 2, "seen")
+    found = figures(sqlite_clinic, CLINICIAN, 7)
+    assert (found.waits, found.left_unseen.total()) == ({}, left_unseen)
 
 
 @pytest.mark.parametrize("steps", [(30, "seen", RED), (30, RED, 1, "seen")])

@@ -52,6 +52,7 @@ def test_the_records_open_whole_and_gain_what_they_imply(upgraded, clock):
 
     waiting = [(row.visit.id, row.visit.age, row.minutes) for row in queue.current(upgraded, NURSE).waiting]
     assert waiting == [(5, 82, 12), (4, 24, 17), (3, 40, 18)]
+    assert [visit.id for visit in queue.current(upgraded, NURSE).alerts] == [7]
     assert [visit.id for visit in search.find(upgraded, NURSE, "odegard").visits] == [2, 1]
     assert figures(upgraded, CLINICIAN, 7).waits["red"].median.value == 120
     first = visits.get(upgraded, NURSE, 1)

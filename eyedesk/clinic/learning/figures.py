@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,7 +27,7 @@ _NORMAL_95 = 1.96
 
 @dataclass(frozen=True)
 class Waits:
-    """Minutes spent waiting before first being seen."""
+    """First waits, in minutes, of those who were seen, or were overdue when booked or transferred."""
 
     median: Estimate
     ninetieth: Estimate
@@ -69,33 +68,33 @@ class _Attendance:
 
     def __init__(self, events: Sequence[Any], assessments: Sequence[Any]) -> None:
         self.course, self.assessments = waits.course(events), assessments
-        # Each assessment under which the patient waited, and how long they had waited by its end.
-        self.waited_under: list[tuple[Any, timedelta]] = []
-        waited = timedelta()
-        for wait in self.course.first_waits:
-            first = waits.in_force(assessments, wait.start)
-            last = waits.in_force(assessments, wait.end) if wait.end else len(assessments) - 1
-            stood = assessments[first : last + 1]
-            times = [wait.start.at, *(each.at for each in stood[1:]), (wait.end or stood[-1]).at]
-            for assessment, (start, end) in zip(stood, pairwise(times), strict=True):
-                waited += max(end - start, timedelta())
-                self.waited_under.append((assessment, waited))
-        if not self.waited_under:  # they went straight in, or were dealt with from afar
-            position = waits.in_force(assessments, self.course.seen) if self.course.seen else -1
-            self.waited_under = [(assessments[position], waited)]
+        before_seen = [self._in_force(wait) for wait in self.course.first_waits]
+        self.first_wait = self.course.first_waits[0] if before_seen else None
+        if not before_seen:  # they went straight in, or were dealt with from afar
+            before_seen = [
+                [assessments[waits.in_force(assessments, self.course.seen) if self.course.seen else -1]]
+            ]
+        self._in_first_wait = before_seen[0]
+        self._waited_under = [assessment for stood in before_seen for assessment in stood]
+
+    def _in_force(self, wait: waits.Wait) -> Sequence[Any]:
+        first = waits.in_force(self.assessments, wait.start)
+        return self.assessments[first : waits.in_force(self.assessments, wait.end) + 1 if wait.end else None]
 
     @property
     def level(self) -> str:
-        """The level at which the wait ended."""
-        return self.waited_under[-1][0].level
+        """The level at which the first wait ended."""
+        return self._in_first_wait[-1].level
 
     def lowest(self, column: str) -> str:
         """Return the lowest `level` or `recommended` under which the patient waited."""
-        return min((getattr(each, column) for each, _ in self.waited_under), key=RANK.__getitem__)
+        return min((getattr(each, column) for each in self._waited_under), key=RANK.__getitem__)
 
-    def was_overdue(self, targets: Settings) -> bool:
-        """Whether the queue ever marked them so, as it does from the minute of the target."""
-        return any(waited // _MINUTE >= targets.wait(each.level) for each, waited in self.waited_under)
+    def was_overdue(self, start: datetime, end: datetime, targets: Settings) -> bool:
+        """Whether the queue ever marked them so in the first wait, as it does from the target's minute."""
+        untils = [*(each.at for each in self._in_first_wait[1:]), end]
+        stood = zip(self._in_first_wait, untils, strict=True)
+        return any((until - start) // _MINUTE >= targets.wait(each.level) for each, until in stood)
 
     @property
     def override(self) -> str | None:
@@ -140,12 +139,14 @@ def figures(clinic: Clinic, actor: Actor, days: int) -> Figures:
         found.volume[span, visit.level] += 1
         if visit.override:
             found.overrides[span, visit.override] += 1
-        if (waited := visit.course.time_to_be_seen) is not None:
-            seen[visit.level].append((waited // _MINUTE, not visit.was_overdue(times)))
-        if visit.course.seen:
-            found.missed_reviews += state == "left_unseen"
-        elif state != "waiting":
-            found.left_unseen[visit.level] += any(event.kind == "left_unseen" for event in events[id])
+        found.missed_reviews += bool(visit.course.seen) and state == "left_unseen"
+        if (wait := visit.first_wait) and wait.end:
+            overdue = visit.was_overdue(wait.start.at, wait.end.at, times)
+            if wait.end.kind == "left_unseen":
+                found.left_unseen[visit.level] += 1
+            # Someone booked or transferred in time was neither seen within the target nor kept past it.
+            elif overdue or wait.end is visit.course.seen:
+                seen[visit.level].append(((wait.end.at - wait.start.at) // _MINUTE, not overdue))
         if outcome:
             recommended, decided = visit.lowest("recommended"), visit.lowest("level")
             found.outcomes[outcome, recommended, decided] += 1

@@ -23,7 +23,7 @@ SEVERAL = ("eye_surgery", "eye_history", "systemic", "medicines_taken", "other_r
 # These change by themselves, so the newest answer replaces the last.
 REPLACED = ("pregnant", "surgery_elapsed", "surgery_days", "sex", "age")
 _IN_ORDER = (*FREE_TEXT, *YES_OR_NO, *SEVERAL, *REPLACED)
-_GUARDED = ("drug_allergies", "only_seeing_eye")
+GUARDED = ("drug_allergies", "only_seeing_eye")
 
 _TWO_MONTHS = timedelta(days=61)
 # How long an answer may still be true after it was given. The rest do not lapse.
@@ -59,18 +59,11 @@ def _statements(findings: Findings) -> Iterator[tuple[str, str]]:
 
 
 def current(recorded: Iterable[Fact], now: datetime) -> list[Fact]:
-    """List the facts that count, each as it was last recorded."""
+    """List the facts that count, each as it was last recorded. Any allergy outweighs "None known"."""
     standing = sorted((fact for fact in recorded if not fact.withdrawn_at), key=lambda fact: fact.at)
-    newest = {_subject(fact.name, fact.value): fact for fact in standing}.values()
-    counted = [
-        fact
-        for fact in newest
-        if not _has_lapsed(fact, now)
-        and not any(
-            other is not fact and other.name == fact.name and _covers(fact.name, other.value, fact.value)
-            for other in newest
-        )
-    ]
+    newest = {_subject(fact): fact for fact in standing}.values()
+    affirmed = {fact.name for fact in newest if not _denies(fact)}
+    counted = [f for f in newest if not _has_lapsed(f, now) and not (_denies(f) and f.name in affirmed)]
     return sorted(counted, key=lambda fact: _IN_ORDER.index(fact.name))
 
 
@@ -81,7 +74,7 @@ def of(patient: Patient, now: datetime) -> list[Fact]:
 
 def needs_clinician(fact: Fact) -> bool:
     """Whether only a named clinician may withdraw this."""
-    return fact.name in _GUARDED and not _is_denial(fact.value)
+    return fact.name in GUARDED and not _denies(fact)
 
 
 def value_on(fact: Fact, now: datetime) -> str | float:
@@ -99,7 +92,7 @@ def completed(typed: Findings, facts: Iterable[Fact], now: datetime, knowledge: 
         name, value, given = fact.name, value_on(fact, now), findings.get(fact.name)
         if name in FREE_TEXT:
             items = _items(given or "")
-            if not any(_covers(name, item, fact.value) for item in items):
+            if not any(_says(item, fact) for item in items):
                 findings[name] = "; ".join([*(item for item in items if not _is_denial(item)), fact.value])
         elif not _is_asked(knowledge, name, value):
             continue
@@ -133,12 +126,9 @@ def corrected(recorded: Iterable[Fact], before: Findings, after: Findings) -> li
 
 
 def repeats_of(fact: Fact) -> list[Fact]:
-    """List every time that the patient's record says this, or says less of the same thing."""
-    return [
-        other
-        for other in fact.patient.facts
-        if other.name == fact.name and _covers(fact.name, fact.value, other.value, or_denial=False)
-    ]
+    """List every time that the patient's record says this."""
+    same = (other for other in fact.patient.facts if _subject(other) == _subject(fact))
+    return [other for other in same if fact.name not in REPLACED or other.value == fact.value]
 
 
 def withdraw(wrong: Iterable[Fact], now: datetime, by: str, reason: str) -> None:
@@ -171,18 +161,18 @@ def _is_denial(text: str) -> bool:
     return bool(_DENIAL.fullmatch(" ".join(words(text))))
 
 
-def _subject(name: str, value: str) -> tuple[str, ...]:
+def _denies(fact: Fact) -> bool:
+    return fact.name in FREE_TEXT and _is_denial(fact.value)
+
+
+def _subject(fact: Fact) -> tuple[str, ...]:
     """Facts with the same subject are one fact, said again."""
-    return (name,) if name in REPLACED or (name in FREE_TEXT and _is_denial(value)) else (name, *words(value))
+    return (fact.name,) if fact.name in REPLACED or _denies(fact) else (fact.name, *words(fact.value))
 
 
-def _covers(name: str, value: str, other: str, *, or_denial: bool = True) -> bool:
-    """Whether `value` leaves no need to show `other`, as "Penicillin (rash)" does "penicillin" and "None"."""
-    if name not in FREE_TEXT:
-        return value == other
-    if _is_denial(other):
-        return or_denial or _is_denial(value)
-    return words(value)[: len(words(other))] == words(other)
+def _says(item: str, fact: Fact) -> bool:
+    """Whether a typed item leaves no need to repeat a fact, as "Penicillin (rash)" does "penicillin"."""
+    return _denies(fact) or words(item)[: len(words(fact.value))] == words(fact.value)
 
 
 def _has_lapsed(fact: Fact, now: datetime) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from math import isclose
 from typing import Any, Literal
 
 from rapidfuzz.distance import OSA
@@ -14,7 +15,8 @@ from eyedesk.clinic.patients.details import PatientDetails, age_on, details_of
 from eyedesk.clinic.tables import Patient, Visit
 
 MOST_OFFERED = 5
-_AGES_AGREE_WITHIN = 2  # years; people round their age, and staff estimate it
+# People round their age, and staff estimate it.
+_AGES_AGREE_WITHIN_YEARS, _AGES_AGREE_WITHIN_SHARE = 2, 0.15
 _NOT_NAMES = {"unknown", "male", "female", "man", "woman", "baby"}
 
 
@@ -36,7 +38,7 @@ class Recognition:
     """`patient` is None for someone new. `changes` are the details that saving would write on the record.
 
     `doubts` are the typed details that differ from the record and that nobody has said what to do about.
-    Any of the `problems` stops a save.
+    A page asks about them. Any of the `problems` stops a save by any route.
     """
 
     patient: Patient | None
@@ -59,41 +61,67 @@ def recognise(
     session: Session, identity: Identity, age: float | None, now: datetime, visit: Visit | None = None
 ) -> Recognition:
     """Find the record for a new visit or, given the `visit`, for its reassessment. `age` is as typed."""
-    typed = {name: value for name, value in identity.patient if name in identity.patient.model_fields_set}
     own = visit.patient if visit else None
-    shared = visit is not None and register.has_other_visits(session, visit)
+    shared = visit is not None and register.is_shared(session, visit)
     patient = _choose(session, identity, own, shared)
-    if patient is not own or not own:
-        # A blank says nothing of a known patient, and nor does what is left over from the wrong one.
-        stays_behind = dict(details_of(own)) if own and patient and (shared or own.number) else {}
-        typed = {name: value for name, value in typed.items() if value and value != stays_behind.get(name)}
+    typed = {name: value for name, value in identity.patient if name in identity.patient.model_fields_set}
+    if patient is not own:
+        # A blank says nothing of another patient, and nor does what is left over from the wrong one.
+        wrong = own and patient and (shared or not same_name(own.name, patient.name))
+        left_over = dict(details_of(own)) if own and wrong else {}
+        typed = {name: value for name, value in typed.items() if value and value != left_over.get(name)}
+
     holder = register.holder_of(session, typed.get("number", ""))
-    if holder and holder is not patient and not (patient and identity.record == "keep"):
+    if holder and (holder is patient or (patient and identity.record == "keep")):
+        del typed["number"]  # if it is theirs, it may be that of a record that was merged into theirs
+    elif holder and (holder is not own or shared):
         problem = "this number belongs to a patient with another name or date of birth; say whose visit it is"
         return Recognition(patient, problems={"number": problem})
     if patient is None:
         return Recognition(None)
-    if identity.record == "keep":
-        return Recognition(patient)
-    stored = dict(details_of(patient))
-    differing = {name: value for name, value in typed.items() if value != stored[name]}
-    if holder is patient:
-        differing.pop("number", None)  # it may be that of a record that was merged into theirs
-    if identity.record == "correct" or (patient is own and not shared):
-        return Recognition(patient, differing)
 
-    known_as = register.known_as(session, patient)
-    if patient is not own and "name" in differing and _is_their_name(known_as, typed["name"], identity):
+    differing = {name: value for name, value in typed.items() if value != dict(details_of(patient))[name]}
+    if patient is own and not shared:
+        return Recognition(patient, differing)
+    if patient is not own and _is_their_name(session, patient, differing.get("name"), identity):
         del differing["name"]
-    # What the record lacks can be added, so long as something besides the visit says that it is theirs.
-    vouched = patient is not own or holder is patient
-    changes = {n: value for n, value in differing.items() if n == "phone" or (vouched and not stored[n])}
-    doubts = [name for name in differing if name not in changes]
-    if not _ages_agree(_typed_age(identity.patient, age, now), age_of(patient, now)) and "born" not in doubts:
-        doubts.append("age")
-    misspelt = doubts == ["name"] and same_name(patient.name, typed["name"])
+    conflicts = _conflicts(patient, differing, vouched=patient is not own or holder is patient)
+    if "born" not in conflicts and not _ages_agree(
+        _typed_age(identity.patient, age, now), age_of(patient, now)
+    ):
+        conflicts.append("age")
+    # An edit through a visit may be meant for a namesake, so a person is asked even about a phone number.
+    doubts = list(dict.fromkeys([*(differing if patient is own else ()), *conflicts]))
+    return _settled(patient, differing, doubts, conflicts, identity.record)
+
+
+def _conflicts(patient: Patient, differing: dict[str, Any], *, vouched: bool) -> list[str]:
+    """List the differences that could mean another person.
+
+    If something besides the visit has `vouched` for who they are, filling a blank or respelling does not.
+    """
+    return [
+        name
+        for name, value in differing.items()
+        if name != "phone"
+        and not (
+            vouched and (same_name(patient.name, value) if name == "name" else not getattr(patient, name))
+        )
+    ]
+
+
+def _settled(
+    patient: Patient, differing: dict[str, Any], doubts: list[str], conflicts: list[str], record: str | None
+) -> Recognition:
+    if record == "correct":
+        # The typed age can only count once the date of birth that belies it has gone.
+        return Recognition(patient, ({"born": None} if "age" in conflicts else {}) | differing)
+    unsettled = doubts if record == "keep" else conflicts
+    changes = {name: value for name, value in differing.items() if name not in unsettled}
+    if record == "keep":
+        return Recognition(patient, changes)
     wording = "differs from the patient's record; say whether to correct or keep it, or whose visit this is"
-    return Recognition(patient, changes, doubts, {} if misspelt else dict.fromkeys(doubts, wording))
+    return Recognition(patient, changes, doubts, dict.fromkeys(conflicts, wording))
 
 
 def likely_duplicates(
@@ -144,18 +172,24 @@ def same_name(one: str, other: str) -> bool:
     return (set(ours) < set(theirs) or set(theirs) < set(ours)) and len(set(ours) & set(theirs)) > 1
 
 
+def may_be_one_person(one: Patient, other: Patient) -> bool:
+    """Whether two records agree in name, and differ in no date of birth or number."""
+    pairs = ((one.born, other.born), (one.number, other.number))
+    return same_name(one.name, other.name) and not any(a and b and a != b for a, b in pairs)
+
+
 def _choose(session: Session, identity: Identity, own: Patient | None, shared: bool) -> Patient | None:
     details = identity.patient
     if identity.patient_id is not None:
         return register.load(session, identity.patient_id)
     if identity.new_patient:
-        return None if shared else own
+        return None
     holder = register.holder_of(session, details.number)
-    if holder and (holder is own or _is_same_person(session, holder, details)):
-        return holder
+    if holder:
+        return holder if holder is own or _is_same_person(session, holder, details) else own
     # Another number with another name or birthday: the visit was filed under the wrong patient.
-    renumbered = own and shared and details.number and identity.record is None
-    return None if own and renumbered and not holder and not _is_same_person(session, own, details) else own
+    renumbered = own and details.number and (shared or own.number) and identity.record is None
+    return None if own and renumbered and not _is_same_person(session, own, details) else own
 
 
 def _is_same_person(session: Session, patient: Patient, details: PatientDetails) -> bool:
@@ -164,10 +198,13 @@ def _is_same_person(session: Session, patient: Patient, details: PatientDetails)
     return any(same_name(each.name, details.name) for each in register.known_as(session, patient))
 
 
-def _is_their_name(known_as: list[PatientDetails], name: str, identity: Identity) -> bool:
+def _is_their_name(session: Session, patient: Patient, name: str | None, identity: Identity) -> bool:
     """Whether this is one of the patient's names or, once they have been picked, the start of their name."""
-    theirs = index.words(known_as[0].name)
+    if name is None:
+        return False
+    theirs = index.words(patient.name)
     begun = all(any(word.startswith(start) for word in theirs) for start in index.words(name))
+    known_as = register.known_as(session, patient)
     return (begun and identity.patient_id is not None) or any(same_name(e.name, name) for e in known_as)
 
 
@@ -196,4 +233,8 @@ def _typed_age(details: PatientDetails, age: float | str | None, now: datetime) 
 
 
 def _ages_agree(one: float | None, other: float | None) -> bool:
-    return one is None or other is None or abs(one - other) <= _AGES_AGREE_WITHIN
+    return (
+        one is None
+        or other is None
+        or isclose(one, other, rel_tol=_AGES_AGREE_WITHIN_SHARE, abs_tol=_AGES_AGREE_WITHIN_YEARS)
+    )

@@ -3,13 +3,13 @@
 from sqlalchemy import select
 
 from eyedesk.clinic import audit, visits
-from eyedesk.clinic.assessments import reconsider
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import NotFound
-from eyedesk.clinic.patients import filing, register
+from eyedesk.clinic.history import recalculate, reconsider
+from eyedesk.clinic.patients import facts, filing, register
 from eyedesk.clinic.patients.details import PatientDetails, details_of
 from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import LARGEST_ID, Merge, Visit
+from eyedesk.clinic.tables import LARGEST_ID, Merge, Patient, Visit
 from eyedesk.errors import FieldError, InputError
 
 
@@ -27,11 +27,13 @@ def move_visit(
         visits.advance(visit, version)
         if isinstance(to, PatientDetails):
             register.take_back_changes(session, visit)  # the number may have been typed through this visit
-            if holder := register.holder_of(session, to.number):
+            holder = register.holder_of(session, to.number)
+            if holder and (holder is not visit.patient or register.is_shared(session, visit)):
                 raise FieldError(number=f"this number belongs to patient {holder.id}")
         wrong = filing.refile(clinic, session, actor, visit, right)
+        recalculate(clinic, session, actor, visit)
         for patient in filter(None, (wrong, visit.patient)):
-            reconsider(clinic, session, actor, patient)
+            reconsider(clinic, session, actor, patient, but=visit)
         return visit
 
 
@@ -93,7 +95,9 @@ def undo(clinic: Clinic, actor: Actor, merge_id: int) -> Merge:
             )
         done.undone_at, done.undone_by = clinic.now(), actor.name
         theirs = select(Visit).where(Visit.patient_id == kept.id, Visit.id.in_(done.visit_ids))
-        for visit in session.scalars(theirs).all():
+        _reinstate(kept, done)
+        returned = session.scalars(theirs).all()
+        for visit in returned:
             visit.version += 1
             register.take_back_changes(session, visit)
             filing.transfer(clinic, actor, visit, absorbed, "A merge of two records was undone.")
@@ -103,11 +107,21 @@ def undo(clinic: Clinic, actor: Actor, merge_id: int) -> Merge:
             register.put_back(session, kept, name, value, "")
         session.flush()
         register.put_back(session, absorbed, "number", "", done.taken.get("number", ""))
+        for visit in returned:
+            if visit.closed_at and visit.closed_at >= done.at:  # with the other person's facts
+                recalculate(clinic, session, actor, visit)
         for patient, other in ((kept, absorbed), (absorbed, kept)):
             register.reindex(session, patient)
             audit.record(clinic, session, actor, "undid a merge", f"with patient {other.id}", patient=patient)
             reconsider(clinic, session, actor, patient)
         return done
+
+
+def _reinstate(kept: Patient, done: Merge) -> None:
+    """Bring back an allergy or an only eye that was withdrawn while the two were thought to be one person."""
+    for fact in kept.facts:
+        if facts.needs_clinician(fact) and fact.withdrawn_at and fact.at <= done.at <= fact.withdrawn_at:
+            fact.withdrawn_at = fact.withdrawn_by = fact.withdrawn_because = None
 
 
 def _typed(to: int | PatientDetails) -> dict[str, object] | None:

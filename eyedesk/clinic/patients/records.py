@@ -7,11 +7,11 @@ from typing import Any
 from sqlalchemy import select
 
 from eyedesk.clinic import audit, edits, visits
-from eyedesk.clinic.assessments import reconsider
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.drafts import audit_offered
 from eyedesk.clinic.errors import NotAllowed, NotFound
 from eyedesk.clinic.examination import Examination
+from eyedesk.clinic.history import reconsider
 from eyedesk.clinic.intake import as_findings
 from eyedesk.clinic.patients import facts, identity, register
 from eyedesk.clinic.patients.details import PatientDetails, details_of

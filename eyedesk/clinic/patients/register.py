@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.patients import index
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.tables import LARGEST_ID, DetailChange, Merge, Patient, Visit
+from eyedesk.clinic.tables import LARGEST_ID, DetailChange, Fact, Merge, Patient, Visit, VisitEvent
 
 
 def load(session: Session, patient_id: int) -> Patient:
@@ -46,9 +46,25 @@ def known_as(session: Session, patient: Patient) -> list[PatientDetails]:
     return [*map(details_of, records), *(PatientDetails.model_construct(name=name) for name in former)]
 
 
-def has_other_visits(session: Session, visit: Visit) -> bool:
-    another = select(Visit.id).where(Visit.patient_id == visit.patient_id, Visit.id != visit.id).limit(1)
-    return session.scalar(another) is not None
+def is_shared(session: Session, visit: Visit) -> bool:
+    """Whether the patient's record stands on anything but this visit's one intake."""
+    patient = visit.patient
+    another = select(Visit.id).where(Visit.patient_id == patient.id, Visit.id != visit.id).limit(1)
+    added = any(fact.visit_id is None for fact in patient.facts) or last_added_intake(visit)
+    return bool(added or session.scalar(another) or merges_into(session, patient))
+
+
+def last_added_intake(visit: Visit) -> VisitEvent | None:
+    """Return the event at which a further intake was last added to a visit, under its present patient."""
+    last = next((e for e in reversed(visit.events) if e.kind in ("intake_added", "refiled")), None)
+    return last if last and last.kind == "intake_added" else None
+
+
+def facts_to_move(visit: Visit) -> list[Fact]:
+    """List the facts that would go with a visit to another patient: those of its latest intake onward."""
+    added = last_added_intake(visit)
+    own = (fact for fact in visit.patient.facts if fact.visit_id == visit.id)
+    return [fact for fact in own if not added or fact.at >= added.at]
 
 
 def add(session: Session, details: PatientDetails) -> Patient:

@@ -6,6 +6,7 @@ from flask import flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission, erasure, settings
+from eyedesk.clinic.edits import OPENED
 from eyedesk.clinic.settings import Settings
 from eyedesk.errors import FieldError
 from eyedesk.web.admin.page import blueprint, render
@@ -29,7 +30,6 @@ _LABELS = {
     "date_order": "Dates are typed",
     "keep_hand_ins_days": "Days to keep one whose sender never came",
 }
-_OPENED = "opened-"
 
 
 @blueprint.route("/settings", methods=["GET", "POST"])
@@ -45,7 +45,7 @@ def clinic_settings() -> ResponseReturnValue:
             return redirect(url_for(".clinic_settings"), 303)
     stored = settings.current(clinic).model_dump()
     # What was not touched follows the stored settings, so that saving again reverses nobody's change.
-    typed, opened = _sent(), _sent(_OPENED)
+    typed, opened = _sent(), _sent(OPENED)
     touched = {name: value for name, value in typed.items() if errors and value != opened.get(name)}
     installed = model_in_use().installed.knowledge.clinic
     return render(
@@ -57,7 +57,7 @@ def _save() -> None:
     clinic = current_clinic()
     before = settings.current(clinic).model_dump()
     wanted = Settings.read(before | _sent())
-    opened = Settings.read(before | _sent(_OPENED)).model_dump() if _OPENED + "name" in request.form else None
+    opened = Settings.read(before | _sent(OPENED)).model_dump() if OPENED + "name" in request.form else None
     if wanted.keep_hand_ins_days is None and (opened or before)["keep_hand_ins_days"] is not None:
         raise FieldError(keep_hand_ins_days="this is needed")
     settings.change(clinic, current_actor(), wanted, opened)

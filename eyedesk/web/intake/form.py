@@ -26,7 +26,6 @@ Values = MultiDict[str, str]
 Part = TypeVar("Part", bound=Fields)
 
 ANSWER = "q-"  # before a question's id, so that it cannot clash with another field
-OPENED = "opened-"  # before a field of the patient's, or `state`, as it was when the form was opened
 SOMEONE_NEW = "new"
 _questionnaire = lru_cache(maxsize=4)(Questionnaire)
 

@@ -6,11 +6,12 @@ from werkzeug.datastructures import MultiDict
 
 from eyedesk.clinic import edits, visits
 from eyedesk.clinic.credentials import digest
+from eyedesk.clinic.edits import OPENED
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.tables import Visit
 from eyedesk.knowledge import Knowledge
-from eyedesk.web.intake.form import ANSWER, OPENED, IntakeForm, Values, stored_values
+from eyedesk.web.intake.form import ANSWER, IntakeForm, Values, stored_values
 
 SETTLE = "settle-"  # before the name of a field that both have changed
 _FREE_TEXT = {"note": "\n", "drug_allergies": "; ", "medicines": "; "}  # and what joins two of them

@@ -43,7 +43,7 @@ class Preview:
     def patients(self) -> list[Likeness]:
         """Those to choose among, in an order that choosing does not change, or a double click would miss."""
         own, chosen = self.visit.patient if self.visit else None, self.draft.recognition.patient
-        listed = {}
+        listed: dict[int, Likeness] = {}
         for patient, reason in ((own, "As it is filed now"), (chosen, "Chosen")):
             if patient and patient.id not in (*listed, *(each.patient.id for each in self.offered)):
                 listed[patient.id] = Likeness(patient, age_of(patient, current_clinic().now()), reason, False)

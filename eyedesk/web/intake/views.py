@@ -10,6 +10,7 @@ from werkzeug.datastructures import MultiDict
 from eyedesk.clinic import Actor, Permission, states, visits
 from eyedesk.clinic.assessments import create_visit, reassess, saved_as
 from eyedesk.clinic.credentials import new_secret
+from eyedesk.clinic.edits import OPENED
 from eyedesk.clinic.errors import Conflict, NotAllowed, TooManyAttempts
 from eyedesk.clinic.patients import records
 from eyedesk.clinic.patients.details import PatientDetails, details_of
@@ -19,7 +20,6 @@ from eyedesk.knowledge import RANK
 from eyedesk.web.current import current_assessor
 from eyedesk.web.intake.form import (
     ANSWER,
-    OPENED,
     IntakeForm,
     Values,
     control_name,

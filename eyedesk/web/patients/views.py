@@ -6,6 +6,7 @@ from flask import Blueprint, flash, jsonify, redirect, render_template, request,
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission
+from eyedesk.clinic.edits import OPENED
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.patients import facts, merges, records
 from eyedesk.clinic.patients.details import PatientDetails, details_of
@@ -19,7 +20,6 @@ from eyedesk.web.staff.refusals import messages
 blueprint = Blueprint("patients", __name__, url_prefix="/staff", template_folder="templates")
 
 DETAIL_LABELS = {name: FIELD_LABELS[name] for name in PatientDetails.model_fields}
-_OPENED = "opened-"
 
 
 @blueprint.get("/patients/<int:patient_id>")
@@ -66,7 +66,7 @@ def typed_details(prefix: str = "") -> PatientDetails:
 
 
 def _correct(patient_id: int) -> None:
-    opened = dict(typed_details(_OPENED)) if _OPENED + "name" in request.form else None
+    opened = dict(typed_details(OPENED)) if OPENED + "name" in request.form else None
     records.correct(current_clinic(), current_actor(), patient_id, typed_details(), opened)
 
 
@@ -87,7 +87,7 @@ def _page(patient_id: int, errors: dict[str, str]) -> ResponseReturnValue:
         return redirect(url_for(".show", patient_id=record.patient.id), 303)
     stored = {name: day(v) if name == "born" and v else v or "" for name, v in details_of(record.patient)}
     # What the user did not touch follows the record, so that saving again reverses nobody's change.
-    touched = {name: sent[name] for name in stored if name in sent and sent[name] != sent.get(_OPENED + name)}
+    touched = {name: sent[name] for name in stored if name in sent and sent[name] != sent.get(OPENED + name)}
     questions = current_assessor().knowledge.questions
     return render_template(
         "patients/patient.html",

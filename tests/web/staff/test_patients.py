@@ -80,6 +80,13 @@ def test_editing_a_shared_record_from_a_visit_asks_whose_it_is(nurse, sqlite_cli
     assert (first.name, first.number, second.born.year) == ("Test Patient", "H1", 1990)
 
 
+def test_even_a_phone_number_is_asked_about(nurse, sqlite_clinic):
+    arrive(sqlite_clinic, {"itching": "yes"}, patient_id=1)
+    nurse.open("/staff/visits/2/reassess")
+    save(nurse, 422, phone="0200")
+    assert "Phone 0200" in save(nurse, record="correct ").text
+
+
 def test_a_nurse_corrects_a_record_but_cannot_withdraw_an_allergy(nurse, sqlite_clinic):
     set_up(sqlite_clinic, date_order="month_first")
     page = nurse.open("/staff/patients/1")

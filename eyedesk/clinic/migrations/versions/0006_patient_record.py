@@ -6,7 +6,7 @@ SQLite alters a table by dropping it, which would cascade.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -29,6 +29,7 @@ def upgrade() -> None:
     tables.reflect(connection, only=("patients", "search_keys", "facts", "visits", "settings", *_UNCHANGING))
     _index_patients(connection, tables.tables)
     _sum_up_visits(connection, tables.tables)
+    _revive_alerts(connection, tables.tables)
     _keep_hand_ins(connection, tables.tables)
     _refuse_updates(connection)
 
@@ -166,16 +167,30 @@ def _is_immediate(result: dict[str, Any]) -> bool:
 
 
 def _facts_in(visit: Any, assessments: list[Any]) -> Iterator[dict[str, Any]]:
-    """Take the last assessment's facts, and every allergy, since a colleague's save could wipe one unseen."""
+    """Take the last assessment's facts, and any allergy or only eye, which a stale save could wipe."""
     first_said: dict[tuple[str, str], tuple[datetime, str]] = {}
     for assessment in assessments:
         last_said = facts.statements(assessment.examination | assessment.answers)
         for statement in last_said:
             first_said.setdefault(statement, (assessment.at, assessment.by))
     for (name, value), (at, by) in first_said.items():
-        if (name, value) in last_said or name == "drug_allergies":
+        if (name, value) in last_said or name in facts.GUARDED:
             owner = {"patient_id": visit.patient_id, "visit_id": visit.id}
             yield owner | {"name": name, "value": value, "at": at, "by": by}
+
+
+def _revive_alerts(connection: sa.Connection, tables: Any) -> None:
+    """A follow-up used to end an alert for good. Bring back those of the records' last week."""
+    visits, events = tables["visits"], tables["visit_events"]
+    if newest := connection.scalar(sa.select(sa.func.max(visits.c.created_at))):
+        last = sa.select(events.c.kind).where(events.c.visit_id == visits.c.id).order_by(events.c.id.desc())
+        silenced = visits.update().where(
+            visits.c.created_at > newest - timedelta(days=7),
+            visits.c.level.in_(("red", "orange")),
+            visits.c.alert_at.is_(None),
+            last.limit(1).scalar_subquery() == "followed_up",
+        )
+        connection.execute(silenced.values(alert_at=newest))
 
 
 def _keep_hand_ins(connection: sa.Connection, tables: Any) -> None:

@@ -172,5 +172,13 @@ export function onKey(event) {
   keys = keys.then(() => act(key, event.timeStamp)).catch(reportError).finally(() => (pending -= 1));
 }
 
+// A symptom that was typed and never marked must not be dropped by saving.
+document.addEventListener("submit", (event) => {
+  if (event.target !== form() || !finder().value.trim()) return;
+  event.preventDefault();
+  finder().focus();
+  warn(`Not saved: "${finder().value.trim()}" is still in Find a symptom. Press Enter to mark it, or clear the box.`);
+}, true);
+
 // A click on the page's margin leaves the focus outside the form.
 document.addEventListener("keydown", (event) => event.target.matches("body, main") && form()?.offsetParent && onKey(event));
