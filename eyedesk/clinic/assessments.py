@@ -87,15 +87,14 @@ class Submission:
         self, session: Session, actor: Actor, visit: Visit, drafted: Draft, before: facts.Statements
     ) -> list[str]:
         """Write the intake's details and facts on the patient. Returns the details that changed."""
-        patient, now, version = visit.patient, self.clinic.now(), visit.patient.version
+        patient, now = visit.patient, self.clinic.now()
         corrected = register.change(session, patient, drafted.recognition.changes, now, actor.name, visit.id)
         if corrected:
             note_corrections(self.clinic, actor, visit, corrected)
             audit.record(self.clinic, session, actor, "corrected a patient", ", ".join(corrected), visit)
         facts.withdraw(drafted.corrected, now, actor.name, "Corrected on reassessment")
         facts.record(patient, drafted.evaluation.entered, now, actor.name, visit.id, before)
-        if patient.version != version:
-            reconsider(self.clinic, session, actor, patient, corrected=corrected, but=visit)
+        reconsider(self.clinic, session, actor, patient, corrected=corrected, but=visit)
         return corrected
 
 
