@@ -6,7 +6,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -173,12 +173,22 @@ def load_model(folder: Path | str, job: str) -> Model:
     if not any(name.endswith(_WEIGHTS) for name in card.checksums):
         raise InputError(f"{folder / CARD} is damaged: it lists no weights")
     files = {}
-    for name in card.checksums:
+    for name, checksum in card.checksums.items():
         path = folder / Path(name).name
         try:
-            files[name] = path.read_bytes()
+            content = path.read_bytes()
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from None
-        if _checksum(files[name]) != card.checksums.get(name):
+        saved = next((form for form in _forms(name, content) if _checksum(form) == checksum), None)
+        if saved is None:
             raise InputError(f"{path} is damaged, or has changed since the model was trained")
+        files[name] = saved
     return Model(card, files)
+
+
+def _forms(name: str, content: bytes) -> Iterator[bytes]:
+    """Yield what a file may have held when it was saved: git can change the line endings of text."""
+    yield content
+    if not name.endswith(_WEIGHTS):
+        yield (unix := content.replace(b"\r\n", b"\n"))
+        yield unix.replace(b"\n", b"\r\n")
