@@ -47,8 +47,8 @@ def record_sight(
 ) -> None:
     """Note what somebody was shown. The same sight is noted only every ten minutes.
 
-    Staff must still see who is waiting when the disk is full. The entry then goes to the log, and into the
-    trail with the next one that can be written.
+    Staff must still see who is waiting when the disk is full or the database is locked. The entry then goes
+    to the log, and into the trail with the next one that can be written.
     """
     entry, unwritten = _entry(clinic, actor, action, detail, visit, patient), clinic.unwritten_sights
     with clinic.database.reading() as session:
@@ -65,7 +65,7 @@ def record_sight(
     batch += [entry] if is_new else []
     try:
         if batch:
-            with clinic.database.writing() as session:
+            with clinic.database.writing_unless_busy() as session:
                 session.add_all(AuditEntry(**each) for each in batch)
     except StorageError:
         unwritten.extend(batch)

@@ -17,7 +17,7 @@ from sqlalchemy.types import Date, DateTime, LargeBinary
 
 from eyedesk.clinic import audit, migrations
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.database import hold
+from eyedesk.clinic.database import allow_long_statements, hold
 from eyedesk.clinic.files import private_file
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.settings import COOKIE_SECRET
@@ -43,6 +43,7 @@ def back_up(clinic: Clinic, actor: Actor, path: Path) -> dict[str, int]:
         gzip.open(draft, "wt", compresslevel=4, encoding="utf-8") as file,
     ):
         connection = session.connection()
+        allow_long_statements(connection)
         print(json.dumps({"format": FORMAT, "revision": migrations.revision(connection)}), file=file)
         for table in _lasting(connection):
             size = 1 if table.name in _BULKY else _BATCH
@@ -70,6 +71,7 @@ def restore(clinic: Clinic, actor: Actor, path: Path) -> dict[str, int]:
         raise damaged
     with clinic.database.writing() as session:
         connection = session.connection()
+        allow_long_statements(connection)
         hold(connection, "migration")
         for table in _lasting(connection):
             if (

@@ -1,19 +1,20 @@
 """The connection to SQLite or PostgreSQL: transactions, migration on first use, and errors in plain words."""
 
 import logging
+import math
 import os
 import sqlite3
 import threading
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from platformdirs import user_data_path
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select, text
 from sqlalchemy.orm import Session
 
 from eyedesk import extras
@@ -24,8 +25,9 @@ from eyedesk.errors import InputError
 
 SQLITE_FILE = "clinic.sqlite3"
 WAIT_SECONDS = 15  # for another writer to finish
-CONNECT_SECONDS = 3
+BRIEF_WAIT_SECONDS = 1
 _STALL_SECONDS = 1
+_STALL_REMEMBERED_SECONDS = 30
 _UNREACHABLE = "The clinic's database cannot be reached."
 _FULL = "The disk that holds the clinic's records is full."
 _BUSY = "The clinic's database is busy. Try again."
@@ -52,6 +54,31 @@ def data_folder() -> Path:
     return Path(os.environ.get("EYEDESK_DATA_DIR") or user_data_path("eyedesk", appauthor=False))
 
 
+class _CircuitBreaker:
+    """After a slow failure, lets one caller at a time try the database, and fails the rest at once."""
+
+    def __init__(self) -> None:
+        self._open_until = -math.inf
+        self._trial = threading.RLock()
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        began = time.monotonic()
+        is_trial = began < self._open_until
+        if is_trial and not self._trial.acquire(blocking=False):
+            raise StorageError(_UNREACHABLE)
+        try:
+            yield
+            self._open_until = -math.inf
+        except StorageError:
+            if time.monotonic() - began > _STALL_SECONDS:
+                self._open_until = time.monotonic() + _STALL_REMEMBERED_SECONDS
+            raise
+        finally:
+            if is_trial:
+                self._trial.release()
+
+
 class Database:
     """Touches neither disk nor network until first used, and tries again after a failure. Thread-safe."""
 
@@ -67,11 +94,11 @@ class Database:
             self.file = Path(str(self.url.database))
         else:
             raise InputError("the database URL must name a PostgreSQL database or an SQLite file")
-        self._ready = self._stalled = False
-        self._trying = threading.RLock()
+        self._ready = False
+        # One each, because a database that is locked against writers can still be read.
+        self._reads, self._writes = _CircuitBreaker(), _CircuitBreaker()
         self._inode: int | None = None
-        # SQLite's own wait for the write lock polls with long sleeps, so threads take turns here first.
-        self._turn = threading.RLock() if self.file else nullcontext()
+        self._writer = threading.RLock()
 
     @classmethod
     def in_folder(cls, folder: Path | str) -> Self:
@@ -89,16 +116,26 @@ class Database:
     def reading(self, *, snapshot: bool = False) -> Iterator[Session]:
         """With `snapshot`, every query sees the records as they were at the first, as SQLite always does."""
         options = {"isolation_level": "REPEATABLE READ"} if snapshot and not self.file else {}
-        with self._explained(), Session(self._prepared().execution_options(**options)) as session:
+        with (
+            self._reads.guard(),
+            self._explained(),
+            Session(self._prepared().execution_options(**options)) as session,
+        ):
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """One transaction, which is on disk by the time the block ends."""
-        with self._explained():
-            engine = self._prepared().execution_options(writes=True)
-            with self._turn, Session(engine, expire_on_commit=False) as session, session.begin():
-                yield session
+        with self._writes.guard(), self._transaction(WAIT_SECONDS) as session:
+            yield session
+
+    @contextmanager
+    def writing_unless_busy(self) -> Iterator[Session]:
+        """As `writing`, but soon give up on a lock. It is for a note that must not hold up a reader."""
+        with self._transaction(BRIEF_WAIT_SECONDS) as session:
+            if not self.file:
+                session.execute(text(f"SET LOCAL lock_timeout = '{BRIEF_WAIT_SECONDS}s'"))
+            yield session
 
     def check(self) -> None:
         """Create or migrate the database if need be. Raises `StorageError` unless it can be read."""
@@ -133,17 +170,37 @@ class Database:
             event.listen(engine, "connect", _configure_sqlite)
             event.listen(engine, "begin", _begin_sqlite)
             return engine
-        arguments = {"connect_timeout": CONNECT_SECONDS, "tcp_user_timeout": WAIT_SECONDS * 1000}
         try:
-            engine = create_engine(self.url, connect_args=arguments, pool_pre_ping=True, **options)
+            from eyedesk.clinic import postgres
         except ImportError:
             raise StorageError(f"The database is PostgreSQL; {extras.advice('postgres')}") from None
-        event.listen(engine, "connect", _configure_postgres)
-        return engine
+        return postgres.engine_for(self.url, WAIT_SECONDS, **options)
+
+    @contextmanager
+    def _transaction(self, wait_seconds: float) -> Iterator[Session]:
+        with self._explained():
+            engine = self._prepared().execution_options(writes_by=time.monotonic() + wait_seconds)
+            with (
+                self._turn(wait_seconds),
+                Session(engine, expire_on_commit=False) as session,
+                session.begin(),
+            ):
+                yield session
+
+    @contextmanager
+    def _turn(self, wait_seconds: float) -> Iterator[None]:
+        # SQLite's own wait for the write lock polls with long sleeps, so threads take turns here first.
+        if self.file and not self._writer.acquire(timeout=wait_seconds):
+            raise StorageError(_BUSY)
+        try:
+            yield
+        finally:
+            if self.file:
+                self._writer.release()
 
     def _prepared(self) -> Engine:
         if not self._ready:
-            with self._turn:
+            with self._turn(WAIT_SECONDS):
                 self._migrate()
         # An open connection would go on writing to a deleted file, and report success.
         if self.file and self.file.stat().st_ino != self._inode:
@@ -162,23 +219,18 @@ class Database:
         with self._engine.connect() as connection:  # records that cannot be written can still be read
             is_current = migrations.is_current(connection)
         if not is_current:
-            with self._engine.execution_options(writes=True).begin() as connection:
+            engine = self._engine.execution_options(writes_by=time.monotonic() + WAIT_SECONDS)
+            with engine.begin() as connection:
+                allow_long_statements(connection)
                 hold(connection, "migration")
                 migrations.upgrade(connection)
         self._ready = True
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        # A database that hangs would tie up every thread, and patients need one. So after a slow failure,
-        # one request at a time tries it, and the rest fail at once.
-        trying, began = self._stalled, time.monotonic()
-        if trying and not self._trying.acquire(blocking=False):
-            raise StorageError(_UNREACHABLE)
         try:
             yield
-            self._stalled = False
         except (exc.DBAPIError, exc.TimeoutError, sqlite3.Error, OSError) as error:
-            self._stalled = time.monotonic() - began > _STALL_SECONDS
             cause = getattr(error, "orig", error)
             code = (
                 "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
@@ -189,9 +241,13 @@ class Database:
             connecting = isinstance(error, OSError) or getattr(error, "statement", "") is None
             log.error("database %s: %s %s", self, code or type(cause).__name__, cause if connecting else "")
             raise StorageError(_EXPLANATIONS.get(code, _UNREACHABLE)) from None
-        finally:
-            if trying:
-                self._trying.release()
+
+
+def allow_long_statements(connection: Connection) -> None:
+    """Wait for PostgreSQL however long it takes, until this transaction ends: a migration can be slow."""
+    if connection.dialect.name != "sqlite":
+        driver: Any = connection.connection.driver_connection
+        driver.longest_silence = math.inf
 
 
 def hold(connection: Connection | Session, name: str) -> None:
@@ -217,14 +273,15 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 
 def _begin_sqlite(connection: Connection) -> None:
-    # A transaction that reads first and asks for the write lock later can fail without waiting.
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-    )
-
-
-def _configure_postgres(connection: Any, _: object) -> None:
-    connection.execute(f"SET lock_timeout = '{WAIT_SECONDS}s'")
-    if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
-        connection.execute("SET synchronous_commit = on")
-    connection.commit()
+    deadline = connection.get_execution_options().get("writes_by")
+    if deadline is None:
+        connection.exec_driver_sql("BEGIN")
+        return
+    driver: Any = connection.connection.driver_connection
+    driver.execute(f"PRAGMA busy_timeout = {max(0, deadline - time.monotonic()) * 1000:.0f}")
+    try:
+        # A transaction that reads first and asks for the write lock later can fail without waiting.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    finally:
+        if not connection.invalidated:
+            driver.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000:.0f}")

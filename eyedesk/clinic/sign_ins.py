@@ -104,7 +104,7 @@ def resume(
         return None
     if active and now - active_at > _ACTIVITY_STEP:
         try:
-            with clinic.database.writing() as session:
+            with clinic.database.writing_unless_busy() as session:
                 session.execute(update(SignIn).filter_by(digest=sign_in.digest).values(active_at=now))
         except StorageError:
             cookie[_ACTIVE_AT] = clinic.now().isoformat()

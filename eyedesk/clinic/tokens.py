@@ -76,7 +76,7 @@ def authenticate(clinic: Clinic, secret: str) -> Actor | None:
     now = clinic.now()
     if not token.used_at or now - token.used_at > _USE_STEP:
         # A database that cannot be written may still be read, and this time is only a convenience.
-        with suppress(StorageError), clinic.database.writing() as session:
+        with suppress(StorageError), clinic.database.writing_unless_busy() as session:
             session.execute(update(ApiToken).filter_by(id=token.id).values(used_at=now))
     return Actor(f"(token {token.id})", f"{token.name} (API)", (token.role,))
 

@@ -6,13 +6,17 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import event, text
+from sqlalchemy import event, make_url, text
 
 from eyedesk.clinic import Database, queue
+from eyedesk.clinic.backup import back_up, restore
+from eyedesk.clinic.database import allow_long_statements
 from eyedesk.clinic.errors import StorageError
+from eyedesk.clinic.roles import COMMAND_LINE
 from eyedesk.clinic.tables import Base, Patient
 from eyedesk.errors import InputError
 from tests.clinic.postgres import Postgres
@@ -120,6 +124,46 @@ def test_a_database_that_hangs_ties_up_one_thread_only(sqlite_clinic, monkeypatc
         failures = [str(job.exception()) for job in [pool.submit(arrive, sqlite_clinic) for _ in range(4)]]
         assert any("cannot be reached" in failure for failure in failures)
     assert arrive(sqlite_clinic).id == 2
+
+
+def test_the_queue_is_read_while_a_save_waits_for_a_lock(clinic, open_clinic, database_url, monkeypatch):
+    monkeypatch.setattr("eyedesk.clinic.database.BRIEF_WAIT_SECONDS", 0.05)
+    arrive(clinic)
+    with ThreadPoolExecutor(1) as pool, open_clinic(database_url).database.writing() as hog:
+        hog.execute(text("SELECT 1" if clinic.database.file else "LOCK audit_trail IN EXCLUSIVE MODE"))
+        save = pool.submit(arrive, clinic, name="Test Second")
+        assert len(queue.current(clinic, NURSE).waiting) == 1
+        assert clinic.unwritten_sights
+        assert not save.done()
+    assert save.result().id == 2
+    queue.current(clinic, NURSE)
+    assert [entry.action for entry in trail(clinic)].count("saw the queue") == 2
+
+
+@pytest.mark.postgres
+def test_only_a_migration_may_keep_postgres_silent_for_long(postgres, open_clinic, monkeypatch):
+    monkeypatch.setattr("eyedesk.clinic.database.WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("eyedesk.clinic.postgres._REPLY_SECONDS", 0.1)
+    database = open_clinic(postgres.new_database()).database
+    with database.writing() as session:
+        allow_long_statements(session.connection())
+        session.execute(text("SELECT pg_sleep(0.5)"))
+    with pytest.raises(StorageError), database.writing() as session:
+        session.execute(text("SELECT pg_sleep(5)"))
+
+
+@pytest.mark.postgres
+def test_a_postgres_in_sql_ascii_can_be_backed_up_and_restored(postgres, open_clinic, tmp_path):
+    url = make_url(postgres.new_database())
+    names = [f"{url.database}_ascii_{number}" for number in range(2)]
+    with psycopg.connect(url.render_as_string(), autocommit=True) as connection:
+        for name in names:
+            connection.execute(f"CREATE DATABASE {name} ENCODING 'SQL_ASCII' TEMPLATE template0")
+    source, target = (open_clinic(url.set(database=name)) for name in names)
+    arrive(source, name="Tést Řeč", examination={"note": "5 µm"})
+    back_up(source, COMMAND_LINE, tmp_path / "backup.gz")
+    restore(target, COMMAND_LINE, tmp_path / "backup.gz")
+    assert queue.current(target, NURSE).waiting[0].visit.patient.name == "Tést Řeč"
 
 
 def test_a_damaged_file_is_named(tmp_path):
