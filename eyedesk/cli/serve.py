@@ -38,8 +38,8 @@ def serve(assessor: "Assessor", port: int, host: str, workers: int, trusted_prox
     """Serve the pages and the API."""
     from eyedesk.web import create_app, proxy
     from eyedesk.web.accounts import greeting
-    from eyedesk.web.current import start_up
-    from eyedesk.web.server import address_of, bind, server_on
+    from eyedesk.web.server import address_of, bind
+    from eyedesk.web.workers import serve as serve_on
 
     if workers > 1 and os.name == "nt":
         raise click.UsageError("several workers need Linux or macOS")
@@ -49,10 +49,4 @@ def serve(assessor: "Assessor", port: int, host: str, workers: int, trusted_prox
     listener = bind(host, port)
     click.echo(f"eyedesk is running at {address_of(listener)} (press Ctrl+C to stop)")
     click.echo(greeting(app.config["CLINIC"], address_of(listener)))
-    if workers > 1:
-        from eyedesk.web.workers import Workers
-
-        Workers(app, listener, workers).run()
-    else:
-        start_up(app)
-        server_on(listener, app).run()
+    serve_on(app, listener, workers)

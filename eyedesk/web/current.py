@@ -39,9 +39,5 @@ def model_in_use(app: Flask = current_app) -> ModelInUse:
 
 def current_assessor() -> Assessor:
     if "assessor" not in g:
-        g.assessor = assessor_of(current_app)
+        g.assessor = current_app.extensions[_SOURCE]()
     return g.assessor
-
-
-def assessor_of(app: Flask) -> Assessor:
-    return app.extensions[_SOURCE]()

@@ -1,5 +1,6 @@
 """Limits on every request, and headers on every response."""
 
+import mimetypes
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -31,9 +32,13 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
 }
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def init_app(app: Flask) -> None:
+    # Python takes types from Windows' registry, where .js can be text/plain, which `nosniff` then blocks.
+    for extension, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, extension)
     app.before_request(_allow_upload)
     app.after_request(_protect)
 
@@ -48,8 +53,13 @@ def takes_upload(megabytes: int) -> Callable[[View], View]:
     return allow
 
 
+def upload_limit() -> int | None:
+    """Return the bytes that this request's view takes, if it takes an upload."""
+    return getattr(current_app.view_functions.get(request.endpoint or ""), "upload_bytes", None)
+
+
 def _allow_upload() -> None:
-    if limit := getattr(current_app.view_functions.get(request.endpoint or ""), "upload_bytes", None):
+    if limit := upload_limit():
         request.max_content_length = limit
 
 

@@ -2,10 +2,9 @@
 
 from flask import Flask
 
-from eyedesk.web.api import cds_hooks, fhir, health, openapi, patients, shortcut, views, visits
+from eyedesk.web.api import cds_hooks, fhir, health, openapi, patients, views, visits
 
 
 def init_app(app: Flask) -> None:
     for feature in (views, visits, patients, openapi, fhir, cds_hooks, health):
         app.register_blueprint(feature.blueprint)
-    shortcut.init_app(app)

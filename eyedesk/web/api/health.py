@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, current_app
+from flask.blueprints import BlueprintSetupState
 
 from eyedesk.clinic.errors import StorageError
+from eyedesk.clinic.probe import Probe
 from eyedesk.web.api.messages import json_response
 from eyedesk.web.api.operations import Operation, described
 from eyedesk.web.api.shapes import DatabaseHealth, Health
@@ -12,32 +14,37 @@ from eyedesk.web.current import current_assessor
 from eyedesk.web.staff import current_clinic, public
 
 blueprint = Blueprint("health", __name__)
+_PROBE = "eyedesk.database_probe"
+
+
+@blueprint.record_once
+def _add_probe(setup: BlueprintSetupState) -> None:
+    setup.app.extensions[_PROBE] = Probe()
 
 
 @blueprint.get("/health")
 @public
 @described(Operation("health", "See whether this worker can triage", None, Health))
 def triage() -> Response:
-    """200 even without the database: a worker that can still triage patients must stay in service."""
-    return json_response(_health())
+    """Answer 200 even without the database: a worker that can still triage patients must stay in service."""
+    is_readable = current_app.extensions[_PROBE].can_read(current_clinic().database)
+    return json_response(_health("ok" if is_readable else "unavailable"))
 
 
 @blueprint.get("/health/clinic")
 @public
 def clinic() -> tuple[Response, int]:
-    """503 unless a visit could be saved."""
-    health = _health(writing=True)
-    return json_response(health), 200 if health.status == "ok" else 503
-
-
-def _health(*, writing: bool = False) -> Health:
+    """Answer 503 unless a visit could be saved."""
     database: DatabaseHealth = "unavailable"
     with suppress(StorageError):
         current_clinic().database.check()
         database = "read_only"
-        if writing:
-            current_clinic().database.check_writing()
+        current_clinic().database.check_writing()
         database = "ok"
+    return json_response(_health(database)), 200 if database == "ok" else 503
+
+
+def _health(database: DatabaseHealth) -> Health:
     assessor = current_assessor()
     return Health(
         status="ok" if database == "ok" else "degraded",

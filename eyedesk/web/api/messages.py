@@ -17,13 +17,9 @@ _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def json_body(max_nesting: int = MAX_NESTING) -> Any:
-    """The request's body, whatever its Content-Type. Every fault is an `InputError`."""
-    return parse_json(request.get_data(), max_nesting)
-
-
-def parse_json(body: bytes, max_nesting: int = MAX_NESTING) -> Any:
+    """Parse the request's body, whatever its Content-Type. Every fault is an `InputError`."""
     try:
-        text = body.decode("utf-8-sig")
+        text = request.get_data().decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("the body is not UTF-8 text") from None
     if _is_too_deep(text, max_nesting):

@@ -15,10 +15,10 @@ blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 @blueprint.post("/assess")
 @described(Operation("assess", "Assess one patient; store nothing", shapes.AssessRequest, shapes.Result))
 def assess() -> Response:
-    return json_response(current_assessor().assess(answers_in(json_body())).to_dict())
+    return json_response(current_assessor().assess(_answers_in(json_body())).to_dict())
 
 
-def answers_in(body: object) -> Answers:
+def _answers_in(body: object) -> Answers:
     if not isinstance(body, dict) or body.keys() != {"answers"} or not isinstance(body["answers"], dict):
         raise InputError('expected an object with only "answers", such as {"answers": {"red_eye": "mild"}}')
     return body["answers"]

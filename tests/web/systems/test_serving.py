@@ -1,4 +1,4 @@
-"""The ways of serving: the demo, several workers, a proxy in front, and the shortcut for assessments."""
+"""The ways of serving: the demo, several workers, and a proxy in front."""
 
 import re
 import time
@@ -93,13 +93,9 @@ def test_forwarding_headers_are_believed_only_from_the_proxy(
     assert trail(sqlite_clinic)[0].detail.endswith(f"from {recorded}")
 
 
-def test_the_shortcut_answers_as_the_view_does_and_opens_no_database(assessor, tmp_path):
+def test_an_assessment_goes_through_flask_and_opens_no_database(assessor, tmp_path):
     app, reached = create_app(assessor, {"CLINIC": Clinic(Database.in_folder(tmp_path))}), []
     app.before_request(lambda: reached.append("Flask"))
-    quick = app.test_client().post("/api/v1/assess", json={"answers": RED})
-    assert not reached
-    with app.test_request_context("/api/v1/assess", method="POST", json={"answers": RED}):
-        ordinary = app.full_dispatch_request()
+    assert app.test_client().post("/api/v1/assess", json={"answers": RED}).json["level"] == "red"
     assert reached
-    assert (quick.data, sorted(quick.headers)) == (ordinary.data, sorted(ordinary.headers))
     assert list(tmp_path.iterdir()) == []
