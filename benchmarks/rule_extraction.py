@@ -3,7 +3,8 @@
     OMP_NUM_THREADS=1 python benchmarks/rule_extraction.py FOLDER
 
 FOLDER holds CSV tables with the label last. Needs pandas; FIGS and STreeD are left out unless imodels and
-pystreed are installed. Every surrogate learns from the teacher's training rows and is scored on the rest.
+pystreed are installed. Every surrogate learns from the same teacher-labelled rows: the teacher's training
+rows, and the synthetic ones that the extractor asked it about. All are scored on the rest of the table.
 """
 
 import argparse
@@ -38,6 +39,17 @@ TEACHERS = {
 }
 
 
+class RecordingTeacher:
+    """Keeps every table that the extractor asks about, so that the peers can learn from the same rows."""
+
+    def __init__(self, teacher):
+        self.teacher, self.queries = teacher, []
+
+    def predict(self, table):
+        self.queries.append(table)
+        return self.teacher.predict(table)
+
+
 def encoder(table):
     numbers = list(table.select_dtypes("number"))
     return make_column_transformer(
@@ -67,15 +79,21 @@ def trial(table, model, seed):
     train, test, labels, _ = train_test_split(X, y, test_size=0.3, random_state=seed)
     teacher = make_pipeline(encoder(X), clone(model)).fit(train, labels)
     expected = teacher.predict(test)
-    extractor = RuleExtractor(teacher, max_rules=RULES, random_state=seed).fit(train)
+    recorder = RecordingTeacher(teacher)
+    extractor = RuleExtractor(recorder, max_rules=RULES, random_state=seed).fit(train)
     result = {
         "rules": np.mean(extractor.predict(test) != expected),
         "our conditions": sum(len(list(comparisons(rule.when))) for rule in extractor.rules_),
     }
-    classes, taught = np.unique(teacher.predict(train), return_inverse=True)
+
+    def disagreement(peer, rows):
+        classes, taught = np.unique(teacher.predict(rows), return_inverse=True)
+        peer.fit(teacher[0].transform(rows), taught)
+        return np.mean(classes[peer.predict(teacher[0].transform(test))] != expected)
+
     for name, peer in peers(seed):
-        peer.fit(teacher[0].transform(train), taught)
-        result[name] = np.mean(classes[peer.predict(teacher[0].transform(test))] != expected)
+        result[f"{name}, real rows only"] = disagreement(clone(peer), train)
+        result[name] = disagreement(peer, pd.concat(recorder.queries))
         if name == "CART":
             depths = peer.tree_.compute_node_depths() - 1
             result["CART conditions"] = depths[peer.tree_.children_left < 0].sum()
