@@ -17,7 +17,7 @@ from flask import Flask, request
 
 from benchmarks.harness import Measurement, clinic, eyedesk, script, serving, take_turns
 from benchmarks.million_rows import write_patients
-from benchmarks.peers import MEMBERS, fit_mlp, fitted_mlps
+from benchmarks.peers import MEMBERS, fit_mlp, fitted_mlps, stacked
 from eyedesk import Assessor
 from eyedesk.knowledge.cohort import simulate
 from eyedesk.web import create_app
@@ -43,7 +43,7 @@ def measurements(scale, data):
     matrix = simulate(assessor.knowledge, PATIENTS, seed=2027).matrix
     patients = [assessor.knowledge.schema.record(row) for row in matrix]
     if scale == 1:
-        yield in_python(assessor, patients, matrix)
+        yield from in_python(assessor, patients, matrix)
         yield Measurement("`eyedesk --help`", "command line", "", take_turns(eyedesk("--help"))[0], limit=0.3)
     yield from on_the_command_line([1, 1000] if scale == 1 else [1000 * scale])
     with clinic() as ours, serving(peer_app) as theirs:
@@ -62,11 +62,17 @@ def in_python(assessor, patients, matrix):
         row = next(rows)
         return [mlp.predict_proba(row) for mlp in mlps]
 
+    bare, row = stacked(mlps), next(rows)
+    np.testing.assert_allclose(bare(row), [mlp.predict_proba(row) for mlp in mlps], atol=1e-9)
     # Each patient is met once, so no answer comes from a cache.
-    seconds, peer_seconds = take_turns(
-        lambda: assessor.assess(next(answers)).to_dict(), peer, rounds=29, each=100
+    seconds, peer_seconds, bare_seconds = take_turns(
+        lambda: assessor.assess(next(answers)).to_dict(), peer, lambda: bare(next(rows)), rounds=29, each=100
     )
-    return Measurement("Assess", "Python", "1 patient", seconds, PEER, peer_seconds)
+    yield Measurement("Assess", "Python", "1 patient", seconds, PEER, peer_seconds)
+    # Most of scikit-learn's time goes on checking its input. This is the arithmetic alone, and not a target.
+    yield Measurement(
+        "Assess", "Python", "1 patient", seconds, "the ten stacked in NumPy", bare_seconds, aim=0
+    )
 
 
 def on_the_command_line(sizes):

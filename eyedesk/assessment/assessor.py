@@ -17,7 +17,7 @@ from eyedesk.diagnosis import model as diagnosis
 from eyedesk.diagnosis.differential import Explainer
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, YELLOW, Knowledge, load_knowledge
-from eyedesk.knowledge.answer_model import Findings, Probabilities
+from eyedesk.knowledge.answer_model import FeatureRows, Findings, Probabilities
 from eyedesk.knowledge.answers import NO_ANSWERS, AnswerReader, Answers
 from eyedesk.knowledge.loader import with_emergency_number
 from eyedesk.knowledge.staleness import knowledge_cautions, model_cautions
@@ -41,6 +41,8 @@ class Verdict:
     asked: Ranks
     floor: Floor
     probabilities: Probabilities  # the triage network's own, with a column for every level
+    triage_features: FeatureRows
+    diagnosis_features: FeatureRows
 
     @property
     def deciders(self) -> NDArray[np.intp]:
@@ -90,7 +92,8 @@ class Assessor:
         row = self.reader.row(answers)
         if np.count_nonzero(np.isnan(row)) == row.size:
             raise InputError(NO_ANSWERS)
-        verdict, weighing = self.judge(row), self.diagnosis.weigh(row)
+        verdict = self.judge(row)
+        weighing = self.diagnosis.weigh(verdict.diagnosis_features)
         floor, rank, decider = verdict.floor, verdict.ranks.item(), DECIDERS[verdict.deciders.item()]
         conditions = self.diagnosis.within(weighing.probabilities, verdict.ranks)
         flags, open_questions, advice = self.adviser.advise(
@@ -133,12 +136,14 @@ class Assessor:
         """The rows and columns of the answers behind each level: the flags' own, or else the network's."""
         unflagged = (verdict.floor.flag_ranks < np.maximum(verdict.ranks, YELLOW)).nonzero()[0]
         if len(unflagged) == len(matrix) == 1:
-            return self.triage.weightiest(matrix, verdict.ranks)
+            return self.triage.weightiest(matrix, verdict.triage_features, verdict.ranks)
         cited = self.red_flags.cited(matrix, verdict.floor)
         if not len(unflagged):
             return cited.nonzero()  # type: ignore[return-value]
         cited[unflagged] = False
-        rows, columns = self.triage.weightiest(matrix[unflagged], verdict.ranks[unflagged])
+        rows, columns = self.triage.weightiest(
+            matrix[unflagged], verdict.triage_features[unflagged], verdict.ranks[unflagged]
+        )
         rows, columns = np.concatenate([cited.nonzero(), (unflagged[rows], columns)], axis=1)
         order = rows.argsort(kind="stable")
         return rows[order], columns[order]
@@ -149,15 +154,24 @@ class Assessor:
 
     def ranks(self, matrix: Matrix) -> Ranks:
         """The final level of any number of patients, by rank."""
-        blocks = np.array_split(matrix, len(matrix) // _ROWS_AT_ONCE + 1)
+        blocks = np.split(matrix, range(_ROWS_AT_ONCE, len(matrix), _ROWS_AT_ONCE))
         return np.concatenate([self.judge(block).ranks for block in blocks])
 
     def judge(self, matrix: Matrix) -> Verdict:
         """The final level of a block of patients: the highest of four, none of which a symptom can lower."""
-        floor, own = self.red_flags(matrix), self.triage.probabilities(matrix)
+        triage_features, diagnosis_features = self.triage.features(matrix), self.diagnosis.features(matrix)
+        floor, own = self.red_flags(matrix), self.triage.predict(triage_features)
         network = self.triage.decide(own) if self.triage.is_monotone else self.triage.levels(matrix)
-        asked = np.array([floor.flag_ranks, floor.ranks, network, self.diagnosis.levels(matrix)])
-        return Verdict(np.maximum.reduce(asked), asked, floor, self.triage.by_level(own))
+        differential = self.diagnosis.levels(matrix, diagnosis_features)
+        asked = np.array([floor.flag_ranks, floor.ranks, network, differential])
+        return Verdict(
+            np.maximum.reduce(asked),
+            asked,
+            floor,
+            self.triage.by_level(own),
+            triage_features,
+            diagnosis_features,
+        )
 
     def conditions(self, matrix: Matrix, ranks: Ranks) -> Probabilities:
         """The probability of each of the diagnosis model's conditions, as shown beside these final levels."""

@@ -62,7 +62,7 @@ class Explainer:
             [(*absences[i], self._finding(*absences[i])) for i in np.argsort(-rates) if rates[i] >= _TYPICAL]
             for rates in model.complaint_rates
         ]
-        # A usual feature can favour a rival more, but no clinician would count it against the condition.
+        # A usual feature may favour another condition, but no clinician would count it against this one.
         answers = [
             (id, value, shares) for id, rates in model.rates.items() for value, shares in rates.items()
         ]
@@ -82,7 +82,8 @@ class Explainer:
                 if question.several:
                     outcomes.append((position, [1 - share for share in shares]))
         self._asked_by = np.array([position for position, _ in outcomes], dtype=np.intp)
-        rates = np.array([shares for _, shares in outcomes], dtype=np.float32).T.clip(1e-6)
+        # In row order, or `take` would copy the whole table for every patient.
+        rates = np.array([shares for _, shares in outcomes], dtype=np.float32).clip(1e-6).T.copy()
         self._rates_and_entropies = np.concatenate([rates, -rates * np.log(rates)], axis=1)
 
     def __call__(
@@ -91,8 +92,7 @@ class Explainer:
         """`probabilities` are those shown, which agree with the level; the weighing has the network's own."""
         ranking = self._model.rank(row, probabilities)
         order, shares, values = ranking.order[0], probabilities[0].tolist(), row[0].tolist()
-        findings = [self._finding(column, values[column]) for column in weighing.columns.tolist()]
-        first = order[:CANDIDATES]
+        columns, first = weighing.columns.tolist(), order[:CANDIDATES]
         candidates = []
         for index, without in zip(
             first.tolist(), weighing.without.take(first, axis=1).T.tolist(), strict=True
@@ -101,18 +101,14 @@ class Explainer:
             odds = share / (1.000001 - share)
             # The probabilities at which taking a finding back has moved the odds by the least ratio.
             below, above = odds / (odds + _LEAST_RATIO), odds / (odds + 1 / _LEAST_RATIO)
-            by_effect = sorted(range(len(findings)), key=without.__getitem__)
-            helps = [findings[i] for i in by_effect[:_MOST_FINDINGS] if without[i] < below]
+            by_effect = sorted(zip(without, columns, strict=True))
+            helps = [self._finding(c, values[c]) for rest, c in by_effect[:_MOST_FINDINGS] if rest < below]
             hinders = [
                 finding for column, absent, finding in self._typical[index] if values[column] == absent
             ]
             hinders = hinders[: _MOST_FINDINGS // 2]
-            usual = self._usual[index]
-            hinders += [
-                f
-                for i in by_effect[::-1]
-                if without[i] > above and ((f := findings[i]).id, f.value) not in usual
-            ]
+            against = [self._finding(c, values[c]) for rest, c in reversed(by_effect) if rest > above]
+            hinders += [f for f in against if (f.id, f.value) not in self._usual[index]]
             del hinders[_MOST_FINDINGS:]
             candidates.append(self._candidate[index](round(shares[index], 4), tuple(helps), tuple(hinders)))
         dangers = order[ranking.not_ruled_out[0]].tolist()
@@ -120,7 +116,7 @@ class Explainer:
             candidates=tuple(candidates),
             nothing_fits=ranking.nothing_fits.item(),
             not_ruled_out=tuple([self._candidate[i](round(shares[i], 4)) for i in dangers]),
-            rule=self._rules[self._model.rules.fired_at(values)] if self._model.rules else None,
+            rule=self._rules[self._model.rules.fired(row).item()] if self._model.rules else None,
             next_question=self._next_question(order[:LEADERS], probabilities[0], unanswered),
         )
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, ORANGE, RANK, Knowledge
-from eyedesk.knowledge.answer_model import AnswerModel, Probabilities
+from eyedesk.knowledge.answer_model import AnswerModel, FeatureRows, Probabilities
 from eyedesk.knowledge.decision import Decision
 from eyedesk.models.folder import Model
 from eyedesk.models.served import ServedNetwork
@@ -79,7 +79,9 @@ class DiagnosisModel(AnswerModel):
             [q.variable.values.index(q.absent or "") for q in complaints], dtype=float
         )
         absent = np.array([self.rates[q.id][q.absent or ""] for q in complaints])
-        self.complaint_rates = 1 - absent.reshape(-1, len(self.conditions)).T
+        self.complaint_rates = (
+            1 - absent.reshape(-1, len(self.conditions)).T.copy()
+        )  # in row order, for `take`
         self._explains = np.where(self.complaint_rates >= _UNUSUAL, 1.0, -1.0)
 
     @cached_property
@@ -94,14 +96,15 @@ class DiagnosisModel(AnswerModel):
     def is_monotone(self) -> bool:
         return self._urgency is not None and super().is_monotone
 
-    def _run(self, features: NDArray[np.bool_]) -> Probabilities:
+    def predict(self, features: FeatureRows) -> Probabilities:
+        """Returns the probability of each of `conditions` for rows of features."""
         return self._network(features).take(self._listed, axis=1)
 
-    def _levels_as_reported(self, matrix: Matrix) -> NDArray[np.int8]:
+    def _levels_as_reported(self, features: FeatureRows) -> NDArray[np.int8]:
         if self._urgency:
             network, decide = self._urgency
-            return np.maximum(decide(network(self.features(matrix))), self._mildest)
-        probabilities = self.probabilities(matrix)
+            return np.maximum(decide(network(features)), self._mildest)
+        probabilities = self.predict(features)
         return np.maximum(self._together(probabilities), self._ranks.take(probabilities.argmax(axis=1)))
 
     def likeliest(self, matrix: Matrix) -> NDArray[np.str_]:
@@ -131,8 +134,9 @@ class DiagnosisModel(AnswerModel):
 
     def likely_causes(self, probabilities: Probabilities) -> list[str | None]:
         """For each patient, the condition that is likely enough to fit advice to, if one is."""
-        leaders, shares = self.ids[probabilities.argmax(axis=1)].tolist(), probabilities.max(axis=1)
-        return [id if likely else None for id, likely in zip(leaders, shares >= _LIKELY, strict=True)]
+        leaders, is_likely = probabilities.argmax(axis=1), probabilities.max(axis=1) >= _LIKELY
+        each = zip(leaders.tolist(), is_likely.tolist(), strict=True)
+        return [self.conditions[leader].id if likely else None for leader, likely in each]
 
     def rank(self, matrix: Matrix, probabilities: Probabilities) -> Ranking:
         """Nothing fits if something else is likely, none stands out, or the leader explains little."""

@@ -17,6 +17,7 @@ from eyedesk.rules.schema import Matrix
 
 RULES = "rules.json"
 Probabilities = NDArray[np.float32]
+FeatureRows = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +58,8 @@ class AnswerModel(ABC):
         self._rule_file = model.files.get(RULES)
         self.features = Features(knowledge, model.card.inputs)
         self._network = ServedNetwork(model.files[NETWORK])
-        reads = np.arange(knowledge.schema.width)[:, None] == self.features.columns
-        self._keeps = ~reads
-        self._findings = (reads & self.features.is_answer).T.astype(np.float32)
+        # For each column of the matrix, the features that do not read it.
+        self._other_features = np.arange(knowledge.schema.width)[:, None] != self.features.columns
 
     @cached_property
     def rules(self) -> RuleSet | None:
@@ -85,32 +85,42 @@ class AnswerModel(ABC):
         """Whether the way it was built ensures that a further symptom cannot lower its level."""
         return self.features.are_monotone
 
-    def levels(self, matrix: Matrix) -> Ranks:
-        """The level that this model asks for. A further symptom, or a worse grade, never lowers it."""
+    def levels(self, matrix: Matrix, features: FeatureRows | None = None) -> Ranks:
+        """Returns the level that this model asks for. A further symptom, or a worse grade, never lowers it.
+
+        A caller that already has the matrix's `features` may pass them.
+        """
         if self.is_monotone:
-            return self._levels_as_reported(matrix)
-        return self._sub_reports.highest(self._levels_as_reported, matrix)
+            return self._levels_as_reported(self.features(matrix) if features is None else features)
+        return self._sub_reports.highest(lambda rows: self._levels_as_reported(self.features(rows)), matrix)
 
     @abstractmethod
-    def _levels_as_reported(self, matrix: Matrix) -> Ranks: ...
+    def _levels_as_reported(self, features: FeatureRows) -> Ranks: ...
 
     @cached_property
     def _sub_reports(self) -> SubReports:
         return SubReports(self.knowledge)
 
-    def _run(self, features: NDArray[np.bool_]) -> Probabilities:
+    def predict(self, features: FeatureRows) -> Probabilities:
+        """Returns the probability of each class for rows of features."""
         return self._network(features)
 
     def probabilities(self, matrix: Matrix) -> Probabilities:
-        return self._run(self.features(matrix))
+        """Returns the probability of each class for rows of answers."""
+        return self.predict(self.features(matrix))
 
-    def weigh(self, matrix: Matrix, among: NDArray[np.bool_] | bool = True) -> Weighing:
-        """`among` marks the cells of the matrix that are worth weighing."""
-        features = self.features(matrix)
-        rows, columns = ((features @ self._findings > 0) & among).nonzero()
-        without = features.take(rows, axis=0) & self._keeps.take(columns, axis=0)
-        both = self._run(np.concatenate([features, without]))
-        return Weighing(both[: len(matrix)], rows, columns, both[len(matrix) :])
+    def weigh(self, features: FeatureRows, among: NDArray[np.bool_] | bool = True) -> Weighing:
+        """Predicts each row as it is, and again without each of its findings in turn.
+
+        `among` marks the columns of the answer matrix that are worth weighing.
+        """
+        rows, inputs = (features & self.features.is_answer).nonzero()
+        is_finding = np.zeros((len(features), len(self._other_features)), dtype=bool)
+        is_finding[rows, self.features.columns.take(inputs)] = True
+        rows, columns = (is_finding & among).nonzero()
+        without = features.take(rows, axis=0) & self._other_features.take(columns, axis=0)
+        both = self.predict(np.concatenate([features, without]))
+        return Weighing(both[: len(features)], rows, columns, both[len(features) :])
 
 
 class Findings:

@@ -37,6 +37,11 @@ class Comparison:
     value: tuple[str, ...] | str | float | None = None
     if_unknown: bool | None = None
 
+    @property
+    def is_three_valued(self) -> bool:
+        """Whether the test is unknown, and neither true nor false, when its variable is."""
+        return self.if_unknown is None and self.value is not None
+
     def __str__(self) -> str:
         if isinstance(self.value, tuple):
             words = ", ".join(map(quote, self.value))

@@ -1,5 +1,6 @@
 """An ordered list of if-then rules."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
+from eyedesk.rules.evaluator import Evaluator
 from eyedesk.rules.expression import All, Expression
-from eyedesk.rules.matcher import Matcher
-from eyedesk.rules.records import Record
+from eyedesk.rules.records import Record, cells
 from eyedesk.rules.regions import Space
-from eyedesk.rules.schema import Matrix, Schema
+from eyedesk.rules.schema import Matrix, Schema, Variable
 
 Outcome = str | int | float | bool
 ALWAYS = All(())
@@ -53,31 +54,31 @@ class RuleSet:
         return Space(self.schema, (rule.when for rule in self.rules))
 
     @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(self.space, [rule.when for rule in self.rules])
+    def _evaluator(self) -> Evaluator:
+        return Evaluator([rule.when for rule in self.rules], self.schema)
+
+    @cached_property
+    def _tested(self) -> list[Variable]:
+        return list(dict.fromkeys(axis.variable for axis in self.space.axes))
 
     def fired(self, matrix: Matrix) -> NDArray[np.intp]:
-        """For each row, the position of the rule that decides it. Works in blocks, in bounded memory."""
+        """Returns the position of the rule that decides each row. Works in blocks, in bounded memory."""
         if matrix.ndim != 2 or matrix.shape[1] != self.schema.width:
             raise ValueError(f"expected {self.schema.width} columns, but the shape is {matrix.shape}")
-        positions = self._matcher.many(matrix)
-        if len(positions) and positions.max() == len(self.rules):
-            raise InputError(f"no rule decides case {positions.argmax() + 1}; {ADD_A_DEFAULT}")
+        positions = self._evaluator.first_true(matrix)
+        if self.default is None and (undecided := positions < 0).any():
+            case = "this case" if len(matrix) == 1 else f"case {undecided.argmax() + 1}"
+            raise InputError(f"no rule decides {case}; {ADD_A_DEFAULT}")
         return positions
 
     def fired_by(self, record: Record) -> int:
-        """The position of the rule that decides one record."""
-        return self._decided(self._matcher.one(record))
-
-    def fired_at(self, row: list[float]) -> int:
-        """The position of the rule that decides one row of the matrix."""
-        return self._decided(self._matcher.row(row))
-
-    def _decided(self, position: int) -> int:
-        if position == len(self.rules):
-            raise InputError(f"no rule decides this case; {ADD_A_DEFAULT}")
-        return position
+        """Returns the position of the rule that decides one record. Only tested variables are read."""
+        row = [math.nan] * self.schema.width
+        for variable in self._tested:
+            if (value := record.get(variable.name)) is not None:
+                row[self.schema.columns[variable.name]] = cells(variable, value)
+        return self.fired(np.array([row], dtype=float)).item()
 
     def decide(self, record: Record) -> Rule:
-        """The rule that decides one record; its `then` is the outcome."""
+        """Returns the rule that decides one record; its `then` is the outcome."""
         return self.rules[self.fired_by(record)]

@@ -38,8 +38,7 @@ def open_only_on_symptoms(knowledge: Knowledge, rule: Expression) -> Expression:
     """
     if not isinstance(rule, Comparison):
         return type(rule)(tuple(open_only_on_symptoms(knowledge, part) for part in rule.parts))
-    settled = rule.if_unknown is not None or rule.value is None
-    if settled or knowledge.questions[rule.variable].holds_flags_open:
+    if not rule.is_three_valued or knowledge.questions[rule.variable].holds_flags_open:
         return rule
     return replace(rule, if_unknown=False)
 

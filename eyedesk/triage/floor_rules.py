@@ -44,8 +44,7 @@ def floor_rules(knowledge: Knowledge) -> list[Rule]:
 def _possibly(expression: Expression) -> Expression:
     """True wherever the expression is not false."""
     if isinstance(expression, Comparison):
-        settled = expression.if_unknown is not None or expression.value is None
-        return expression if settled else replace(expression, if_unknown=True)
+        return replace(expression, if_unknown=True) if expression.is_three_valued else expression
     return _joined(type(expression), [_possibly(part) for part in expression.parts])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.knowledge import GREEN, LEVELS, RANK, Knowledge
-from eyedesk.knowledge.answer_model import AnswerModel, Probabilities
+from eyedesk.knowledge.answer_model import AnswerModel, FeatureRows, Probabilities
 from eyedesk.knowledge.decision import Decision
 from eyedesk.models.folder import Model
 from eyedesk.rules.schema import Matrix
@@ -34,15 +34,15 @@ class TriageModel(AnswerModel):
                 )
             self._only_raises[knowledge.schema.columns[id]] = question.only_raises
 
-    def _levels_as_reported(self, matrix: Matrix) -> NDArray[np.int8]:
-        return self.decide(self.probabilities(matrix))
+    def _levels_as_reported(self, features: FeatureRows) -> NDArray[np.int8]:
+        return self.decide(self.predict(features))
 
     def by_level(self, probabilities: Probabilities) -> Probabilities:
         """A column for every level by rank, whether or not the training data had it."""
         return probabilities @ self._to_levels
 
     def weightiest(
-        self, matrix: Matrix, ranks: NDArray[np.int8]
+        self, matrix: Matrix, features: FeatureRows, ranks: NDArray[np.int8]
     ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The rows and columns of the findings behind each row's level, each row's weightiest first.
 
@@ -53,19 +53,19 @@ class TriageModel(AnswerModel):
         named = complaints & (complaints.cumsum(axis=1) <= MOST_WEIGHTS) & (ranks == GREEN)[:, None]
         found = np.array(named.nonzero())
         if len(urgent := ranks.nonzero()[0]):
-            rows, columns = self._by_weight(matrix[urgent], ranks[urgent], complaints[urgent])
+            rows, columns = self._by_weight(features[urgent], ranks[urgent], complaints[urgent])
             found = np.concatenate([found, (urgent[rows], columns)], axis=1)
         return found[0], found[1]
 
     def _by_weight(
-        self, matrix: Matrix, ranks: NDArray[np.int8], complaints: NDArray[np.bool_]
+        self, features: FeatureRows, ranks: NDArray[np.int8], complaints: NDArray[np.bool_]
     ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        weighing = self.weigh(matrix, self._only_raises)
+        weighing = self.weigh(features, self._only_raises)
         rows, columns = weighing.rows, weighing.columns
         sides = np.log(np.concatenate([weighing.probabilities, weighing.without]).dot(self._sides) + 1e-9)
         odds = sides[:, : len(LEVELS)] - sides[:, len(LEVELS) :]
         own, places = ranks.take(rows), np.arange(len(rows))
-        weights = odds[rows, own] - odds[len(matrix) :][places, own]
+        weights = odds[rows, own] - odds[len(features) :][places, own]
         is_complaint, counts = complaints[rows, columns], weights > _LEAST_WEIGHT
         order = np.lexsort((-weights, ~(counts | is_complaint), rows))
         places -= rows.searchsorted(rows)
