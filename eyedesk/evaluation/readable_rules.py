@@ -11,7 +11,7 @@ from eyedesk.knowledge.cases import Cases, Job
 from eyedesk.models.metrics import Estimate, share
 from eyedesk.models.report import Section, Table, decimal, percent
 from eyedesk.rules import RuleSet, comparisons
-from eyedesk.rules.extraction.figures import outcomes
+from eyedesk.rules.extraction.metrics import outcomes
 from eyedesk.rules.schema import Matrix
 
 

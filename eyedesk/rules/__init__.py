@@ -1,4 +1,4 @@
-"""A three-valued rule language and its evaluator. Knows nothing of eyes."""
+"""Parses, evaluates, checks, extracts and exports three-valued rules. Knows nothing of eyes."""
 
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from eyedesk.rules.wording import Names, sentence, symbols
 
 if TYPE_CHECKING:
     from eyedesk.rules.extraction.estimator import RuleExtractor
-    from eyedesk.rules.extraction.figures import agreement, measure
+    from eyedesk.rules.extraction.metrics import agreement, measure
     from eyedesk.rules.extraction.rule_list import extract_rules
     from eyedesk.rules.extraction.tree import InformationGainTree
 
@@ -23,9 +23,9 @@ __getattr__ = on_first_use(
     __name__,
     InformationGainTree="extraction.tree",
     RuleExtractor="extraction.estimator",
-    agreement="extraction.figures",
+    agreement="extraction.metrics",
     extract_rules="extraction.rule_list",
-    measure="extraction.figures",
+    measure="extraction.metrics",
 )
 
 __all__ = [

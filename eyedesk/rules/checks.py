@@ -8,19 +8,22 @@ from eyedesk.rules.records import Record
 from eyedesk.rules.regions import Box, Space
 from eyedesk.rules.ruleset import ADD_A_DEFAULT, ALWAYS, RuleSet
 
-# Whether rules cover one another is as hard as satisfiability, so the search is rationed, in box comparisons.
-MAX_STEPS_A_RULE = 1_000_000
+# Whether rules cover one another is as hard as satisfiability, so the search is limited, in box comparisons.
+MAX_STEPS_PER_RULE = 1_000_000
 MAX_STEPS = 30_000_000
 _SAMPLED_BOXES = 32
 _NAMED_IN_MESSAGE = 8
 
 Kind = Literal["impossible", "shadowed", "conflict", "no default", "overlap", "unchecked"]
-_Owned = tuple[int, Box]
+_RuleBox = tuple[int, Box]
 
 
 @dataclass(frozen=True)
 class Finding:
-    """`rule` and `others` are positions in `RuleSet.rules`; the message counts from 1, as people do."""
+    """Describes a fault in a rule set, or an overlap between its rules.
+
+    `rule` and `others` are positions in `RuleSet.rules`; the message counts from 1, as people do.
+    """
 
     kind: Kind
     rule: int | None
@@ -30,7 +33,7 @@ class Finding:
 
     @property
     def is_fault(self) -> bool:
-        """An overlap is not one: settling overlaps is what the order of the rules is for."""
+        """Is false only for an overlap, since settling overlaps is what the order of the rules is for."""
         return self.kind != "overlap"
 
 
@@ -40,25 +43,31 @@ class _OutOfSteps(Exception):
 
 @dataclass
 class _Search:
+    """Searches for cases that no earlier rule covers, within a budget of steps."""
+
     space: Space
     steps_left: int
     covering: set[int] = field(default_factory=set)
 
-    def meeting(self, box: Box, others: Sequence[_Owned]) -> list[_Owned]:
+    def intersecting(self, box: Box, others: Sequence[_RuleBox]) -> list[_RuleBox]:
+        """Returns those of the others that share a case with the box."""
         self.steps_left -= len(others)
         if self.steps_left < 0:
             raise _OutOfSteps
         everything, carries = self.space.everything, self.space.carries
         return [other for other in others if ((box & other[1]) + everything) & carries == carries]
 
-    def uncovered(self, boxes: Sequence[Box], others: Sequence[_Owned]) -> Box | None:
-        """A part of the boxes outside all the others. If there is none, `covering` says who covers them."""
+    def uncovered(self, boxes: Sequence[Box], others: Sequence[_RuleBox]) -> Box | None:
+        """Returns a part of the boxes outside all the others, or None.
+
+        If there is none, `covering` says which rules cover them.
+        """
         self.covering = set()
         everything, carries = self.space.everything, self.space.carries
         stack = [(box, others) for box in boxes]
         while stack:
             box, near = stack.pop()
-            near = self.meeting(box, near)
+            near = self.intersecting(box, near)
             if not near:
                 return box
             # Leaving first the box with the fewest ways out keeps the search narrow.
@@ -66,7 +75,7 @@ class _Search:
             self.covering.add(owner)
             if ways_out := self.space.touched(box & ~other):
                 # Splitting on the axis that most rules test retraces a decision tree from its root.
-                outsides = [box & ~rival for _, rival in near[:: 1 + len(near) // _SAMPLED_BOXES]]
+                outsides = [box & ~other_box for _, other_box in near[:: 1 + len(near) // _SAMPLED_BOXES]]
                 axis = max(ways_out, key=lambda way: sum(map(bool, map(way.cells, outsides))))
                 self.steps_left -= len(ways_out) * len(outsides)
                 halves = (axis.narrow(box, cells) for cells in (axis.cells(other), ~axis.cells(other)))
@@ -75,7 +84,7 @@ class _Search:
 
 
 def check(rule_set: RuleSet) -> list[Finding]:
-    """At most one finding for each rule, in order, and then one for a missing default."""
+    """Returns at most one finding for each rule, in order, and then one for a missing default."""
     findings = [found for _, found in _examine(rule_set) if found]
     if rule_set.default is None:
         findings.append(Finding("no default", None, f"there is no default rule; {ADD_A_DEFAULT}"))
@@ -83,28 +92,28 @@ def check(rule_set: RuleSet) -> list[Finding]:
 
 
 def examples(rule_set: RuleSet) -> list[Record | None]:
-    """For each rule, a record that it decides; None where there is none, or none was found."""
+    """Returns a record that each rule decides; None where there is none, or none was found."""
     return [example for example, _ in _examine(rule_set)]
 
 
 def _examine(rule_set: RuleSet) -> Iterator[tuple[Record | None, Finding | None]]:
     space, steps_left = rule_set.space, MAX_STEPS
-    earlier: list[_Owned] = []
+    earlier: list[_RuleBox] = []
     for position, rule in enumerate(rule_set.rules):
         boxes = [space.possible(box) for box in space.boxes(rule.when)]
-        ration = min(steps_left, MAX_STEPS_A_RULE)
-        search = _Search(space, ration)
+        budget = min(steps_left, MAX_STEPS_PER_RULE)
+        search = _Search(space, budget)
         try:
             yield _examine_rule(rule_set, position, boxes, earlier, search)
         except _OutOfSteps:
             unchecked = Finding("unchecked", position, f"rule {position + 1} is too intricate to check")
             yield None, None if position == rule_set.default else unchecked
-        steps_left -= ration - max(search.steps_left, 0)
+        steps_left -= budget - max(search.steps_left, 0)
         earlier += [(position, box) for box in boxes]
 
 
 def _examine_rule(
-    rule_set: RuleSet, position: int, boxes: list[Box], earlier: list[_Owned], search: _Search
+    rule_set: RuleSet, position: int, boxes: list[Box], earlier: list[_RuleBox], search: _Search
 ) -> tuple[Record | None, Finding | None]:
     rules, space, name = rule_set.rules, rule_set.space, f"rule {position + 1}"
     rule = rules[position]
@@ -118,19 +127,21 @@ def _examine_rule(
     if position == rule_set.default:
         return example, None
 
-    rivals: dict[int, list[_Owned]] = {}
+    conflicting: dict[int, list[_RuleBox]] = {}
     for box in boxes:
-        for owner, other in search.meeting(box, earlier):
+        for owner, other in search.intersecting(box, earlier):
             if rules[owner].then != rule.then:
-                rivals.setdefault(owner, []).append((owner, box & other))
+                conflicting.setdefault(owner, []).append((owner, box & other))
     if free is not None:
-        if not rivals:
+        if not conflicting:
             return example, None
-        others = tuple(sorted(rivals))
+        others = tuple(sorted(conflicting))
         message = f"{name} can be true together with {_listed(others)}, where the earlier outcome wins"
-        return example, Finding("overlap", position, message, others, space.example(rivals[others[0]][0][1]))
+        return example, Finding(
+            "overlap", position, message, others, space.example(conflicting[others[0]][0][1])
+        )
 
-    for owner, shared in sorted(rivals.items()):
+    for owner, shared in sorted(conflicting.items()):
         if rules[owner].when != ALWAYS and search.uncovered(boxes, shared) is None:
             message = (
                 f"{name} can never fire, and conflicts with rule {owner + 1}: whenever it says "

@@ -1,4 +1,4 @@
-"""The formats that rules can be written in. Each one's code is imported when it is first used."""
+"""Lists the export formats, and imports the writer of each when it is first used."""
 
 from dataclasses import dataclass
 from importlib import import_module
@@ -12,7 +12,10 @@ from eyedesk.rules.wording import Names
 
 @dataclass(frozen=True)
 class Format:
-    """`for_engines` formats are run by other programs, so they keep the real names of everything."""
+    """Describes an export format.
+
+    `for_engines` formats are run by other programs, so they keep the real names of everything.
+    """
 
     title: str
     suffix: str
@@ -34,7 +37,10 @@ FORMATS = {
 
 
 def export(rule_set: RuleSet, format: str, names: Names | None = None) -> str:
-    """The rules as the text of a file, to be saved as UTF-8. `names` are used where there are sentences."""
+    """Returns the rules as the text of a file, to be saved as UTF-8.
+
+    `names` are used where there are sentences.
+    """
     if format not in FORMATS:
         raise InputError(f"'{format}' is not a format ({', '.join(FORMATS)}){suggestion(format, FORMATS)}")
     if FORMATS[format].for_engines and rule_set.default is None:
@@ -44,7 +50,7 @@ def export(rule_set: RuleSet, format: str, names: Names | None = None) -> str:
 
 
 def load(path: str | PathLike[str]) -> RuleSet:
-    """Read a rule file. Every fault is an `InputError` that names the file and the place."""
+    """Reads a rule file. Every fault is an `InputError` that names the file and the place."""
     from eyedesk.rules import rulefile
 
     return rulefile.load(path)

@@ -1,4 +1,4 @@
-"""Expressions of the rule language. `str()` of one gives text that `parse` reads back."""
+"""Defines the syntax tree of the rule language. `str()` of a node gives text that `parse` reads back."""
 
 import json
 import re
@@ -20,13 +20,14 @@ _OPPOSITE = cast(dict[Operator, Operator], _PAIRS | {second: first for first, se
 
 
 def quote(word: str) -> str:
+    """Puts a name or value in double quotes if the parser would not read it bare."""
     bare = re.fullmatch(BARE_WORD, word) and word not in KEYWORDS
     return word if bare else json.dumps(word, ensure_ascii=False)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """One test of one variable.
+    """Tests one variable.
 
     `value` is a tuple of values for `in` and `not in`, a member for `has` and `lacks`, and a number for
     the inequalities. On an unknown variable the test is unknown, unless `if_unknown` settles it.
@@ -39,7 +40,7 @@ class Comparison:
 
     @property
     def is_three_valued(self) -> bool:
-        """Whether the test is unknown, and neither true nor false, when its variable is."""
+        """Tells whether the test is unknown, and neither true nor false, when its variable is."""
         return self.if_unknown is None and self.value is not None
 
     def __str__(self) -> str:
@@ -61,7 +62,10 @@ class Comparison:
 
 @dataclass(frozen=True)
 class All:
-    """False if any part is false, otherwise unknown if any part is unknown. With no parts, true."""
+    """Joins expressions with `and`.
+
+    It is false if any part is false, and otherwise unknown if any part is unknown. With no parts, it is true.
+    """
 
     parts: tuple["Expression", ...]
 
@@ -71,7 +75,10 @@ class All:
 
 @dataclass(frozen=True)
 class AnyOf:
-    """True if any part is true, otherwise unknown if any part is unknown. With no parts, false."""
+    """Joins expressions with `or`.
+
+    It is true if any part is true, and otherwise unknown if any part is unknown. With no parts, it is false.
+    """
 
     parts: tuple["Expression", ...]
 
@@ -83,7 +90,7 @@ Expression = Comparison | All | AnyOf
 
 
 def negate(expression: Expression) -> Expression:
-    """The opposite expression; what was unknown stays unknown."""
+    """Returns the opposite expression; what was unknown stays unknown."""
     if isinstance(expression, Comparison):
         if_unknown = None if expression.if_unknown is None else not expression.if_unknown
         return Comparison(expression.variable, _OPPOSITE[expression.operator], expression.value, if_unknown)
@@ -92,6 +99,7 @@ def negate(expression: Expression) -> Expression:
 
 
 def comparisons(expression: Expression) -> Iterator[Comparison]:
+    """Yields every comparison in the expression, from left to right."""
     if isinstance(expression, Comparison):
         yield expression
     else:
@@ -100,7 +108,7 @@ def comparisons(expression: Expression) -> Iterator[Comparison]:
 
 
 def alternatives(expression: Expression) -> list[tuple[Comparison, ...]]:
-    """The expression as an `or` of `and`s, which has the same value in three-valued logic."""
+    """Returns the disjunctive normal form: an `or` of `and`s, with the same three-valued result."""
     if isinstance(expression, Comparison):
         return [(expression,)]
     parts = [alternatives(part) for part in expression.parts]

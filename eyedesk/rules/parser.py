@@ -32,11 +32,11 @@ _TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*"|{BARE_WORD}|[<>!]=|\S')
 
 
 def parse(text: str, schema: Schema, definitions: Mapping[str, Expression] | None = None) -> Expression:
-    """Read a rule. `definitions` are named expressions that it may use."""
+    """Parses a condition. `definitions` are named expressions that it may use."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the rule is longer than {MAX_CHARACTERS:,} characters")
     parser = _Parser(_TOKEN.findall(text), schema, definitions or {})
-    expression = parser.either(depth=0)
+    expression = parser.disjunction(depth=0)
     if parser.tokens:
         raise parser.expected("'and', 'or' or the end of the rule")
     if next(islice(comparisons(expression), MAX_COMPARISONS, None), None):
@@ -46,24 +46,27 @@ def parse(text: str, schema: Schema, definitions: Mapping[str, Expression] | Non
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of an error message that offers the nearest known word, if there is one."""
+    """Returns the end of an error message that offers the nearest known word, if there is one."""
     close = get_close_matches(word[:100], list(known), n=1)
     return f"; did you mean '{close[0]}'?" if close else ""
 
 
 class _Parser:
+    """Parses by recursive descent. `tokens` is a stack, with the next token last."""
+
     def __init__(self, tokens: list[str], schema: Schema, definitions: Mapping[str, Expression]) -> None:
         self.tokens = tokens[::-1]
         self.schema = schema
         self.definitions = definitions
 
     def take(self, *words: str) -> bool:
+        """Consumes the words if they come next, and tells whether they did."""
         found = tuple(self.tokens[: -len(words) - 1 : -1]) == words
         if found:
             del self.tokens[-len(words) :]
         return found
 
-    def need(self, word: str) -> None:
+    def expect(self, word: str) -> None:
         if not self.take(word):
             raise self.expected(f"'{word}'")
 
@@ -83,8 +86,8 @@ class _Parser:
         self.tokens.pop()
         return token
 
-    def either(self, depth: int) -> Expression:
-        return self.joined("or", AnyOf, lambda: self.joined("and", All, lambda: self.single(depth)))
+    def disjunction(self, depth: int) -> Expression:
+        return self.joined("or", AnyOf, lambda: self.joined("and", All, lambda: self.operand(depth)))
 
     def joined(self, word: str, join: type[All | AnyOf], read: Callable[[], Expression]) -> Expression:
         parts = [read()]
@@ -94,14 +97,14 @@ class _Parser:
             return parts[0]
         return join(tuple(p for part in parts for p in (part.parts if isinstance(part, join) else (part,))))
 
-    def single(self, depth: int) -> Expression:
+    def operand(self, depth: int) -> Expression:
         if depth > MAX_NESTING:
             raise InputError(f"the rule is nested more than {MAX_NESTING} deep")
         if self.take("not"):
-            return negate(self.single(depth + 1))
+            return negate(self.operand(depth + 1))
         if self.take("("):
-            inner = self.either(depth + 1)
-            self.need(")")
+            inner = self.disjunction(depth + 1)
+            self.expect(")")
             return inner
         if self.take("always"):
             return All(())
@@ -158,11 +161,11 @@ class _Parser:
         raise self.expected(f"=, !=, 'in' or 'not in' after '{variable.name}'")
 
     def values(self, variable: Variable) -> tuple[str, ...]:
-        self.need("(")
+        self.expect("(")
         values = [self.value(variable)]
         while self.take(","):
             values.append(self.value(variable))
-        self.need(")")
+        self.expect(")")
         return tuple(values)
 
     def value(self, variable: Variable) -> str:

@@ -1,4 +1,4 @@
-"""Rules as regions: where each one is true, in a space with few enough cells to reason about exactly.
+"""Represents each rule as the region where it is true, in a space small enough to reason about exactly.
 
 Rules tell only so many values of a matrix column apart: each value of a choice, each stretch between two
 thresholds, a member held or not, and unknown. Those are the column's *cells*. An `and` of comparisons is true
@@ -21,7 +21,7 @@ LACKS, HAS = 0, 1
 
 
 def bits(number: int) -> Iterator[int]:
-    """The positions of the bits that are set, lowest first."""
+    """Yields the positions of the bits that are set, lowest first."""
     while number:
         lowest = number & -number
         yield lowest.bit_length() - 1
@@ -29,13 +29,17 @@ def bits(number: int) -> Iterator[int]:
 
 
 def _cut(test: Comparison) -> tuple[float, bool]:
-    """The threshold, and whether the threshold itself lies on the lower side."""
+    """Returns the threshold, and whether the threshold itself lies on the lower side."""
     return float(cast(float, test.value)), test.operator in ("<=", ">")
 
 
 @dataclass(frozen=True, eq=False)
 class Axis:
-    """The cells of one column: the known ones in order, then unknown."""
+    """Divides one column into cells: the known ones in order, then unknown.
+
+    `unknown`, `known` and `every` are sets of cells. `offset` is where the axis starts among the bits of a
+    box.
+    """
 
     variable: Variable
     member: str | None
@@ -45,7 +49,7 @@ class Axis:
 
     @cached_property
     def size(self) -> int:
-        """The number of known cells, which is also the position of the unknown one."""
+        """Counts the known cells, which also gives the position of the unknown one."""
         sizes = {"number": len(self.cuts) + 1, "choice": len(self.variable.values), "set": 2}
         return sizes[self.variable.kind]
 
@@ -63,16 +67,19 @@ class Axis:
 
     @cached_property
     def edges(self) -> list[float]:
-        """The least number of each cell after the first."""
+        """Lists the least number of each cell after the first."""
         return [math.nextafter(value, math.inf) if below else value for value, below in self.cuts]
 
     def cells(self, box: Box) -> int:
+        """Returns the cells that the box allows on this axis."""
         return box >> self.offset & self.every
 
     def narrow(self, box: Box, cells: int) -> Box:
+        """Returns the box restricted to these cells of this axis."""
         return box & ~((self.every & ~cells) << self.offset)
 
     def true_on(self, test: Comparison) -> int:
+        """Returns the cells on which the comparison is true."""
         if test.operator in ("is unknown", "is known"):
             return self.unknown if test.operator == "is unknown" else self.known
         if isinstance(test.value, tuple):
@@ -86,11 +93,11 @@ class Axis:
         return cells | self.unknown if test.if_unknown else cells
 
     def values(self, cells: int) -> tuple[str, ...]:
-        """The values of a choice among these cells."""
+        """Returns the values of a choice that are among these cells."""
         return tuple(self.variable.values[cell] for cell in bits(cells & self.known))
 
     def bounds(self, cells: int) -> list[Comparison]:
-        """The lower and then the upper bound of a number's known cells, where there is one."""
+        """Returns the lower and then the upper bound of a number's known cells, where there is one."""
         known = cells & self.known
         first, last = next(bits(known)), known.bit_length() - 1
         lower = [self._above(first - 1)] if first else []
@@ -101,7 +108,7 @@ class Axis:
         return Comparison(self.variable.name, ">" if below else ">=", value)
 
     def expression(self, cells: int) -> Expression:
-        """An expression that is true on exactly these cells."""
+        """Returns an expression that is true on exactly these cells."""
         name, known = self.variable.name, cells & self.known
         if cells in (0, self.every):
             return All(()) if cells else AnyOf(())
@@ -118,7 +125,7 @@ class Axis:
         return _joined(AnyOf, [_joined(All, run) for run in settled])
 
     def example(self, cell: int) -> float:
-        """What a matrix could hold in this cell."""
+        """Returns a value that a matrix could hold in this cell."""
         if cell == self.size:
             return math.nan
         if self.variable.kind != "number":
@@ -138,13 +145,13 @@ def _joined(join: type[All | AnyOf], parts: Sequence[Expression]) -> Expression:
 
 
 def _runs(cells: int) -> list[int]:
-    """The cells, split into stretches without a gap."""
+    """Splits the cells into stretches without a gap."""
     changes = list(bits(cells ^ cells << 1))
     return [(1 << stop) - (1 << start) for start, stop in zip(changes[::2], changes[1::2], strict=True)]
 
 
 class Space:
-    """An axis for each column that the expressions test, in the schema's order."""
+    """Holds an axis for each column that the expressions test, in the schema's order."""
 
     def __init__(self, schema: Schema, expressions: Iterable[Expression]) -> None:
         self.schema = schema
@@ -176,10 +183,11 @@ class Space:
         return variable.name, test.value if isinstance(test.value, str) else variable.values[0]
 
     def axis(self, test: Comparison) -> Axis:
+        """Returns the axis that the comparison tests."""
         return self._axes[self._key(test)]
 
     def boxes(self, expression: Expression) -> list[Box]:
-        """Boxes that together are where the expression is true; none if it never is."""
+        """Returns boxes whose union is where the expression is true; none if it never is."""
         boxes = []
         for tests in alternatives(expression):
             box = self.everything
@@ -191,22 +199,22 @@ class Space:
         return list(dict.fromkeys(boxes))
 
     def possible(self, box: Box) -> Box:
-        """The box, allowing for the members of a set being unknown together; 0 if no case lies in it."""
+        """Returns the box less any set that is only partly unknown, or 0 if no case lies in it."""
         for unknown in self._unknown_sets.values():
             if box & unknown != unknown:
                 box &= ~unknown
         return box if (box + self.everything) & self.carries == self.carries else 0
 
     def touched(self, cells: int) -> list[Axis]:
-        """The axes on which any of these cells lie."""
+        """Returns the axes on which any of these cells lie."""
         return [self._by_carry[position] for position in bits((cells + self.everything) & self.carries)]
 
     def restrictions(self, box: Box) -> dict[Axis, int]:
-        """The cells allowed on each axis that does not allow them all."""
+        """Returns the cells allowed on each axis that does not allow them all."""
         return {axis: axis.cells(box) for axis in self.touched(self.everything & ~box)}
 
     def example(self, box: Box) -> dict[str, float | str | list[str]]:
-        """A record in the box, with as much left unknown as can be."""
+        """Returns a record in the box, with as much left unknown as can be."""
         row, box = self.schema.unknown(1)[0], self.possible(box)
         answered = [axis for axis in self.axes if not axis.cells(box) & axis.unknown]
         for axis in answered:

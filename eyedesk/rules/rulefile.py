@@ -1,4 +1,4 @@
-"""Our own JSON format: writes rules for people to edit, and reads them back as data."""
+"""Writes and reads eyedesk's own JSON rule files, which people may edit."""
 
 import json
 import re
@@ -77,7 +77,7 @@ _EntryType = TypeVar("_EntryType", bound=_Entry)
 
 
 def write(rule_set: RuleSet, names: Names) -> str:
-    """One line for each variable and each rule, so that an edit shows as one line of a diff."""
+    """Writes one line for each variable and each rule, so that an edit shows as one line of a diff."""
     head = {"format": FORMAT, "version": VERSION, "target": rule_set.target}
     head["description"] = rule_set.description
     variables = (
@@ -107,7 +107,7 @@ def _rule_line(rule: Rule) -> str:
 
 
 def load(path: str | PathLike[str]) -> RuleSet:
-    """Read a rule file. Every fault is an `InputError` that names the file and the place."""
+    """Reads a rule file. Every fault is an `InputError` that names the file and the place."""
     try:
         with Path(path).open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -117,7 +117,7 @@ def load(path: str | PathLike[str]) -> RuleSet:
 
 
 def loads(content: str | bytes, source: str = "the rule file") -> RuleSet:
-    """Read the content of a rule file; `source` names it in errors."""
+    """Reads the content of a rule file; `source` names it in errors."""
     try:
         return _rule_set(
             _decode(content.encode(errors="surrogatepass") if isinstance(content, str) else content)
@@ -148,7 +148,7 @@ def _decode(content: bytes) -> object:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """JSON parsers keep the last of two equal keys, which would hide an editing slip."""
+    """Refuses two equal keys: JSON parsers keep the last, which would hide an editing slip."""
     _refuse_repeats(key for key, _ in pairs)
     return dict(pairs)
 

@@ -1,4 +1,4 @@
-"""An ordered list of if-then rules."""
+"""Defines an ordered list of if-then rules, also known as a decision list."""
 
 import math
 from dataclasses import dataclass
@@ -21,7 +21,9 @@ ADD_A_DEFAULT = "end the rules with a default whose condition is 'always'"
 
 @dataclass(frozen=True)
 class Rule:
-    """If `when` is true, `then`. The figures are shares of held-out rows, and None where not measured.
+    """Gives the outcome `then` where `when` is true.
+
+    The figures are shares of held-out rows, and None where not measured.
 
     `support` is the share of rows that this rule decides. Of those rows, `fidelity` is the share on which
     the teacher agrees, and `precision` the share on which the true label does.
@@ -37,7 +39,10 @@ class Rule:
 
 @dataclass(frozen=True)
 class RuleSet:
-    """The first rule that is true decides; a rule that is unknown does not fire. The last is `always`."""
+    """Decides each case by its first true rule. A rule that is unknown does not fire.
+
+    The last rule should be `always`, the default.
+    """
 
     schema: Schema
     rules: tuple[Rule, ...]
@@ -46,11 +51,12 @@ class RuleSet:
 
     @cached_property
     def default(self) -> int | None:
-        """The position of the first `always`. A file that someone has edited may lack one."""
+        """Gives the position of the first `always`. A file that someone has edited may lack one."""
         return next((position for position, rule in enumerate(self.rules) if rule.when == ALWAYS), None)
 
     @cached_property
     def space(self) -> Space:
+        """Gives the axes that the rules test, for checks and exports."""
         return Space(self.schema, (rule.when for rule in self.rules))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The variables that rules speak of, and how their values lie in a matrix."""
+"""Declares the variables that rules test, and how their values lie in a matrix."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ Matrix = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Variable:
-    """A number, one of several values (`choice`), or any number of them (`set`)."""
+    """Declares a number, one of several values (`choice`), or any number of them (`set`)."""
 
     name: str
     kind: Literal["number", "choice", "set"]
@@ -20,6 +20,7 @@ class Variable:
 
     @property
     def width(self) -> int:
+        """Counts the variable's columns in a matrix."""
         return len(self.values) if self.kind == "set" else 1
 
 
@@ -42,14 +43,15 @@ class Schema:
         return iter(self.variables.values())
 
     def column(self, name: str, member: str | None = None) -> int:
-        """A variable's first column, or the column of one member of a set."""
+        """Returns a variable's first column, or the column of one member of a set."""
         return self.columns[name].start + (0 if member is None else self.variables[name].values.index(member))
 
     def unknown(self, rows: int) -> Matrix:
+        """Returns a matrix in which every value is unknown."""
         return np.full((rows, self.width), np.nan)
 
     def record(self, row: Matrix) -> dict[str, float | str | list[str]]:
-        """One row under its real names and values, with unknowns left out."""
+        """Returns one row under its real names and values, with unknowns left out."""
         record: dict[str, float | str | list[str]] = {}
         for variable in self:
             cells = row[self.columns[variable.name]]

@@ -1,4 +1,4 @@
-"""Rules for people: in symbols, and in plain sentences."""
+"""Writes rules for people, in symbols and in plain sentences."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -25,11 +25,12 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 
 def one_line(text: str) -> str:
-    """Users' text, made unable to start a line of its own or to disguise its neighbours."""
+    """Makes users' text unable to start a line of its own or to disguise its neighbours."""
     return _UNPRINTABLE.sub(" ", text).strip()
 
 
 def literal(value: Outcome) -> str:
+    """Writes an outcome or number as plain text, such as `true` or `50`."""
     if isinstance(value, bool):
         return str(value).lower()
     return value if isinstance(value, str) else str(value).removesuffix(".0")
@@ -37,7 +38,7 @@ def literal(value: Outcome) -> str:
 
 @dataclass(frozen=True)
 class Names:
-    """Readable names. Whatever has none is shown as it is, with spaces for underscores.
+    """Holds readable names. Whatever has none is shown as it is, with spaces for underscores.
 
     `variables` also names the target. `values` is keyed by variable and then by value. `clauses` is keyed
     likewise, and replaces the whole of "variable is value" or "variable includes value": "the eye itches".
@@ -49,12 +50,15 @@ class Names:
     clauses: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def variable(self, name: str) -> str:
+        """Returns the readable name of a variable or of the target."""
         return _readable(self.variables.get(name), name)
 
     def value(self, variable: str, value: str) -> str:
+        """Returns the readable name of one of a variable's values."""
         return _readable(self.values.get(variable, {}).get(value), value)
 
     def outcome(self, outcome: Outcome) -> str:
+        """Returns the readable name of an outcome."""
         return _readable(self.outcomes.get(outcome), literal(outcome))
 
 
@@ -63,29 +67,32 @@ def _readable(given: str | None, raw: str) -> str:
 
 
 def symbols(rule: Rule, target: str = "outcome") -> str:
+    """Writes a rule such as `IF age > 50 THEN level = red`."""
     outcome = quote(rule.then) if isinstance(rule.then, str) else literal(rule.then)
     start = "ELSE" if rule.when == ALWAYS else f"IF {rule.when} THEN"
     return one_line(f"{start} {quote(target)} = {outcome}")
 
 
 def sentence(rule: Rule, target: str = "outcome", names: Names | None = None) -> str:
+    """Writes a rule such as `If age is over 50, then level is red.`"""
     names = names or Names()
     start = "Otherwise" if rule.when == ALWAYS else f"If {phrase(rule.when, names)}, then"
     return f"{start} {names.variable(target)} is {names.outcome(rule.then)}."
 
 
 def figures(rule: Rule) -> str:
-    """Such as "support 12.5%, fidelity 98.0%"; empty if nothing was measured."""
+    """Writes figures such as "support 12.5%, fidelity 98.0%"; nothing if none was measured."""
     shares = ((name, getattr(rule, name)) for name in FIGURES)
     return ", ".join(f"{name} {percent(share)}" for name, share in shares if share is not None)
 
 
 def percent(share: float | None) -> str:
+    """Writes a share as a percentage, or nothing for None."""
     return "" if share is None else f"{share:.1%}"
 
 
 def phrase(expression: Expression, names: Names, *, nested: bool = False) -> str:
-    """The expression in words. `nested` brackets it if it could be misread beside an "and" or an "or"."""
+    """Writes an expression in words. `nested` brackets it if it could be misread beside "and" or "or"."""
     if isinstance(expression, Comparison):
         return _comparison(expression, names)
     parts = expression.parts

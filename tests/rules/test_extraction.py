@@ -22,7 +22,7 @@ from eyedesk.rules import (
     measure,
     parse,
 )
-from eyedesk.rules.extraction.thresholds import roundest
+from eyedesk.rules.extraction.bins import roundest
 from tests.rules.strategies import rule_sets, seeded
 
 SCHEMA = Schema(

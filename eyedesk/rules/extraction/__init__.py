@@ -1,1 +1,1 @@
-"""Finds short rule lists that imitate a classifier, the teacher. See docs/rule-extraction.md."""
+"""Finds short rule lists that imitate a classifier, the teacher. See docs/rules.md."""

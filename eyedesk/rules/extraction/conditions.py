@@ -1,4 +1,4 @@
-"""Finds the one condition that best keeps some rows and sheds others."""
+"""Finds the one condition that best separates positive rows from negative ones."""
 
 from itertools import combinations
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.rules.extraction.bins import Bins, ChoiceBins, Condition
-from eyedesk.rules.extraction.bitsets import Bits, members, pack
+from eyedesk.rules.extraction.drafts import Bits, members, pack
 
 # Histograms only propose a condition, which is then judged on every row, so a sample will do.
 HISTOGRAM_ROWS = 1000
@@ -14,10 +14,13 @@ MAX_CACHED_COVERS = 4000
 
 
 class ConditionFinder:
-    """`nicety` is what a digit of a threshold or an `or unknown` must earn, in rows."""
+    """Proposes conditions from histograms of the bins, and finds the rows that they cover.
 
-    def __init__(self, bins: Bins, nicety: float, random: np.random.Generator) -> None:
-        self._codes, self._random, self._nicety = bins.codes, random, nicety
+    `complexity_cost` is what a digit of a threshold or an `or unknown` must earn, in rows.
+    """
+
+    def __init__(self, bins: Bins, complexity_cost: float, random: np.random.Generator) -> None:
+        self._codes, self._random, self._complexity_cost = bins.codes, random, complexity_cost
         self._sizes = [column.size for column in bins.columns]
         self._ordered = {at for at, c in enumerate(bins.columns) if isinstance(c, ChoiceBins) and c.ordered}
         self._shape = (len(self._sizes), max(self._sizes) + 1)
@@ -26,12 +29,12 @@ class ConditionFinder:
         self._cells = np.ascontiguousarray(bins.codes.T) + offsets.astype(cell_type)
         self._cut_costs = np.zeros((len(bins.numbers), self._shape[1] - 1))
         for costs, column in zip(self._cut_costs, bins.numbers, strict=True):
-            costs[: len(column.cuts)] = [nicety * cut.digits for cut in column.cuts]
+            costs[: len(column.cuts)] = [complexity_cost * cut.digits for cut in column.cuts]
         self._covers: dict[Condition, Bits] = {}
         self.everything = pack(np.ones(len(self._cells), dtype=np.bool_))
 
     def cover(self, conditions: tuple[Condition, ...]) -> Bits:
-        """The rows that meet all the conditions."""
+        """Returns the rows that meet all the conditions."""
         rows = self.everything
         for condition in conditions:
             if condition not in self._covers:
@@ -42,19 +45,24 @@ class ConditionFinder:
             rows = rows & self._covers[condition]
         return rows
 
-    def awkwardness(self, condition: Condition) -> float:
-        """The cost, in rows, of the condition's digits and its `or unknown`."""
+    def complexity(self, condition: Condition) -> float:
+        """Returns the cost, in rows, of the condition's digits and its `or unknown`."""
         column, bins = condition
-        cost = self._nicety * (bins & 1)
+        cost = self._complexity_cost * (bins & 1)
         if column < len(self._cut_costs) and (known := bins >> 1):
             last_below = known.bit_length() - 1 if known & 1 else (known & -known).bit_length() - 2
             cost += self._cut_costs[column, last_below]
         return cost
 
-    def best(self, wanted: Bits, unwanted: Bits, *, aversion: float = 1.0, noise: float = 0.0) -> Condition:
-        """Maximises wanted rows less `aversion` times unwanted rows, give or take `noise` rows a column."""
-        gains = self._histogram(wanted) - aversion * self._histogram(unwanted)
-        gains[:, 0] -= self._nicety
+    def best(
+        self, positives: Bits, negatives: Bits, *, negative_weight: float = 1.0, noise: float = 0.0
+    ) -> Condition:
+        """Returns the condition that covers the most positives less `negative_weight` times negatives.
+
+        Each column's score is perturbed by about `noise` rows.
+        """
+        gains = self._histogram(positives) - negative_weight * self._histogram(negatives)
+        gains[:, 0] -= self._complexity_cost
         numbers = len(self._cut_costs)
         running = gains[:numbers, 1:].cumsum(axis=1)
         below, above = running - self._cut_costs, running[:, -1:] - running - self._cut_costs
@@ -65,9 +73,9 @@ class ConditionFinder:
 
         size = self._sizes[column]
         if column in self._ordered:
-            known = _gainful_run(gains[column, 1 : size + 1].tolist())
+            known = _best_run(gains[column, 1 : size + 1].tolist())
         elif column >= numbers:
-            known = _gainful_bins(gains[column, 1 : size + 1].tolist())
+            known = _best_subset(gains[column, 1 : size + 1].tolist())
         elif below[column].max() >= above[column].max():
             known = (2 << int(below[column].argmax())) - 1
         else:
@@ -83,14 +91,15 @@ class ConditionFinder:
         return np.multiply(counts, stride, dtype=np.float64).reshape(self._shape)
 
 
-def _gainful_run(gains: list[float]) -> int:
-    """The best unbroken run of bins: "under a day or over a month" may fit the rows, but makes no sense."""
+def _best_run(gains: list[float]) -> int:
+    """Returns the best unbroken run of bins. "Under a day or over a month" may fit, but makes no sense."""
     runs = combinations(range(len(gains) + 1), 2)
     start, stop = max([(0, 0), *runs], key=lambda run: sum(gains[run[0] : run[1]]))
     return (1 << stop) - (1 << start)
 
 
-def _gainful_bins(gains: list[float]) -> int:
+def _best_subset(gains: list[float]) -> int:
+    """Returns the bins that gain more than they lose."""
     # Values with no evidence either way go with the greater number, which makes the shorter phrase.
     keep_ties = sum(gain > 0 for gain in gains) > sum(gain < 0 for gain in gains)
     return sum(1 << place for place, gain in enumerate(gains) if gain > 0 or (keep_ties and gain == 0))

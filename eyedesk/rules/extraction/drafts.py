@@ -1,4 +1,4 @@
-"""A rule list under construction, and what each possible edit would do to its agreement."""
+"""Holds a rule list under construction, and scores possible edits to it on sets of rows kept as bits."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,22 +7,52 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.rules.extraction.bins import Condition
-from eyedesk.rules.extraction.bitsets import Bits, count, count_each
+
+# A set of rows at one bit a row, so that trying a rule on all of them takes microseconds.
+Bits = NDArray[np.uint64]
+
+
+def pack(flags: NDArray[np.bool_]) -> Bits:
+    """Packs a mask of rows into a set of bits."""
+    packed = np.zeros(-(-len(flags) // 64) * 8, dtype=np.uint8)
+    packed[: -(-len(flags) // 8)] = np.packbits(flags)
+    return packed.view(np.uint64)
+
+
+def members(bits: Bits) -> NDArray[np.intp]:
+    """Returns the positions of the rows in the set."""
+    return np.unpackbits(bits.view(np.uint8)).view(np.bool_).nonzero()[0]
+
+
+def count(bits: Bits) -> int:
+    """Counts the rows in the set."""
+    return int(np.bitwise_count(bits).sum())
+
+
+def count_each(stacked: Bits) -> NDArray[np.int64]:
+    """Counts the rows in each of several sets."""
+    return np.bitwise_count(stacked).sum(axis=-1, dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class DraftRule:
-    """A rule that is `given` came from the caller, and is never changed, moved or removed."""
+    """Holds a rule and the rows that it covers.
+
+    A `fixed` rule came from the caller, and is never changed, moved or removed.
+    """
 
     conditions: tuple[Condition, ...]
     label: int
     cover: Bits
-    given: bool = False
+    fixed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """`classes` holds the rows to which the teacher gives each label. The default stands after `rules`."""
+    """Holds an ordered list of rules, followed by a default label.
+
+    `classes` holds the rows to which the teacher gives each label.
+    """
 
     classes: Bits
     rules: tuple[DraftRule, ...]
@@ -30,7 +60,7 @@ class Draft:
 
     @cached_property
     def reaching(self) -> Bits:
-        """For each position, the rows that no earlier rule decides."""
+        """Gives, for each position, the rows that no earlier rule decides."""
         rows = np.empty((len(self.rules) + 1, self.classes.shape[1]), dtype=np.uint64)
         rows[0] = np.bitwise_or.reduce(self.classes)
         for position, rule in enumerate(self.rules):
@@ -38,8 +68,8 @@ class Draft:
         return rows
 
     @cached_property
-    def right_from(self) -> Bits:
-        """For each position, the rows that the list would get right if it began there."""
+    def correct_from(self) -> Bits:
+        """Gives, for each position, the rows that the list would get right if it began there."""
         rows = np.empty((len(self.rules) + 1, self.classes.shape[1]), dtype=np.uint64)
         rows[-1] = self.classes[self.default]
         for position, rule in reversed(list(enumerate(self.rules))):
@@ -49,45 +79,52 @@ class Draft:
 
     @cached_property
     def wrong(self) -> Bits:
-        return self.reaching[0] & ~self.right_from[0]
+        """Gives the rows on which the list disagrees with the teacher."""
+        return self.reaching[0] & ~self.correct_from[0]
 
     @cached_property
     def errors(self) -> int:
+        """Counts the rows that are `wrong`."""
         return count(self.wrong)
 
     @cached_property
     def learned(self) -> list[int]:
-        return [position for position, rule in enumerate(self.rules) if not rule.given]
+        """Lists the positions of the rules that are not fixed."""
+        return [position for position, rule in enumerate(self.rules) if not rule.fixed]
 
     @cached_property
     def conditions(self) -> int:
+        """Counts the conditions of all the rules."""
         return sum(len(rule.conditions) for rule in self.rules)
 
-    def stakes(self, label: int, reaching: Bits, right_later: Bits) -> tuple[Bits, Bits]:
-        """The rows that a rule for `label` would put right by covering them, and those it would put wrong."""
+    def targets(self, label: int, reaching: Bits, correct_later: Bits) -> tuple[Bits, Bits]:
+        """Returns the rows that a rule for `label` would put right by covering them, and those put wrong."""
         own = self.classes[label]
-        return reaching & own & ~right_later, reaching & right_later & ~own
+        return reaching & own & ~correct_later, reaching & correct_later & ~own
 
-    def worth(self, position: int) -> int:
-        """How many more errors there would be without this rule."""
+    def gain(self, position: int) -> int:
+        """Returns how many more errors there would be without this rule."""
         rule = self.rules[position]
         decided = self.reaching[position] & rule.cover
-        return count(decided & self.classes[rule.label]) - count(decided & self.right_from[position + 1])
+        return count(decided & self.classes[rule.label]) - count(decided & self.correct_from[position + 1])
 
     def insertion_gains(self, rule: DraftRule) -> NDArray[np.int64]:
-        """For each position, how many fewer errors there would be with the rule put there."""
+        """Returns, for each position, how many fewer errors there would be with the rule put there."""
         decided = self.reaching & rule.cover
-        return count_each(decided & self.classes[rule.label]) - count_each(decided & self.right_from)
+        return count_each(decided & self.classes[rule.label]) - count_each(decided & self.correct_from)
 
     def inserting(self, position: int, rule: DraftRule) -> "Draft":
+        """Returns a copy with the rule at this position."""
         return replace(self, rules=(*self.rules[:position], rule, *self.rules[position:]))
 
     def without(self, position: int) -> "Draft":
+        """Returns a copy without the rule at this position."""
         return replace(self, rules=self.rules[:position] + self.rules[position + 1 :])
 
     def with_best_default(self) -> "Draft":
+        """Returns a copy whose default is the commonest label among the rows that no rule decides."""
         left = count_each(self.classes & self.reaching[-1])
         if not left.any() and self.rules:
-            # The default can then take over from the last rule, which becomes worth nothing.
+            # The default can take over from the last rule, which then gains nothing.
             return replace(self, default=self.rules[-1].label)
         return self if left[self.default] == left.max() else replace(self, default=int(left.argmax()))

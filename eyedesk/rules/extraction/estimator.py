@@ -1,4 +1,4 @@
-"""Rule extraction as a scikit-learn estimator."""
+"""Offers rule extraction as a scikit-learn estimator."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -16,15 +16,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eyedesk.errors import InputError
 from eyedesk.rules.extraction import frames
-from eyedesk.rules.extraction.figures import Answers, measure, one_a_row
 from eyedesk.rules.extraction.frames import Frame
-from eyedesk.rules.extraction.mixing import coordinates, draw_donors
+from eyedesk.rules.extraction.metrics import Labels, measure, one_per_row
 from eyedesk.rules.extraction.rule_list import search_rules
 from eyedesk.rules.extraction.search import Limits
+from eyedesk.rules.extraction.synthetic import coordinates, draw_donors
 from eyedesk.rules.ruleset import RuleSet
 from eyedesk.rules.schema import Matrix, Schema
 
-CONDITIONS_A_RULE = 3.5
+CONDITIONS_PER_RULE = 3.5
 MAX_REAL_ROWS = 100_000
 TREE_ROWS = 4000
 NONE_HELD_OUT = "No rows were held out: all figures are against the teacher, on the rows searched."
@@ -32,7 +32,7 @@ NOT_HELD_OUT = "Decides no held-out row; precision and fidelity are against the 
 
 
 class RuleExtractor(ClassifierMixin, BaseEstimator):
-    """A short ordered list of if-then rules that imitates a fitted classifier.
+    """Learns a short ordered list of if-then rules that imitates a fitted classifier.
 
     Parameters
     ----------
@@ -87,7 +87,7 @@ class RuleExtractor(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: ArrayLike | None = None, *, held_out: ArrayLike | None = None) -> Self:
-        """Find the rules, and measure them on held-out rows.
+        """Finds the rules, and measures them on held-out rows.
 
         True labels `y` are used only for precision; without them it is measured against the teacher. The
         mask `held_out` picks the rows to measure on, in place of `validation_fraction`.
@@ -100,31 +100,39 @@ class RuleExtractor(ClassifierMixin, BaseEstimator):
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         test, train = self._split(len(frame), held_out, random)
         schema = frames.infer_schema(frame, self._names)
-        matrix, answers = frames.encode(frame, self._names, schema), self._ask(frame)
+        matrix, answers = frames.encode(frame, self._names, schema), self._query_teacher(frame)
 
-        searched, taught = matrix[train], answers[train]
-        limits = self._limits(schema, searched, taught)
+        searched, targets = matrix[train], answers[train]
+        limits = self._limits(schema, searched, targets)
         if len(train) < self.n_queries:
-            mixed, asked = self._ask_about_mixtures(frames.take_rows(frame, train), schema, searched, random)
-            searched, taught = np.concatenate([searched, mixed]), np.concatenate([taught, asked])
-        rule_set = search_rules(schema, searched, taught, limits, random, self.effort)
+            synthetic, synthetic_labels = self._query_synthetic_rows(
+                frames.take_rows(frame, train), schema, searched, random
+            )
+            searched = np.concatenate([searched, synthetic])
+            targets = np.concatenate([targets, synthetic_labels])
+        rule_set = search_rules(schema, searched, targets, limits, random, self.effort)
 
-        rule_set = replace(measure(rule_set, searched, taught), description=NONE_HELD_OUT)
+        rule_set = replace(measure(rule_set, searched, targets), description=NONE_HELD_OUT)
         if len(test):
             labels = None if truth is None else truth[test]
-            rule_set = _fill_gaps(measure(rule_set, matrix[test], answers[test], labels), rule_set)
+            rule_set = _with_fallback_metrics(
+                measure(rule_set, matrix[test], answers[test], labels), rule_set
+            )
         self.rule_set_ = replace(rule_set, target=str(getattr(y, "name", None) or rule_set.target))
         self.rules_ = self.rule_set_.rules
-        self.classes_ = np.unique(np.concatenate([answers, taught]))
+        self.classes_ = np.unique(np.concatenate([answers, targets]))
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The outcome of the rule that decides each row; the teacher is not asked."""
+        """Returns the outcome of the rule that decides each row; the teacher is not asked."""
         deciding = self.apply(X)
         return np.array([rule.then for rule in self.rules_], dtype=self.classes_.dtype)[deciding]
 
     def apply(self, X: Any) -> NDArray[np.intp]:
-        """The position in `rules_` of the rule that decides each row. An unseen category is unknown."""
+        """Returns the position in `rules_` of the rule that decides each row.
+
+        An unseen category is unknown.
+        """
         check_is_fitted(self, "rules_")
         frame = frames.as_frame(X)
         validate_data(self, frame, skip_check_array=True, reset=False)
@@ -164,12 +172,12 @@ class RuleExtractor(ClassifierMixin, BaseEstimator):
         if held_out is None:
             is_test = np.arange(rows) < int(self.validation_fraction * rows)
         else:
-            is_test = one_a_row(held_out, rows, "held_out").astype(bool)[order]
+            is_test = one_per_row(held_out, rows, "held_out").astype(bool)[order]
         if is_test.all():
             raise InputError("there are no rows to extract rules from")
         return order[is_test], order[~is_test][:MAX_REAL_ROWS]
 
-    def _limits(self, schema: Schema, matrix: Matrix, answers: Answers) -> Limits:
+    def _limits(self, schema: Schema, matrix: Matrix, answers: Labels) -> Limits:
         learned = self.max_rules - 1
         if self.max_conditions is not None or not learned:
             return Limits(learned, self.max_conditions or 0)
@@ -177,29 +185,30 @@ class RuleExtractor(ClassifierMixin, BaseEstimator):
         labels = np.unique(answers[:TREE_ROWS], return_inverse=True)[1]
         nodes = tree.fit(coordinates(schema, matrix[:TREE_ROWS]), labels).tree_
         in_tree = (nodes.compute_node_depths() - 1)[nodes.children_left < 0].sum()
-        return Limits(learned, min(int(CONDITIONS_A_RULE * learned), int(in_tree)))
+        return Limits(learned, min(int(CONDITIONS_PER_RULE * learned), int(in_tree)))
 
-    def _ask(self, frame: Frame) -> Answers:
-        return one_a_row(self.teacher.predict(frame), len(frame))
+    def _query_teacher(self, frame: Frame) -> Labels:
+        return one_per_row(self.teacher.predict(frame), len(frame))
 
-    def _ask_about_mixtures(
+    def _query_synthetic_rows(
         self, frame: Frame, schema: Schema, matrix: Matrix, random: np.random.Generator
-    ) -> tuple[Matrix, Answers]:
+    ) -> tuple[Matrix, Labels]:
         positions = [at for at, name in enumerate(self._names) if name in schema.variables]
         donors = draw_donors(schema, matrix, positions, frame.shape[1], self.n_queries - len(frame), random)
-        mixed = np.take_along_axis(matrix, donors[:, positions], axis=0)
-        return mixed, self._ask(frames.take_cells(frame, donors))
+        synthetic = np.take_along_axis(matrix, donors[:, positions], axis=0)
+        return synthetic, self._query_teacher(frames.take_cells(frame, donors))
 
 
-def _true_labels(y: ArrayLike, rows: int) -> Answers:
-    labels = one_a_row(column_or_1d(y, warn=True), rows, "y")
+def _true_labels(y: ArrayLike, rows: int) -> Labels:
+    labels = one_per_row(column_or_1d(y, warn=True), rows, "y")
     if labels.dtype.kind == "f":
         assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)
     return labels
 
 
-def _fill_gaps(on_held_out: RuleSet, on_searched: RuleSet) -> RuleSet:
+def _with_fallback_metrics(on_held_out: RuleSet, on_searched: RuleSet) -> RuleSet:
+    """Gives each rule that decides no held-out row its figures on the searched rows."""
     rules = (
         rule if rule.support else replace(fallback, support=0.0, note=NOT_HELD_OUT)
         for rule, fallback in zip(on_held_out.rules, on_searched.rules, strict=True)

@@ -21,7 +21,7 @@ from eyedesk.rules.schema import Schema
 MIN_ROWS = 20
 MAX_CLASSES = 100
 FOLDS = 5
-MAX_ROWS_A_TREE = 10_000
+MAX_ROWS_PER_TREE = 10_000
 
 
 def learn_rules(
@@ -33,7 +33,10 @@ def learn_rules(
     categories: Collection[str] = (),
     seed: int = 0,
 ) -> tuple[RuleSet, list[str]]:
-    """The rules, measured on a fifth of the rows that neither they nor the teacher saw, and any warnings."""
+    """Returns rules for the table, and any warnings.
+
+    The rules are measured on a fifth of the rows, which neither they nor the teacher saw.
+    """
     table = read_labelled(path, target, ignore, categories)
     _check_labels(path, table)
     schema = infer_schema(table.cells, table.names)
@@ -68,13 +71,13 @@ def _check_labels(path: Path, table: LabelledTable) -> None:
 
 
 def _teacher(schema: Schema, names: list[str], rows: int, seed: int) -> Pipeline:
-    """A forest needs no tuning, and takes missing values and classes of one member as they come."""
+    """Builds a forest, which needs no tuning and takes missing values and classes of one member."""
     numbers, choices = ([names.index(v.name) for v in schema if v.kind == k] for k in ("number", "choice"))
     one_hot = OneHotEncoder(handle_unknown="ignore", max_categories=64, sparse_output=False)
     return make_pipeline(
         make_column_transformer(("passthrough", numbers), (one_hot, choices)),
         RandomForestClassifier(
-            200, max_features=0.25, max_samples=min(rows, MAX_ROWS_A_TREE), random_state=seed
+            200, max_features=0.25, max_samples=min(rows, MAX_ROWS_PER_TREE), random_state=seed
         ),
     )
 

@@ -1,4 +1,4 @@
-"""A decision tree grown by information gain on a teacher's answers, and its leaves as rules."""
+"""Grows a decision tree by information gain on a teacher's answers, and gives its leaves as rules."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,20 +8,22 @@ from sklearn.tree import DecisionTreeClassifier
 
 from eyedesk.rules.expression import All
 from eyedesk.rules.extraction.bins import Bins, Condition
-from eyedesk.rules.extraction.figures import Teacher, one_a_row
+from eyedesk.rules.extraction.metrics import Teacher, one_per_row
 from eyedesk.rules.ruleset import ALWAYS, Outcome, Rule, RuleSet
 from eyedesk.rules.schema import Matrix, Schema
 
 
 @dataclass(frozen=True)
 class Split:
+    """Is an inner node of the tree; a leaf is a bare outcome."""
+
     condition: Condition
     if_true: "Split | Outcome"
     if_false: "Split | Outcome"
 
 
 class InformationGainTree:
-    """A binary tree whose every split is the one that most reduces the entropy of the teacher's answers."""
+    """Grows a binary tree whose every split most reduces the entropy of the teacher's answers."""
 
     def __init__(
         self,
@@ -33,7 +35,7 @@ class InformationGainTree:
         min_leaf_rows: int = 1,
         seed: int = 0,
     ) -> None:
-        outcomes, labels = np.unique(one_a_row(teacher(matrix), len(matrix)), return_inverse=True)
+        outcomes, labels = np.unique(one_per_row(teacher(matrix), len(matrix)), return_inverse=True)
         self._schema, self._outcomes = schema, outcomes.tolist()
         self._bins = Bins(schema, matrix, labels)
         self._conditions = [c for index in range(len(self._bins.columns)) for c in self._candidates(index)]
@@ -47,7 +49,7 @@ class InformationGainTree:
 
     @cached_property
     def rule_set(self) -> RuleSet:
-        """A rule for each leaf. They exclude one another and cover every input, so the default is idle."""
+        """Gives a rule for each leaf. They are disjoint and cover every input, so the default never fires."""
         rules = self._leaves(self._root, ())
         if isinstance(self._root, Split):
             rules.append(Rule(ALWAYS, rules[-1].then))
@@ -75,7 +77,7 @@ class InformationGainTree:
 
     def _leaves(self, node: Split | Outcome, path: tuple[Condition, ...]) -> list[Rule]:
         if not isinstance(node, Split):
-            return [Rule(All(self._bins.phrase(path)), node)]
+            return [Rule(All(self._bins.comparisons(path)), node)]
         column, bins = node.condition
         opposite = Condition(column, bins ^ ((2 << self._bins.columns[column].size) - 1))
         return self._leaves(node.if_true, (*path, node.condition)) + self._leaves(

@@ -1,4 +1,4 @@
-"""DMN 1.3: one decision table with the FIRST hit policy, whose cells are simple FEEL tests.
+"""Writes DMN 1.3: one decision table with the FIRST hit policy, whose cells are simple FEEL tests.
 
 Cells list the values that they allow, null among them, because engines differ on whether `not("a")` holds for
 null. Each member of a set that rules test is a small decision of its own, which gives true, false or null.
@@ -10,7 +10,7 @@ from itertools import count
 from xml.etree.ElementTree import Element
 
 from eyedesk.errors import InputError
-from eyedesk.rules.formats.markup import add, serialise
+from eyedesk.rules.formats import add, serialise
 from eyedesk.rules.formats.table import decimal, number_test, rows
 from eyedesk.rules.regions import HAS, Axis
 from eyedesk.rules.ruleset import Outcome, RuleSet
@@ -28,6 +28,7 @@ _TYPES = {"number": "number", "choice": "string", "set": "StringList"}
 
 
 def write(rule_set: RuleSet, names: Names) -> str:
+    """Returns the rules as a DMN document."""
     axes = rule_set.space.axes
     for axis in axes:
         _require_name(axis.variable.name)
@@ -137,7 +138,7 @@ def _rule(table: Element, identifier: str, entries: Iterable[str], output: str, 
 
 
 def _tests(axis: Axis, cells: int) -> list[str]:
-    """The entries for the axis's columns, of which there is nearly always one."""
+    """Returns the entries for the axis's columns, of which there is nearly always one."""
     known, or_unknown = cells & axis.known, "null, " if cells & axis.unknown else ""
     if known in (0, axis.known):
         return ["not(null)" if known else "null"]

@@ -1,4 +1,4 @@
-"""Formats to read: plain text, Markdown and a spreadsheet."""
+"""Writes the formats that people read: plain text, Markdown and a spreadsheet."""
 
 import csv
 import io
@@ -25,6 +25,7 @@ _BLOCK_START = re.compile(r"^(\d*)([-+=.)])")
 
 
 def text(rule_set: RuleSet, names: Names) -> str:
+    """Returns the rules as a numbered list in plain text."""
     head = [f"Rules for {names.variable(rule_set.target)}", one_line(rule_set.description), HOW_TO_READ]
     blocks = ["\n".join(filter(None, head))]
     for number, rule in enumerate(rule_set.rules, 1):
@@ -36,6 +37,7 @@ def text(rule_set: RuleSet, names: Names) -> str:
 
 
 def markdown(rule_set: RuleSet, names: Names) -> str:
+    """Returns the rules as a Markdown table, without the columns that would be empty."""
     rules, target = rule_set.rules, rule_set.target
     columns = {
         "Rule": [str(number) for number in range(1, len(rules) + 1)],
@@ -56,11 +58,12 @@ def _escaped(words: str) -> str:
 
 
 def _code(words: str) -> str:
-    """A code span, unless the text could end the span or the table's cell."""
+    """Returns a code span, unless the text could end the span or the table's cell."""
     return _escaped(words) if "`" in words or "|" in words else f"`{words}`"
 
 
 def spreadsheet(rule_set: RuleSet, names: Names) -> str:
+    """Returns the rules as CSV, with one row for each."""
     output = io.StringIO()
     writer = csv.writer(output)
     writer.writerow(["rule", "if", "then", "sentence", *FIGURES, "note"])

@@ -1,4 +1,4 @@
-"""GoRules' JSON Decision Model: an input node, one first-hit decision table and an output node."""
+"""Writes GoRules' JSON Decision Model: an input node, one first-hit decision table and an output node."""
 
 import json
 import re
@@ -13,6 +13,7 @@ _KEYWORDS = frozenset({"and", "or", "not", "in", "true", "false", "null"})
 
 
 def write(rule_set: RuleSet, names: Names) -> str:
+    """Returns the rules as a JSON Decision Model."""
     axes = rule_set.space.axes
     table = {
         "hitPolicy": "first",
@@ -87,7 +88,7 @@ def _outcome(outcome: Outcome) -> str:
 
 
 def _string(text: str) -> str:
-    """ZEN strings have no escapes, so text with both kinds of quote is added up from pieces."""
+    """Writes a ZEN string. Those have no escapes, so text with both kinds of quote is joined from pieces."""
     pieces = re.findall(r'"[^\']*|[^"]+', text) or [""]
     if "'" not in text:
         pieces = [text]

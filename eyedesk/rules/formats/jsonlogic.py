@@ -1,4 +1,4 @@
-"""JsonLogic: one `if` chain that gives the outcome.
+"""Writes JsonLogic: one `if` chain that gives the outcome.
 
 JsonLogic has two truth values and reads null as 0. Expressions hold no `not`, so it is enough for each
 comparison to say whether it is *true*, with an explicit test for null.
@@ -18,6 +18,7 @@ _INHERITED |= {"toString", "toLocaleString", "__proto__"}
 
 
 def write(rule_set: RuleSet, names: Names) -> str:
+    """Returns the rules up to the first default as JsonLogic."""
     lines = []
     for rule in rule_set.rules:
         entries = [rule.then] if rule.when == ALWAYS else [_logic(rule.when, rule_set), rule.then]

@@ -5,7 +5,7 @@ import unicodedata
 from itertools import cycle
 from xml.etree.ElementTree import Element
 
-from eyedesk.rules.formats.markup import add, serialise
+from eyedesk.rules.formats import add, serialise
 from eyedesk.rules.formats.tree import Node, grow
 from eyedesk.rules.ruleset import RuleSet
 from eyedesk.rules.wording import Names, figures, one_line, phrase, sentence
@@ -25,10 +25,13 @@ _OTHER_FILLS = ("#cfe3ff", "#e5d4fa", "#c5eef2", "#f6d5ee", "#dfe3e8", "#ebe0d0"
 
 
 def write(rule_set: RuleSet, names: Names) -> str:
+    """Returns the rules as an SVG drawing."""
     return _Drawing(rule_set, names).finish()
 
 
 def _width(lines: list[str]) -> int:
+    """Estimates the width of the longest line, in pixels."""
+
     def ems(character: str) -> float:
         if unicodedata.east_asian_width(character) in "WF" or character in "MWmw@%":
             return 1.8
@@ -110,7 +113,7 @@ class _Drawing:
     def box(
         self, group: Element, lines: list[str], left: int, middle: int, fill: str, radius: int = 3
     ) -> int:
-        """Returns where the box ends."""
+        """Draws a labelled box, and returns its right edge."""
         inset = PADDING + radius // 5
         width, height = _width(lines) + 2 * inset, LINE * len(lines) + 2 * PADDING
         top = middle - height // 2

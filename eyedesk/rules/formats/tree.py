@@ -22,7 +22,9 @@ _MOST_STARTS_TRIED = 20
 
 @dataclass(frozen=True)
 class Node:
-    """A case takes the first child whose tests are all true. A leaf has the position of its `rule`.
+    """Is a branch or a leaf of the tree. A leaf has the position of its `rule`.
+
+    A case takes the first child whose tests are all true.
 
     A case that can take no child is decided by the default rule.
     """
@@ -33,6 +35,7 @@ class Node:
 
 
 def grow(rule_set: RuleSet) -> Node:
+    """Returns the root of a tree that decides every case as the rules do."""
     return _Grower(rule_set).root()
 
 
@@ -50,7 +53,7 @@ class _Grower:
         return Node((), self.children(positions, self.space.everything, depth=0))
 
     def children(self, positions: Sequence[int], region: Box, depth: int) -> tuple[Node, ...]:
-        """Rules in order, up to the first from which all the rest can branch."""
+        """Lists rules in order, up to the first from which all the rest can branch."""
         start, split = self.first_split(positions, region) if depth < MAX_DEPTH else (len(positions), None)
         listed = tuple(self.leaf(position, region) for position in positions[:start])
         if split is None:
@@ -62,6 +65,7 @@ class _Grower:
     def first_split(
         self, positions: Sequence[int], region: Box
     ) -> tuple[int, tuple[Axis, dict[int, list[int]]] | None]:
+        """Finds the earliest rule from which all the rest branch on one axis, and their groups."""
         shared, candidates = set(self.space.axes), []
         for start in reversed(range(len(positions))):
             shared = shared & self.tested[positions[start]]
@@ -79,7 +83,7 @@ class _Grower:
         return len(positions), None
 
     def groups(self, positions: Sequence[int], axis: Axis, region: Box) -> dict[int, list[int]]:
-        """The rules, keyed by cells of the axis that no other group shares."""
+        """Groups the rules by cells of the axis that no other group shares."""
         groups: dict[int, list[int]] = {}
         for position in positions:
             cells, members = axis.cells(self.hulls[position] & region), [position]
@@ -105,7 +109,7 @@ class _Grower:
         return tuple(nodes)
 
     def leaf(self, position: int, region: Box) -> Node:
-        """The rule, less the tests that the way to it has settled."""
+        """Returns the rule as a leaf, less the tests that the path to it has settled."""
         when, inside = self.rules[position].when, self.space.possible(region)
         parts = when.parts if isinstance(when, All) else (when,)
         unsettled = (part for part in parts if all(inside & ~box for box in self.space.boxes(part)))

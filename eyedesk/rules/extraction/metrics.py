@@ -12,27 +12,29 @@ from eyedesk.rules.ruleset import RuleSet
 from eyedesk.rules.schema import Matrix
 
 Teacher = Callable[[Matrix], ArrayLike]
-Answers = NDArray[Any]
+Labels = NDArray[Any]
 
 
-def one_a_row(answers: ArrayLike, rows: int, source: str = "the teacher") -> Answers:
+def one_per_row(answers: ArrayLike, rows: int, source: str = "the teacher") -> Labels:
+    """Returns the answers as a flat array, and refuses any number of them but one for each row."""
     array = np.asarray(answers)
     if array.shape not in ((rows,), (rows, 1)):
         raise InputError(f"{source} must give one value for each of {rows} rows, not shape {array.shape}")
     return array.ravel()
 
 
-def outcomes(rule_set: RuleSet) -> Answers:
+def outcomes(rule_set: RuleSet) -> Labels:
+    """Returns each rule's outcome, as an array to index with `RuleSet.fired`."""
     return np.array([rule.then for rule in rule_set.rules], dtype=object)
 
 
 def agreement(rule_set: RuleSet, matrix: Matrix, answers: ArrayLike) -> float:
-    """The share of rows on which the rules give these answers."""
+    """Returns the share of rows on which the rules give these answers."""
     return float(np.mean(outcomes(rule_set)[rule_set.fired(matrix)] == np.asarray(answers)))
 
 
 def measure(rule_set: RuleSet, matrix: Matrix, answers: ArrayLike, truth: ArrayLike | None = None) -> RuleSet:
-    """The rules with their support, fidelity to the teacher's `answers`, and precision against `truth`.
+    """Returns the rules with their support, fidelity to `answers`, and precision against `truth`.
 
     Without `truth` the teacher's answers stand in for it, so precision equals fidelity. A rule that
     decides no row has neither.

@@ -1,4 +1,4 @@
-"""Makes new rows to ask the teacher about, by mixing neighbouring rows.
+"""Makes synthetic rows for the teacher to label, by mixing neighbouring rows.
 
 A small table shows only a corner of what its teacher does. The idea is MUNGE's (Bucila, Caruana and
 Niculescu-Mizil, "Model compression", 2006). Here a new row is only a list of donors, the rows to copy each
@@ -24,7 +24,10 @@ NUMBER_SPAN, CATEGORY_WEIGHT, CATEGORIES_COMPARED = 2.0, 0.7, 30
 def draw_donors(
     schema: Schema, matrix: Matrix, positions: list[int], width: int, rows: int, random: np.random.Generator
 ) -> NDArray[np.intp]:
-    """Donors for `rows` new rows of a table `width` columns wide, with its variables at `positions`."""
+    """Returns, for each cell of `rows` synthetic rows, the real row to copy it from.
+
+    The table is `width` columns wide, with its variables at `positions`.
+    """
     starts = random.permutation(len(matrix))[:rows]
     points = coordinates(schema, matrix)
     neighbours = NEIGHBOURS_IF_SMALL if len(matrix) <= SMALL_TABLE_ROWS else NEIGHBOURS_IF_LARGE
@@ -60,7 +63,7 @@ def _rows_at_ranks(cells: Matrix, ranks: Matrix) -> NDArray[np.intp]:
 
 
 def coordinates(schema: Schema, matrix: Matrix) -> NDArray[np.float32]:
-    """The rows as points with no unknowns: numbers by rank, and a column for each common category."""
+    """Returns the rows as points with no unknowns: numbers by rank, and common categories one-hot."""
     parts = [np.zeros(len(matrix))]
     for variable, cells in zip(schema, matrix.T, strict=True):
         unknown = np.isnan(cells)
