@@ -78,6 +78,6 @@ def test_proves_that_a_whole_tree_shadows_a_later_rule():
 
 
 def test_says_so_when_it_gives_up(monkeypatch):
-    monkeypatch.setattr(checks, "MAX_STEPS_A_RULE", 1)
+    monkeypatch.setattr(checks, "MAX_STEPS_PER_RULE", 1)
     findings = check(written("age > 5 -> red", "age <= 5 -> red", "age is known -> red", "always -> red"))
     assert ("unchecked", 2, True) in [(finding.kind, finding.rule, finding.is_fault) for finding in findings]
