@@ -19,7 +19,8 @@ from typing import Any
 import click
 from sqlalchemy import Connection, text
 
-from eyedesk.clinic import Clinic, Database, staff, visits
+from eyedesk.clinic import Clinic, Database, visits
+from eyedesk.clinic.access import staff
 from eyedesk.clinic.assessments import create_visit
 from eyedesk.clinic.patients import index
 from eyedesk.clinic.patients.details import PatientDetails

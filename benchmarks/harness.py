@@ -153,8 +153,9 @@ def _serve(pipe: Any, make_app: Callable[..., Any], arguments: tuple[object, ...
 @contextmanager
 def clinic(models: Iterable[Any] = ()) -> Iterator[Client]:
     """A new clinic with these `Model`s in use, and a clinician who is signed in and holds a token."""
-    from eyedesk.clinic import Clinic, Database, staff, tokens
-    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic import Clinic, Database
+    from eyedesk.clinic.access import staff, tokens
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.trainings import adopt
 
     with TemporaryDirectory() as folder:

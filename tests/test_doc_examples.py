@@ -14,8 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from eyedesk.clinic import Clinic, Database, demo, tokens
-from eyedesk.clinic.roles import COMMAND_LINE
+from eyedesk.clinic import Clinic, Database, demo
+from eyedesk.clinic.access import tokens
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.web import create_app
 from eyedesk.web.server import address_of, listen
 from tests.test_docs import PAGES, ROOT

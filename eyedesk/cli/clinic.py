@@ -30,8 +30,8 @@ def open_clinic(*, may_be_new: bool = False) -> "Clinic":
 @click.argument("file", type=NEW_FILE)
 def backup(file: Path) -> None:
     """Copy the clinic's records to a new FILE. The clinic can keep running."""
-    from eyedesk.clinic.backup import back_up
-    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.access.roles import COMMAND_LINE
+    from eyedesk.clinic.storage.backup import back_up
 
     counts = back_up(open_clinic(), COMMAND_LINE, file)
     click.echo(f"Saved to {file}. {_contents(counts)} It names patients and is not encrypted.")
@@ -41,8 +41,8 @@ def backup(file: Path) -> None:
 @click.argument("file", type=FILE)
 def restore(file: Path) -> None:
     """Load a backup FILE into an empty database of either kind. Stop the server first."""
-    from eyedesk.clinic import backup
-    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.access.roles import COMMAND_LINE
+    from eyedesk.clinic.storage import backup
 
     clinic = open_clinic(may_be_new=True)
     counts = backup.restore(clinic, COMMAND_LINE, file)
@@ -54,8 +54,8 @@ def restore(file: Path) -> None:
 @click.option("--closed", is_flag=True, help="Only the visits that have an outcome.")
 def export(file: Path, closed: bool) -> None:
     """Write the visits, de-identified, to a new CSV or Excel FILE."""
-    from eyedesk.clinic.export import export_visits
-    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.access.roles import COMMAND_LINE
+    from eyedesk.clinic.storage.export import export_visits
 
     count = export_visits(open_clinic(), COMMAND_LINE, file, closed_only=closed)
     click.echo(f"Saved to {file}. Visits: {count:,}.")
@@ -67,8 +67,8 @@ def export(file: Path, closed: bool) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(number: str | None, visit: int | None, yes: bool) -> None:
     """Erase one patient and all their visits, for good."""
-    from eyedesk.clinic import erasure
-    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.access.roles import COMMAND_LINE
+    from eyedesk.clinic.storage import erasure
 
     if (number is None) == (visit is None):
         raise click.UsageError("give either --number or --visit")
@@ -88,7 +88,7 @@ def erase(number: str | None, visit: int | None, yes: bool) -> None:
 )
 def recover_admin(username: str, address: str) -> None:
     """Make USERNAME an administrator, and print a one-time link for choosing a new password."""
-    from eyedesk.clinic import staff
+    from eyedesk.clinic.access import staff
     from eyedesk.web.accounts import link
 
     secret = staff.recover_administrator(open_clinic(), username)

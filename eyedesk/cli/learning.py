@@ -31,8 +31,8 @@ _EPILOG = f"Give the same knowledge and models as the server has. {WHERE}"
 def retrain(assessor: "Assessor", simulated: int | None, seed: int, ecode: int) -> None:
     """Train a candidate triage model on closed visits, and compare it with the current one."""
     from eyedesk.assessment.training import SIMULATED_PATIENTS
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.learning import retraining
-    from eyedesk.clinic.roles import COMMAND_LINE
 
     simulated = SIMULATED_PATIENTS["triage"] if simulated is None else simulated
     with progress_bars() as progress:
@@ -57,8 +57,8 @@ def models() -> None:
 @with_assessor
 def list_models(assessor: "Assessor") -> None:
     """Show the models in use, and the candidates with whatever barred them."""
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.learning import activation
-    from eyedesk.clinic.roles import COMMAND_LINE
     from eyedesk.clinic.trainings import tool_models
 
     clinic = open_clinic()
@@ -81,8 +81,8 @@ def list_models(assessor: "Assessor") -> None:
 @with_assessor
 def compare(assessor: "Assessor", name: str) -> None:
     """Compare a candidate with the model now in use."""
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.learning import activation
-    from eyedesk.clinic.roles import COMMAND_LINE
 
     _show(activation.review(open_clinic(), COMMAND_LINE, assessor, name))
 
@@ -92,8 +92,8 @@ def compare(assessor: "Assessor", name: str) -> None:
 @with_assessor
 def activate(assessor: "Assessor", name: str) -> None:
     """Put a candidate to use, unless it misses more emergencies. The server needs no restart."""
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.learning import activation
-    from eyedesk.clinic.roles import COMMAND_LINE
 
     comparison = activation.activate(open_clinic(), COMMAND_LINE, assessor, name)
     click.echo(f"{comparison.candidate} is now in use. To go back: eyedesk models undo")
@@ -102,8 +102,8 @@ def activate(assessor: "Assessor", name: str) -> None:
 @models.command(epilog=WHERE)
 def undo() -> None:
     """Go back to the model that was in use before the last activation."""
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.learning import activation
-    from eyedesk.clinic.roles import COMMAND_LINE
 
     undone = activation.undo(open_clinic(), COMMAND_LINE)
     click.echo(f"Went back from {undone.model} to {undone.replaced}.")
@@ -113,7 +113,7 @@ def undo() -> None:
 @click.argument("folder", type=FOLDER)
 def use(folder: Path) -> None:
     """Give the staff's pages and the API a retreatment, lens or acuity model. The server needs no restart."""
-    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.trainings import adopt
     from eyedesk.models.folder import load_model, read_card
 
@@ -126,7 +126,7 @@ def use(folder: Path) -> None:
 @click.argument("name")
 def withdraw(name: str) -> None:
     """Stop using a retreatment, lens or acuity model."""
-    from eyedesk.clinic.roles import COMMAND_LINE
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.trainings import tool_models
 
     if not tool_models.withdraw(open_clinic(), COMMAND_LINE, name):
@@ -143,8 +143,8 @@ def explain(visit: int, save: Path | None) -> None:
     """Repeat a VISIT's assessments with the knowledge and models of their day."""
     from tempfile import TemporaryDirectory
 
+    from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.learning.explanation import replay
-    from eyedesk.clinic.roles import COMMAND_LINE
 
     if save and save.exists():
         raise InputError(f"{save} already exists; choose another name")

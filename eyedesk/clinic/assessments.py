@@ -9,17 +9,18 @@ from typing import Literal
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from eyedesk.clinic import audit, settings, states, visits
+from eyedesk.clinic import audit, settings, visits
+from eyedesk.clinic.access.credentials import digest, new_secret
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.credentials import digest, new_secret
-from eyedesk.clinic.decisions import Decision, Override, decide
-from eyedesk.clinic.drafts import Draft, draft
 from eyedesk.clinic.errors import Conflict
-from eyedesk.clinic.history import add_assessment, note_corrections, reconsider
 from eyedesk.clinic.intake import Intake, as_findings, entered_in
 from eyedesk.clinic.patients import facts, filing, register
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import StoredAssessment, Visit
+from eyedesk.clinic.storage.tables import StoredAssessment, Visit
+from eyedesk.clinic.visits import states
+from eyedesk.clinic.visits.decisions import Decision, Override, decide
+from eyedesk.clinic.visits.drafts import Draft, draft
+from eyedesk.clinic.visits.history import add_assessment, note_corrections, reconsider
 from eyedesk.errors import FieldError
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from eyedesk.clinic.access.roles import Actor
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import StorageError
-from eyedesk.clinic.roles import Actor
-from eyedesk.clinic.tables import AuditEntry, Patient, Visit
+from eyedesk.clinic.storage.tables import AuditEntry, Patient, Visit
 
 _SAME_SIGHT = timedelta(minutes=10)
 _SIGHTS_COMPARED = 20  # someone may have several pages open, each refreshing itself

@@ -9,12 +9,12 @@ from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic import audit, settings
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.fields import Date, Fields, Line
 from eyedesk.clinic.patients import register
 from eyedesk.clinic.patients.details import compact_number
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import LARGEST_ID, ApiToken, AuditEntry, Patient, Staff, Visit
+from eyedesk.clinic.storage.tables import LARGEST_ID, ApiToken, AuditEntry, Patient, Staff, Visit
 from eyedesk.errors import FieldError
 
 PAGE = 100

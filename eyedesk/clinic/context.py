@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from eyedesk.assessment import Assessor
-from eyedesk.clinic.database import Database
+from eyedesk.clinic.storage.database import Database
 
 
 def utc_now() -> datetime:

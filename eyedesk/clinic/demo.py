@@ -10,18 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from eyedesk.clinic import settings, staff, trainings, visits
+from eyedesk.clinic import settings, trainings, visits
+from eyedesk.clinic.access import staff
+from eyedesk.clinic.access.roles import COMMAND_LINE, ROLES, Actor
 from eyedesk.clinic.assessments import create_visit
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.decisions import Override, floor
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.intake import Intake, as_findings, evaluate
 from eyedesk.clinic.learning.cases import SIMULATED
-from eyedesk.clinic.outcomes import Outcome, close_visit
 from eyedesk.clinic.patients.details import PatientDetails
-from eyedesk.clinic.roles import COMMAND_LINE, ROLES, Actor
 from eyedesk.clinic.settings import Settings
-from eyedesk.clinic.tables import Setting, Visit
+from eyedesk.clinic.storage.tables import Setting, Visit
+from eyedesk.clinic.visits.decisions import Override, floor
+from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, RANK
 from eyedesk.knowledge.cohort import simulate

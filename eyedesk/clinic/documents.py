@@ -5,10 +5,10 @@ from collections.abc import Callable
 from sqlalchemy import select
 
 from eyedesk.clinic import audit
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.database import hold
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import Document
+from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.tables import Document
 
 
 def change(clinic: Clinic, actor: Actor, name: str, edit: Callable[[bytes | None], bytes]) -> None:

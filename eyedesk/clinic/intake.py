@@ -12,7 +12,7 @@ from eyedesk.clinic.examination import ALSO_ANSWERS, Examination
 from eyedesk.clinic.patients import facts
 from eyedesk.clinic.patients.details import age_on
 from eyedesk.clinic.patients.identity import Identity
-from eyedesk.clinic.tables import Fact, StoredAssessment
+from eyedesk.clinic.storage.tables import Fact, StoredAssessment
 from eyedesk.errors import FieldError
 from eyedesk.knowledge.answers import PINHOLE, AnswerError, Answers, said_not_sure
 

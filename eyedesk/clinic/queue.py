@@ -8,10 +8,10 @@ from sqlalchemy import Select, case, func, select
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic import audit, settings
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.states import EXPECTED_FOR
-from eyedesk.clinic.tables import Visit
+from eyedesk.clinic.storage.tables import Visit
+from eyedesk.clinic.visits.states import EXPECTED_FOR
 from eyedesk.knowledge import RANK
 
 MOST_LISTED = 30  # of self-triages, and of those to be closed; nobody waiting or referred is left off

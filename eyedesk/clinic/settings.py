@@ -11,12 +11,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic import audit, edits
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.database import hold
 from eyedesk.clinic.dates import DateOrder
 from eyedesk.clinic.fields import Fields, Line
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import Setting
+from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.tables import Setting
 from eyedesk.errors import FieldError
 from eyedesk.knowledge.entries import Phone
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from flask import Flask, current_app, g
 
 from eyedesk.assessment import Assessor
-from eyedesk.clinic import retention
 from eyedesk.clinic.learning.in_use import ModelInUse
+from eyedesk.clinic.storage import retention
 
 _SOURCE = "eyedesk.assessor"
 _IN_USE = "eyedesk.model_in_use"

@@ -5,7 +5,7 @@ from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, request, session
 
-from eyedesk.clinic import tokens
+from eyedesk.clinic.access import tokens
 from eyedesk.clinic.errors import StorageError
 from eyedesk.web.security import upload_limit
 from eyedesk.web.staff import current_clinic

@@ -18,7 +18,7 @@ from urllib.parse import urlencode
 from sqlalchemy import select
 
 from eyedesk.clinic import Clinic, Database
-from eyedesk.clinic.tables import AuditEntry, Patient, StoredAssessment, Visit
+from eyedesk.clinic.storage.tables import AuditEntry, Patient, StoredAssessment, Visit
 from tests.clinic.samples import PASSWORD, employ
 
 _PATIENCE = 120  # seconds

@@ -86,6 +86,6 @@ def sqlite_clinic(open_clinic, tmp_path):
 def quick_passwords(monkeypatch):
     from argon2 import PasswordHasher, profiles
 
-    from eyedesk.clinic import credentials
+    from eyedesk.clinic.access import credentials
 
     monkeypatch.setattr(credentials, "hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))

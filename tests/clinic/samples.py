@@ -1,10 +1,11 @@
 """Test patients and staff."""
 
-from eyedesk.clinic import Actor, audit_search, settings, staff
+from eyedesk.clinic import Actor, audit_search, settings
+from eyedesk.clinic.access import staff
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.assessments import create_visit
 from eyedesk.clinic.intake import Intake, as_findings, evaluate
-from eyedesk.clinic.outcomes import Outcome, close_visit
-from eyedesk.clinic.roles import COMMAND_LINE
+from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.knowledge import load_knowledge
 
 NURSE = Actor("nurse", "Test Nurse", ("nurse",), 1)

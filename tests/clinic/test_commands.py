@@ -2,7 +2,8 @@ import pytest
 from click.testing import CliRunner
 
 from eyedesk.cli import main
-from eyedesk.clinic import search, staff
+from eyedesk.clinic.access import staff
+from eyedesk.clinic.visits import search
 from tests.clinic.samples import NURSE, arrive
 
 

@@ -13,11 +13,11 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import event, make_url, text
 
 from eyedesk.clinic import Database, queue
-from eyedesk.clinic.backup import back_up, restore
-from eyedesk.clinic.database import allow_long_statements
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.errors import StorageError
-from eyedesk.clinic.roles import COMMAND_LINE
-from eyedesk.clinic.tables import Base, Patient
+from eyedesk.clinic.storage.backup import back_up, restore
+from eyedesk.clinic.storage.database import allow_long_statements
+from eyedesk.clinic.storage.tables import Base, Patient
 from eyedesk.errors import InputError
 from tests.clinic.postgres import Postgres
 from tests.clinic.samples import NURSE, arrive, trail
@@ -114,8 +114,8 @@ def test_a_visit_is_not_acknowledged_into_a_deleted_file(sqlite_clinic):
 
 
 def test_a_database_that_hangs_ties_up_one_thread_only(sqlite_clinic, monkeypatch):
-    monkeypatch.setattr("eyedesk.clinic.database.WAIT_SECONDS", 0.5)
-    monkeypatch.setattr("eyedesk.clinic.database._STALL_SECONDS", 0.2)
+    monkeypatch.setattr("eyedesk.clinic.storage.database.WAIT_SECONDS", 0.5)
+    monkeypatch.setattr("eyedesk.clinic.storage.database._STALL_SECONDS", 0.2)
     arrive(sqlite_clinic)
     with closing(sqlite3.connect(sqlite_clinic.database.file)) as hog, ThreadPoolExecutor(4) as pool:
         hog.execute("BEGIN IMMEDIATE")
@@ -127,7 +127,7 @@ def test_a_database_that_hangs_ties_up_one_thread_only(sqlite_clinic, monkeypatc
 
 
 def test_the_queue_is_read_while_a_save_waits_for_a_lock(clinic, open_clinic, database_url, monkeypatch):
-    monkeypatch.setattr("eyedesk.clinic.database.BRIEF_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("eyedesk.clinic.storage.database.BRIEF_WAIT_SECONDS", 0.05)
     arrive(clinic)
     with ThreadPoolExecutor(1) as pool, open_clinic(database_url).database.writing() as hog:
         hog.execute(text("SELECT 1" if clinic.database.file else "LOCK audit_trail IN EXCLUSIVE MODE"))
@@ -142,8 +142,8 @@ def test_the_queue_is_read_while_a_save_waits_for_a_lock(clinic, open_clinic, da
 
 @pytest.mark.postgres
 def test_only_a_migration_may_keep_postgres_silent_for_long(postgres, open_clinic, monkeypatch):
-    monkeypatch.setattr("eyedesk.clinic.database.WAIT_SECONDS", 0.1)
-    monkeypatch.setattr("eyedesk.clinic.postgres._REPLY_SECONDS", 0.1)
+    monkeypatch.setattr("eyedesk.clinic.storage.database.WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("eyedesk.clinic.storage.postgres._REPLY_SECONDS", 0.1)
     database = open_clinic(postgres.new_database()).database
     with database.writing() as session:
         allow_long_statements(session.connection())

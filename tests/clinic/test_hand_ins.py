@@ -5,11 +5,13 @@ import time
 
 import pytest
 
-from eyedesk.clinic import hand_ins, queue, retention, search, visits
+from eyedesk.clinic import queue, visits
 from eyedesk.clinic.assessments import create_visit, reassess
-from eyedesk.clinic.erasure import erase_unclaimed_hand_ins
 from eyedesk.clinic.errors import NotAllowed
 from eyedesk.clinic.patients.details import PatientDetails
+from eyedesk.clinic.storage import retention
+from eyedesk.clinic.storage.erasure import erase_unclaimed_hand_ins
+from eyedesk.clinic.visits import hand_ins, search
 from tests.clinic.samples import NURSE, ORANGE, RED, arrive, intake, set_up, trail
 
 

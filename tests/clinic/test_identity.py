@@ -4,15 +4,17 @@ from datetime import date
 
 import pytest
 
-from eyedesk.clinic import erasure, queue, search, visits
+from eyedesk.clinic import queue, visits
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.assessments import create_visit, reassess
-from eyedesk.clinic.drafts import look_ahead
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.learning import cases
 from eyedesk.clinic.patients import merges, records
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.roles import COMMAND_LINE
-from eyedesk.clinic.tables import Patient
+from eyedesk.clinic.storage import erasure
+from eyedesk.clinic.storage.tables import Patient
+from eyedesk.clinic.visits import search
+from eyedesk.clinic.visits.drafts import look_ahead
 from eyedesk.errors import FieldError, InputError
 from tests.clinic.samples import (
     CLINICIAN,

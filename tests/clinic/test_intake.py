@@ -7,9 +7,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from eyedesk.clinic.dates import WRITTEN_DATE, format_date, parse_date
-from eyedesk.clinic.decisions import floor
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.patients.details import PatientDetails, age_on
+from eyedesk.clinic.visits.decisions import floor
 from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import RANK, load_knowledge
 from tests.clinic.samples import GREEN, ORANGE, RED, evaluated

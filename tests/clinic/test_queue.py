@@ -1,9 +1,10 @@
 import pytest
 
-from eyedesk.clinic import queue, search, settings, visits
+from eyedesk.clinic import queue, settings, visits
 from eyedesk.clinic.assessments import create_visit, reassess
-from eyedesk.clinic.decisions import Override
 from eyedesk.clinic.errors import NotAllowed
+from eyedesk.clinic.visits import search
+from eyedesk.clinic.visits.decisions import Override
 from eyedesk.errors import FieldError
 from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, ORANGE, RED, arrive, intake, set_up
 

@@ -5,15 +5,18 @@ import gzip
 
 import pytest
 
-from eyedesk.clinic import erasure, search, settings, sign_ins, visits
+from eyedesk.clinic import settings, visits
+from eyedesk.clinic.access import sign_ins
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.assessments import create_visit
-from eyedesk.clinic.backup import back_up, restore
-from eyedesk.clinic.decisions import Override
 from eyedesk.clinic.errors import NotFound, StorageError
-from eyedesk.clinic.export import export_visits
-from eyedesk.clinic.outcomes import Outcome, close_visit
-from eyedesk.clinic.roles import COMMAND_LINE
-from eyedesk.clinic.tables import AuditEntry, Base
+from eyedesk.clinic.storage import erasure
+from eyedesk.clinic.storage.backup import back_up, restore
+from eyedesk.clinic.storage.export import export_visits
+from eyedesk.clinic.storage.tables import AuditEntry, Base
+from eyedesk.clinic.visits import search
+from eyedesk.clinic.visits.decisions import Override
+from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.errors import InputError
 from eyedesk.knowledge.cases import read_cases
 from tests.clinic.samples import CLINICIAN, NURSE, ORANGE, PASSWORD, arrive, employ, intake, trail

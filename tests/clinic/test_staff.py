@@ -4,21 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from eyedesk.clinic import (
-    Permission,
-    audit_search,
-    devices,
-    hand_ins,
-    limits,
-    settings,
-    sign_ins,
-    staff,
-    tokens,
-)
-from eyedesk.clinic.credentials import hash_password
+from eyedesk.clinic import Permission, audit_search, settings
+from eyedesk.clinic.access import devices, limits, sign_ins, staff, tokens
+from eyedesk.clinic.access.credentials import hash_password
 from eyedesk.clinic.errors import NotAllowed, NotFound, TooManyAttempts
 from eyedesk.clinic.patients.details import PatientDetails
-from eyedesk.clinic.tables import ApiToken
+from eyedesk.clinic.storage.tables import ApiToken
+from eyedesk.clinic.visits import hand_ins
 from eyedesk.errors import FieldError, InputError
 from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, PASSWORD, employ, set_up, trail
 

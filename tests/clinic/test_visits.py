@@ -4,13 +4,14 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text
 
-from eyedesk.clinic import hand_ins, queue, search, visits
+from eyedesk.clinic import queue, visits
 from eyedesk.clinic.assessments import create_visit, reassess
-from eyedesk.clinic.decisions import Override
 from eyedesk.clinic.errors import Conflict, NotAllowed, NotFound, StorageError
-from eyedesk.clinic.outcomes import Outcome, close_visit
 from eyedesk.clinic.patients.details import PatientDetails
-from eyedesk.clinic.tables import Patient
+from eyedesk.clinic.storage.tables import Patient
+from eyedesk.clinic.visits import hand_ins, search
+from eyedesk.clinic.visits.decisions import Override
+from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.errors import FieldError
 from tests.clinic.samples import (
     ADMINISTRATOR,

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from eyedesk.clinic import displays, visits
+from eyedesk.clinic import visits
+from eyedesk.clinic.access import displays
 from eyedesk.web import create_app
 from tests.clinic.samples import ADMINISTRATOR, GREEN, NURSE, PASSWORD, RED, arrive, employ, trail
 from tests.journeys.patient import heading, press

@@ -8,12 +8,13 @@ from sqlalchemy import update
 
 from eyedesk import Assessor
 from eyedesk.cli import main
-from eyedesk.clinic import Database, erasure
+from eyedesk.clinic import Database
 from eyedesk.clinic.errors import NotAllowed
 from eyedesk.clinic.learning import activation, comparison, in_use
 from eyedesk.clinic.learning.activation import Barred
 from eyedesk.clinic.learning.in_use import ModelInUse
-from eyedesk.clinic.tables import Archived
+from eyedesk.clinic.storage import erasure
+from eyedesk.clinic.storage.tables import Archived
 from eyedesk.errors import InputError
 from eyedesk.knowledge.cases import Cases
 from eyedesk.models.folder import save_model

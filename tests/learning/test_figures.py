@@ -2,13 +2,14 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from eyedesk.clinic import hand_ins, settings, visits
+from eyedesk.clinic import settings, visits
 from eyedesk.clinic.assessments import create_visit, reassess
-from eyedesk.clinic.decisions import Override
 from eyedesk.clinic.errors import NotAllowed
 from eyedesk.clinic.learning import figures as module
 from eyedesk.clinic.learning.figures import UnderTriaged, figures
 from eyedesk.clinic.patients.details import PatientDetails
+from eyedesk.clinic.visits import hand_ins
+from eyedesk.clinic.visits.decisions import Override
 from eyedesk.web.learning.charts import Chart, Series
 from eyedesk.web.learning.dashboard import Dashboard, Missed
 from tests.clinic.samples import (

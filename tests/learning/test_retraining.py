@@ -8,9 +8,9 @@ from click.testing import CliRunner
 from eyedesk import Assessor
 from eyedesk.assessment import training
 from eyedesk.cli import main
-from eyedesk.clinic import archive, backup
 from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.learning import activation, cases, explanation, retraining
+from eyedesk.clinic.storage import archive, backup
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Origin
 from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, RED, arrive, close, intake

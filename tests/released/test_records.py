@@ -9,13 +9,15 @@ import pytest
 from sqlalchemy import select
 
 from eyedesk import Assessor
-from eyedesk.clinic import Clinic, queue, search, settings, sign_ins, visits
+from eyedesk.clinic import Clinic, queue, settings, visits
+from eyedesk.clinic.access import sign_ins
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.assessments import reassess
-from eyedesk.clinic.backup import restore
-from eyedesk.clinic.erasure import erase_unclaimed_hand_ins
 from eyedesk.clinic.learning.figures import figures
-from eyedesk.clinic.roles import COMMAND_LINE
-from eyedesk.clinic.tables import StoredAssessment
+from eyedesk.clinic.storage.backup import restore
+from eyedesk.clinic.storage.erasure import erase_unclaimed_hand_ins
+from eyedesk.clinic.storage.tables import StoredAssessment
+from eyedesk.clinic.visits import search
 from eyedesk.web import create_app
 from tests import released
 from tests.clinic.samples import CLINICIAN, NURSE, PASSWORD, arrive, intake

@@ -7,15 +7,16 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from eyedesk.assessment import Assessor
-from eyedesk.clinic import archive, audit
+from eyedesk.clinic import audit
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.database import hold
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.fields import printable
 from eyedesk.clinic.learning import cases
 from eyedesk.clinic.learning.comparison import Comparison, compare
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import LARGEST_ID, Activation, Candidate, StoredAssessment, Training
+from eyedesk.clinic.storage import archive
+from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.tables import LARGEST_ID, Activation, Candidate, StoredAssessment, Training
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model
 

@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session, aliased
 
 from eyedesk.assessment import Assessor
 from eyedesk.clinic.examination import assessed_answers
-from eyedesk.clinic.outcomes import LATEST_ASSESSMENT
-from eyedesk.clinic.tables import Archived, Candidate, Setting, StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.storage.tables import Archived, Candidate, Setting, StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.visits.outcomes import LATEST_ASSESSMENT
 from eyedesk.knowledge.answers import AnswerError
 from eyedesk.knowledge.cases import Cases
 from eyedesk.rules.schema import Matrix

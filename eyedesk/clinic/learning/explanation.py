@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from eyedesk.assessment import Assessment, Assessor
-from eyedesk.clinic import archive, visits
+from eyedesk.clinic import visits
+from eyedesk.clinic.access.roles import Actor
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.intake import evaluate
-from eyedesk.clinic.roles import Actor
-from eyedesk.clinic.tables import StoredAssessment
+from eyedesk.clinic.storage import archive
+from eyedesk.clinic.storage.tables import StoredAssessment
 
 
 @dataclass(frozen=True)

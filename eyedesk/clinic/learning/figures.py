@@ -10,11 +10,12 @@ import numpy as np
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from eyedesk.clinic import audit, settings, waits
+from eyedesk.clinic import audit, settings
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.settings import Settings
-from eyedesk.clinic.tables import StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.storage.tables import StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.visits import waits
 from eyedesk.knowledge import LEVELS, RANK
 from eyedesk.models.metrics import Estimate, share
 

@@ -10,12 +10,13 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from eyedesk.assessment import Assessor
-from eyedesk.clinic import archive, settings
-from eyedesk.clinic.credentials import digest
-from eyedesk.clinic.database import Database, data_folder
+from eyedesk.clinic import settings
+from eyedesk.clinic.access.credentials import digest
 from eyedesk.clinic.errors import StorageError
 from eyedesk.clinic.learning.activation import active, with_model
 from eyedesk.clinic.settings import Settings
+from eyedesk.clinic.storage import archive
+from eyedesk.clinic.storage.database import Database, data_folder
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, load_model, save_model
 

@@ -1,13 +1,14 @@
 """Trains a candidate triage model on closed visits."""
 
 from eyedesk.assessment import Assessor
-from eyedesk.clinic import archive, audit
+from eyedesk.clinic import audit
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.database import hold
 from eyedesk.clinic.learning import activation, cases
 from eyedesk.clinic.learning.comparison import Comparison, too_few
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import Candidate
+from eyedesk.clinic.storage import archive
+from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.tables import Candidate
 from eyedesk.errors import InputError
 from eyedesk.knowledge.training import LEAST_PATIENTS
 from eyedesk.models.folder import Model

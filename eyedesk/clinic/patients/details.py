@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from eyedesk.clinic.fields import Date, Fields, Line
-from eyedesk.clinic.tables import Patient
+from eyedesk.clinic.storage.tables import Patient
 
 DAYS_A_YEAR = 365.25
 OLDEST = 120

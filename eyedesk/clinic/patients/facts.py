@@ -11,7 +11,7 @@ from typing import Any
 
 from eyedesk.clinic.patients.details import age_after
 from eyedesk.clinic.patients.index import words
-from eyedesk.clinic.tables import Fact, Patient
+from eyedesk.clinic.storage.tables import Fact, Patient
 from eyedesk.knowledge import Knowledge
 
 Findings = Mapping[str, Any]

@@ -5,15 +5,16 @@ from typing import TypeVar
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from eyedesk.clinic import audit, settings, states
+from eyedesk.clinic import audit, settings
+from eyedesk.clinic.access.credentials import digest, new_secret
+from eyedesk.clinic.access.roles import Actor
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.credentials import digest, new_secret
-from eyedesk.clinic.history import recalculate
 from eyedesk.clinic.patients import register
 from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.patients.identity import may_be_one_person
-from eyedesk.clinic.roles import Actor
-from eyedesk.clinic.tables import Patient, StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.storage.tables import Patient, StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.visits import states
+from eyedesk.clinic.visits.history import recalculate
 
 Row = TypeVar("Row", StoredAssessment, VisitEvent)
 

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session, selectinload
 from eyedesk.clinic.fields import Fields
 from eyedesk.clinic.patients import facts, index, register
 from eyedesk.clinic.patients.details import PatientDetails, age_on, details_of
-from eyedesk.clinic.tables import Patient, Visit
+from eyedesk.clinic.storage.tables import Patient, Visit
 
 MOST_OFFERED = 5
 # People round their age, and staff estimate it.

@@ -17,7 +17,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic.patients.details import PatientDetails
-from eyedesk.clinic.tables import Patient, SearchKey
+from eyedesk.clinic.storage.tables import Patient, SearchKey
 
 KEYS_READ = 100
 _MOST_WORDS = 6

@@ -3,13 +3,13 @@
 from sqlalchemy import select
 
 from eyedesk.clinic import audit, visits
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import NotFound
-from eyedesk.clinic.history import recalculate, reconsider
 from eyedesk.clinic.patients import facts, filing, register
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import LARGEST_ID, Merge, Patient, Visit
+from eyedesk.clinic.storage.tables import LARGEST_ID, Merge, Patient, Visit
+from eyedesk.clinic.visits.history import recalculate, reconsider
 from eyedesk.errors import FieldError, InputError
 
 

@@ -7,16 +7,16 @@ from typing import Any
 from sqlalchemy import select
 
 from eyedesk.clinic import audit, edits, visits
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.drafts import audit_offered
 from eyedesk.clinic.errors import NotAllowed, NotFound
 from eyedesk.clinic.examination import Examination
-from eyedesk.clinic.history import reconsider
 from eyedesk.clinic.intake import as_findings
 from eyedesk.clinic.patients import facts, identity, register
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import LARGEST_ID, DetailChange, Fact, Merge, Patient, Visit
+from eyedesk.clinic.storage.tables import LARGEST_ID, DetailChange, Fact, Merge, Patient, Visit
+from eyedesk.clinic.visits.drafts import audit_offered
+from eyedesk.clinic.visits.history import reconsider
 from eyedesk.errors import FieldError
 
 

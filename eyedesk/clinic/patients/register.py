@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.patients import index
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.tables import LARGEST_ID, DetailChange, Fact, Merge, Patient, Visit, VisitEvent
+from eyedesk.clinic.storage.tables import LARGEST_ID, DetailChange, Fact, Merge, Patient, Visit, VisitEvent
 
 
 def load(session: Session, patient_id: int) -> Patient:

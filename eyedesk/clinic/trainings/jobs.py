@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eyedesk.assessment import Assessor
+from eyedesk.clinic.access.roles import Actor
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.learning.comparison import MEASURES, Comparison
-from eyedesk.clinic.roles import Actor
 from eyedesk.errors import InputError
 from eyedesk.fields import Field
 from eyedesk.knowledge import Knowledge
@@ -51,8 +51,8 @@ class Job:
 
 def _triage(order: Order) -> Trained:
     from eyedesk.assessment.training import SIMULATED_PATIENTS, summarise
-    from eyedesk.clinic import archive
     from eyedesk.clinic.learning.retraining import retrain
+    from eyedesk.clinic.storage import archive
 
     simulated = SIMULATED_PATIENTS["triage"]
     compared = retrain(

@@ -21,11 +21,11 @@ from typing import IO, Any
 
 from eyedesk import extras
 from eyedesk.assessment import Assessor
+from eyedesk.clinic.access.credentials import digest
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.credentials import digest
-from eyedesk.clinic.database import Database
 from eyedesk.clinic.errors import StorageError
-from eyedesk.clinic.roles import Actor, Permission
+from eyedesk.clinic.storage.database import Database
 from eyedesk.clinic.trainings import records
 from eyedesk.clinic.trainings.jobs import JOBS, Order
 from eyedesk.errors import FieldError, InputError

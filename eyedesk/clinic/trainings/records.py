@@ -6,13 +6,14 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from eyedesk.clinic import archive, audit
+from eyedesk.clinic import audit
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.database import hold
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.fields import printable
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import LARGEST_ID, Archived, ToolModel, Training
+from eyedesk.clinic.storage import archive
+from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.tables import LARGEST_ID, Archived, ToolModel, Training
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model
 

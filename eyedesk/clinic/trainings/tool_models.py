@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from eyedesk.clinic import archive, audit
+from eyedesk.clinic import audit
+from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.database import hold
-from eyedesk.clinic.roles import Actor, Permission
-from eyedesk.clinic.tables import ToolModel, Training
+from eyedesk.clinic.storage import archive
+from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.tables import ToolModel, Training
 from eyedesk.clinic.trainings import records
 from eyedesk.models.folder import Model
 

@@ -1,6 +1,7 @@
 """The addresses that are printed on a terminal."""
 
-from eyedesk.clinic import Clinic, staff
+from eyedesk.clinic import Clinic
+from eyedesk.clinic.access import staff
 from eyedesk.clinic.errors import StorageError
 
 

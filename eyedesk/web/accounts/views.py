@@ -5,8 +5,9 @@ import re
 from flask import Blueprint, flash, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Actor, Permission, queue, staff
-from eyedesk.clinic.credentials import SHORTEST_PASSWORD
+from eyedesk.clinic import Actor, Permission, queue
+from eyedesk.clinic.access import staff
+from eyedesk.clinic.access.credentials import SHORTEST_PASSWORD
 from eyedesk.clinic.errors import NotAllowed
 from eyedesk.errors import FieldError
 from eyedesk.web.staff import access, current_actor, current_clinic, requires

@@ -3,7 +3,8 @@
 from flask import flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Permission, tokens
+from eyedesk.clinic import Permission
+from eyedesk.clinic.access import tokens
 from eyedesk.errors import FieldError
 from eyedesk.web.admin.page import blueprint, render
 from eyedesk.web.staff import current_actor, current_clinic, requires

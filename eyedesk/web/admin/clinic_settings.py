@@ -5,9 +5,10 @@ from typing import Any
 from flask import flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Permission, erasure, settings
+from eyedesk.clinic import Permission, settings
 from eyedesk.clinic.edits import OPENED
 from eyedesk.clinic.settings import Settings
+from eyedesk.clinic.storage import erasure
 from eyedesk.errors import FieldError
 from eyedesk.web.admin.page import blueprint, render
 from eyedesk.web.current import model_in_use

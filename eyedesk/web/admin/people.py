@@ -5,7 +5,8 @@ from typing import Any
 from flask import flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Permission, edits, staff
+from eyedesk.clinic import Permission, edits
+from eyedesk.clinic.access import staff
 from eyedesk.errors import FieldError, InputError
 from eyedesk.web.admin.page import blueprint, render
 from eyedesk.web.staff import current_actor, current_clinic, requires

@@ -9,7 +9,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from eyedesk.clinic import Permission, tokens
+from eyedesk.clinic import Permission
+from eyedesk.clinic.access import tokens
 from eyedesk.web.staff import current_clinic
 from eyedesk.web.staff.access import View, declares
 

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, current_app
 from flask.blueprints import BlueprintSetupState
 
 from eyedesk.clinic.errors import StorageError
-from eyedesk.clinic.probe import Probe
+from eyedesk.clinic.storage.probe import Probe
 from eyedesk.web.api.messages import json_response
 from eyedesk.web.api.operations import Operation, described
 from eyedesk.web.api.shapes import DatabaseHealth, Health

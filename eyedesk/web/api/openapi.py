@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from eyedesk.assessment import DISCLAIMER
 from eyedesk.clinic import Permission
-from eyedesk.clinic.roles import ROLES
+from eyedesk.clinic.access.roles import ROLES
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.cases import OTHER
 from eyedesk.knowledge.entries import Question

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from eyedesk import assessment
-from eyedesk.clinic.decisions import Basis, Override
 from eyedesk.clinic.fields import Fields, Line, Note
 from eyedesk.clinic.intake import Intake
-from eyedesk.clinic.outcomes import Outcome
 from eyedesk.clinic.patients.details import PatientDetails
-from eyedesk.clinic.states import OtherEvent, State
+from eyedesk.clinic.visits.decisions import Basis, Override
+from eyedesk.clinic.visits.outcomes import Outcome
+from eyedesk.clinic.visits.states import OtherEvent, State
 from eyedesk.knowledge import Level
 
 Version = Annotated[

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, request, url_for
 
-from eyedesk.clinic import Permission, assessments, outcomes, queue, search, tables, visits
+from eyedesk.clinic import Permission, assessments, queue, visits
 from eyedesk.clinic.patients import facts, merges, records, register
+from eyedesk.clinic.storage import tables
+from eyedesk.clinic.visits import outcomes, search
 from eyedesk.errors import FieldError
 from eyedesk.web.api import shapes
 from eyedesk.web.api.bearer import needs_token

@@ -3,10 +3,11 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import hand_ins, settings
-from eyedesk.clinic.credentials import new_secret
+from eyedesk.clinic import settings
+from eyedesk.clinic.access.credentials import new_secret
 from eyedesk.clinic.errors import Conflict, NotAllowed, StorageError, TooManyAttempts
 from eyedesk.clinic.patients.details import PatientDetails
+from eyedesk.clinic.visits import hand_ins
 from eyedesk.errors import FieldError, InputError
 from eyedesk.web.current import current_assessor
 from eyedesk.web.language import gettext as _

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from werkzeug.datastructures import MultiDict
 
 from eyedesk.clinic.dates import DateOrder
-from eyedesk.clinic.decisions import Override
 from eyedesk.clinic.examination import ALSO_ANSWERS, Examination
 from eyedesk.clinic.fields import Fields
 from eyedesk.clinic.intake import Intake, as_findings, entered_in
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.tables import Patient, StoredAssessment
+from eyedesk.clinic.storage.tables import Patient, StoredAssessment
+from eyedesk.clinic.visits.decisions import Override
 from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import cells

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from werkzeug.datastructures import MultiDict
 
 from eyedesk.clinic import edits, visits
-from eyedesk.clinic.credentials import digest
+from eyedesk.clinic.access.credentials import digest
 from eyedesk.clinic.edits import OPENED
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.patients.details import PatientDetails
-from eyedesk.clinic.tables import Visit
+from eyedesk.clinic.storage.tables import Visit
 from eyedesk.knowledge import Knowledge
 from eyedesk.web.intake.form import ANSWER, IntakeForm, Values, stored_values
 

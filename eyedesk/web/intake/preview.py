@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from eyedesk.clinic import decisions
-from eyedesk.clinic.decisions import Decision
-from eyedesk.clinic.drafts import Draft, look_ahead
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.intake import Evaluation
 from eyedesk.clinic.patients import facts
 from eyedesk.clinic.patients.identity import Likeness, age_of
-from eyedesk.clinic.tables import Fact, Visit
+from eyedesk.clinic.storage.tables import Fact, Visit
+from eyedesk.clinic.visits import decisions
+from eyedesk.clinic.visits.decisions import Decision
+from eyedesk.clinic.visits.drafts import Draft, look_ahead
 from eyedesk.errors import FieldError
 from eyedesk.web.intake.form import IntakeForm
 from eyedesk.web.intake.merging import SETTLE, Merged, merge

@@ -7,14 +7,15 @@ from flask import Blueprint, flash, jsonify, redirect, render_template, request,
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from eyedesk.clinic import Actor, Permission, states, visits
+from eyedesk.clinic import Actor, Permission, visits
+from eyedesk.clinic.access.credentials import new_secret
 from eyedesk.clinic.assessments import create_visit, reassess, saved_as
-from eyedesk.clinic.credentials import new_secret
 from eyedesk.clinic.edits import OPENED
 from eyedesk.clinic.errors import Conflict, NotAllowed, TooManyAttempts
 from eyedesk.clinic.patients import records
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.tables import Visit
+from eyedesk.clinic.storage.tables import Visit
+from eyedesk.clinic.visits import states
 from eyedesk.errors import FieldError
 from eyedesk.knowledge import RANK
 from eyedesk.web.current import current_assessor

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pydantic import TypeAdapter
 
 from eyedesk.clinic import documents
-from eyedesk.clinic.credentials import digest
+from eyedesk.clinic.access.credentials import digest
 from eyedesk.errors import InputError
 from eyedesk.iol import Lens
 from eyedesk.iol.learning.served import LearnedLens

@@ -3,10 +3,11 @@
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Permission, search, visits
+from eyedesk.clinic import Permission, visits
 from eyedesk.clinic.errors import Conflict
 from eyedesk.clinic.patients import merges, records
-from eyedesk.clinic.tables import Patient
+from eyedesk.clinic.storage.tables import Patient
+from eyedesk.clinic.visits import search
 from eyedesk.errors import FieldError
 from eyedesk.web.patients.views import DETAIL_LABELS, blueprint, typed_details
 from eyedesk.web.staff import current_actor, current_clinic, requires

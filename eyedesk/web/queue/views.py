@@ -5,9 +5,10 @@ from collections import Counter
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Permission, queue, search, visits
+from eyedesk.clinic import Permission, queue, visits
 from eyedesk.clinic.errors import Conflict
-from eyedesk.clinic.states import STATES
+from eyedesk.clinic.visits import search
+from eyedesk.clinic.visits.states import STATES
 from eyedesk.errors import FieldError
 from eyedesk.web.staff import current_actor, current_clinic, requires
 from eyedesk.web.staff.presentation import in_words

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from flask import Flask, g, make_response, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Actor, Permission, devices, sign_ins
+from eyedesk.clinic import Actor, Permission
+from eyedesk.clinic.access import devices, sign_ins
 from eyedesk.clinic.errors import NotAllowed, TooManyAttempts
 from eyedesk.errors import InputError
 from eyedesk.web.staff import cookie, refusals

@@ -8,8 +8,9 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, Se
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from wtforms import ValidationError
 
-from eyedesk.clinic import devices, settings
-from eyedesk.clinic.credentials import digest, new_secret
+from eyedesk.clinic import settings
+from eyedesk.clinic.access import devices
+from eyedesk.clinic.access.credentials import digest, new_secret
 from eyedesk.clinic.errors import StorageError
 
 PREFIX = "/staff"

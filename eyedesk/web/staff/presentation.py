@@ -7,13 +7,14 @@ from typing import Any
 
 from flask import Flask
 
-from eyedesk.clinic import Permission, alerts
+from eyedesk.clinic import Permission
 from eyedesk.clinic.dates import format_date
 from eyedesk.clinic.examination import ALSO_ANSWERS
-from eyedesk.clinic.hand_ins import spaced
 from eyedesk.clinic.patients import facts
 from eyedesk.clinic.patients.details import age_on
-from eyedesk.clinic.tables import Fact
+from eyedesk.clinic.storage.tables import Fact
+from eyedesk.clinic.visits import alerts
+from eyedesk.clinic.visits.hand_ins import spaced
 from eyedesk.triage.advice import flag_title
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff.records import current_clinic, current_settings

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from eyedesk import extras
 from eyedesk.clinic import Permission
-from eyedesk.clinic.credentials import new_secret
-from eyedesk.clinic.tables import Training
+from eyedesk.clinic.access.credentials import new_secret
+from eyedesk.clinic.storage.tables import Training
 from eyedesk.clinic.trainings import process, records, tool_models
 from eyedesk.clinic.trainings.jobs import JOBS
 from eyedesk.errors import FieldError, InputError

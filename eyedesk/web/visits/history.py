@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from eyedesk.clinic import waits
-from eyedesk.clinic.tables import StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.storage.tables import StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.visits import waits
 from eyedesk.web.staff.presentation import differences
 
 

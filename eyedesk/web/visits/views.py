@@ -3,12 +3,13 @@
 from flask import Blueprint, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Permission, alerts, states, visits
-from eyedesk.clinic.decisions import earlier_flags
+from eyedesk.clinic import Permission, visits
 from eyedesk.clinic.errors import Conflict
-from eyedesk.clinic.outcomes import Outcome, close_visit
 from eyedesk.clinic.patients import facts, records
-from eyedesk.clinic.tables import Visit
+from eyedesk.clinic.storage.tables import Visit
+from eyedesk.clinic.visits import alerts, states
+from eyedesk.clinic.visits.decisions import earlier_flags
+from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.errors import FieldError
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff import current_actor, current_clinic, requires

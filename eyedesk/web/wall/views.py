@@ -5,7 +5,8 @@ import math
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import displays, queue
+from eyedesk.clinic import queue
+from eyedesk.clinic.access import displays
 from eyedesk.clinic.errors import NotAllowed, StorageError
 from eyedesk.web.staff import access, cookie, current_clinic, public, requires
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from eyedesk.clinic import tokens
-from eyedesk.clinic.roles import COMMAND_LINE
+from eyedesk.clinic.access import tokens
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.trainings import adopt
 from eyedesk.iol.simulation import write_simulated
 from eyedesk.iol.training import train

@@ -1,7 +1,8 @@
 import pytest
 
-from eyedesk.clinic import Clinic, Database, queue, settings, staff, tokens
-from eyedesk.clinic.database import data_folder
+from eyedesk.clinic import Clinic, Database, queue, settings
+from eyedesk.clinic.access import staff, tokens
+from eyedesk.clinic.storage.database import data_folder
 from eyedesk.web import create_app
 from eyedesk.web.accounts import greeting
 from tests.clinic.samples import ADMINISTRATOR, NURSE, PASSWORD, employ, trail

@@ -2,7 +2,8 @@
 
 import pytest
 
-from eyedesk.clinic import Clinic, Database, queue, settings, tokens, visits
+from eyedesk.clinic import Clinic, Database, queue, settings, visits
+from eyedesk.clinic.access import tokens
 from eyedesk.clinic.patients import records
 from eyedesk.web import create_app
 from eyedesk.web.current import model_in_use

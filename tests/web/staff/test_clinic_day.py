@@ -3,7 +3,8 @@
 import pytest
 
 from eyedesk import Assessor
-from eyedesk.clinic import queue, search, visits
+from eyedesk.clinic import queue, visits
+from eyedesk.clinic.visits import search
 from eyedesk.web.current import model_in_use, provide_assessor
 from tests import released
 from tests.clinic.samples import (

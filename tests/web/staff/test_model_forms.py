@@ -11,9 +11,9 @@ from sqlalchemy import MetaData, text
 
 from eyedesk.assessment import training
 from eyedesk.cli import main
-from eyedesk.clinic import migrations
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.learning import activation, comparison
-from eyedesk.clinic.roles import COMMAND_LINE
+from eyedesk.clinic.storage import migrations
 from eyedesk.clinic.trainings import jobs, process, records, tool_models
 from eyedesk.models.metrics import share
 from eyedesk.models.report import as_html, as_text

@@ -21,10 +21,10 @@ from hypothesis.stateful import (
 from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
-from eyedesk.clinic import erasure
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.patients import facts
-from eyedesk.clinic.roles import COMMAND_LINE
-from eyedesk.clinic.tables import Merge, Patient, Visit
+from eyedesk.clinic.storage import erasure
+from eyedesk.clinic.storage.tables import Merge, Patient, Visit
 from eyedesk.knowledge import RANK
 from tests.clinic.samples import close
 

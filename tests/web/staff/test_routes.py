@@ -6,7 +6,7 @@ import pytest
 from werkzeug.datastructures import MultiDict
 
 from eyedesk.clinic import Permission, visits
-from eyedesk.clinic.roles import ROLES
+from eyedesk.clinic.access.roles import ROLES
 from eyedesk.web.staff.access import declared_access, public
 from tests.clinic.samples import NURSE, RED, arrive
 from tests.web.staff.desk import Desk

@@ -8,9 +8,10 @@ from operator import attrgetter
 
 import pytest
 
-from eyedesk.clinic import archive, trainings
+from eyedesk.clinic import trainings
+from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.errors import NotAllowed, NotFound
-from eyedesk.clinic.roles import COMMAND_LINE
+from eyedesk.clinic.storage import archive
 from eyedesk.clinic.trainings import jobs, process, records, tool_models
 from eyedesk.errors import InputError
 from eyedesk.models.folder import load_model

@@ -1,7 +1,8 @@
 import pytest
 
-from eyedesk.clinic import displays, visits
-from eyedesk.clinic.tables import Base
+from eyedesk.clinic import visits
+from eyedesk.clinic.access import displays
+from eyedesk.clinic.storage.tables import Base
 from eyedesk.web import create_app
 from tests.clinic.samples import GREEN, NURSE, RED, arrive, trail
 from tests.web.staff.desk import Desk

@@ -15,7 +15,8 @@ import pytest
 import requests
 from sqlalchemy import text
 
-from eyedesk.clinic import Clinic, Database, queue, tokens
+from eyedesk.clinic import Clinic, Database, queue
+from eyedesk.clinic.access import tokens
 from eyedesk.clinic.errors import StorageError
 from eyedesk.web.lanes import THREADS
 from tests.clinic.fixtures import bundled_assessor
@@ -173,8 +174,8 @@ def test_a_paused_postgres_times_out_and_patients_are_still_served(
 
 @pytest.mark.postgres
 def test_postgres_pausing_in_the_middle_of_a_transaction_times_out(postgres, open_clinic, monkeypatch):
-    monkeypatch.setattr("eyedesk.clinic.database.WAIT_SECONDS", 0.5)
-    monkeypatch.setattr("eyedesk.clinic.postgres._REPLY_SECONDS", 0.5)
+    monkeypatch.setattr("eyedesk.clinic.storage.database.WAIT_SECONDS", 0.5)
+    monkeypatch.setattr("eyedesk.clinic.storage.postgres._REPLY_SECONDS", 0.5)
     clinic = open_clinic(url := postgres.new_database())
     with ExitStack() as pause, pytest.raises(StorageError), clinic.database.writing() as session:
         session.execute(text("SELECT 1"))

@@ -1,6 +1,6 @@
 import pytest
 
-from eyedesk.clinic import tokens
+from eyedesk.clinic.access import tokens
 from eyedesk.web import create_app
 from tests.clinic.samples import ADMINISTRATOR, GREEN, RED, arrive, set_up, trail
 

@@ -1,0 +1,273 @@
+"""Staff accounts. Each person chooses their own password through a one-time link."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from eyedesk.clinic import audit, edits
+from eyedesk.clinic.access import devices, sent_forms
+from eyedesk.clinic.access.credentials import digest, hash_password, new_secret
+from eyedesk.clinic.access.roles import COMMAND_LINE, Actor, Permission, Role
+from eyedesk.clinic.context import Clinic
+from eyedesk.clinic.errors import NotFound
+from eyedesk.clinic.fields import Fields, Line
+from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.tables import LARGEST_ID, Invitation, SignIn, Staff
+from eyedesk.errors import FieldError, InputError
+
+LINK_HOURS = 48
+
+
+class Account(Fields):
+    username: Line
+    name: Annotated[Line, Field(min_length=1)]
+    roles: Annotated[tuple[Role, ...], Field(min_length=1)]
+
+    @field_validator("username")
+    @classmethod
+    def _plain(cls, username: str) -> str:
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._@-]{1,63}", username):
+            raise ValueError("use 2 to 64 letters, digits, dots, hyphens or @, with no spaces")
+        return username.lower()
+
+
+class Profile(Fields):
+    """What an administrator can change about an account. The username stays: the audit trail names it."""
+
+    name: Annotated[Line, Field(min_length=1)]
+    roles: Annotated[frozenset[Role], Field(min_length=1)]
+    active: bool
+
+
+class LinkUsed(NotFound):
+    """A one-time link has already chosen the password of the account `username`."""
+
+    def __init__(self, username: str) -> None:
+        super().__init__("This link has been used. Sign in, or ask an administrator for a new one.")
+        self.username = username
+
+
+def profile_of(member: Staff) -> dict[str, Any]:
+    """Return the fields of a `Profile` as they are stored."""
+    return {"name": member.name, "roles": frozenset(member.roles), "active": member.active}
+
+
+def as_actor(member: Staff) -> Actor:
+    return Actor(member.username, member.name, tuple(member.roles), member.id)
+
+
+def needs_setting_up(clinic: Clinic) -> bool:
+    with clinic.database.reading() as session:
+        return not _anyone(session)
+
+
+def set_up_secret(clinic: Clinic) -> str | None:
+    """The secret of a link that makes the first administrator, or None once there is an account."""
+    with clinic.database.writing() as session:
+        hold(session, "staff")
+        return None if _anyone(session) else _invite(clinic, session, None, new_secret())
+
+
+def invited(clinic: Clinic, secret: str) -> Staff | None:
+    """Whose link this is, or None for the set-up link. Raises `NotFound` with why it does not work."""
+    with clinic.database.reading() as session:
+        return _invited(clinic, session, secret)
+
+
+def set_up(clinic: Clinic, secret: str, account: Account, password: str) -> Actor:
+    password_hash = hash_password(password, account.username)
+    with clinic.database.writing() as session:
+        hold(session, "staff")
+        if _invited(clinic, session, secret) or _anyone(session):
+            raise NotFound("This clinic is already set up.")
+        member = _add(session, account.model_copy(update={"roles": (*account.roles, "administrator")}))
+        member.password_hash = password_hash
+        session.execute(
+            update(Invitation).filter_by(digest=digest(secret)).values(staff_id=member.id, ended="used")
+        )
+        audit.record(clinic, session, as_actor(member), "set up the clinic", _describe(member))
+        return as_actor(member)
+
+
+def choose_password(clinic: Clinic, secret: str, password: str) -> Actor:
+    if (invitee := invited(clinic, secret)) is None:
+        raise NotFound("This link sets up the clinic, and belongs to no account.")
+    password_hash = hash_password(password, invitee.username)
+    with clinic.database.writing() as session:
+        hold(session, "staff")
+        _invited(clinic, session, secret)  # it may have been used during the hashing
+        member = _member(session, invitee.id)
+        session.execute(update(Invitation).filter_by(digest=digest(secret)).values(ended="used"))
+        set_password(clinic, session, member, password_hash)
+        return as_actor(member)
+
+
+def set_password(
+    clinic: Clinic, session: Session, member: Staff, password_hash: str, *, sparing: SignIn | None = None
+) -> None:
+    """Store a new password, and end the person's links and every sign-in except `sparing`."""
+    member.password_hash = password_hash
+    _shut_out(session, member, sparing)
+    audit.record(clinic, session, as_actor(member), "chose a password")
+
+
+def everyone(clinic: Clinic, actor: Actor) -> Sequence[Staff]:
+    actor.require(Permission.ADMINISTER)
+    with clinic.database.reading() as session:
+        return session.scalars(select(Staff).order_by(Staff.active.desc(), Staff.name)).all()
+
+
+def get(clinic: Clinic, actor: Actor, staff_id: int) -> Staff:
+    actor.require(Permission.ADMINISTER)
+    with clinic.database.reading() as session:
+        return _member(session, staff_id)
+
+
+def add(clinic: Clinic, actor: Actor, account: Account, *, key: str | None = None) -> str:
+    """Make an account, and return the secret of its link. `key` is as in `sent_forms`."""
+    actor.require(Permission.ADMINISTER)
+    with clinic.database.writing() as session:
+        hold(session, "staff")
+        sending = sent_forms.receive(clinic, session, key, "add an account", account.model_dump())
+        if sending.is_repeat:
+            _invited(clinic, session, sending.secret)  # refuses to show a link that no longer works
+            return sending.secret
+        member = _add(session, account)
+        audit.record(clinic, session, actor, "added an account", _describe(member))
+        return _invite(clinic, session, member, sending.secret)
+
+
+def change(clinic: Clinic, actor: Actor, staff_id: int, opened: Profile, wanted: Profile) -> Staff:
+    """Apply the changes from `opened` to `wanted`, keeping any that others made meanwhile.
+
+    Returns the account as it then stands, which takes effect on the person's next request.
+    """
+    actor.require(Permission.ADMINISTER)
+    with clinic.database.writing() as session:
+        hold(session, "staff")
+        member = _member(session, staff_id)
+        stored = profile_of(member)
+        merged, clashes = edits.merge(dict(opened), dict(wanted), stored)
+        if (
+            clashes
+        ):  # only the name can clash: roles merge one by one, and a tick box has just one way to change
+            raise FieldError(name=f"somebody else has made it {member.name}; save again to use yours")
+        if not merged["roles"]:
+            raise FieldError(roles="somebody else has taken away the other roles; choose at least one")
+        if merged == stored:
+            return member
+        member.name, member.roles, member.active = merged["name"], sorted(merged["roles"]), merged["active"]
+        able = select(Staff.roles).where(Staff.active, Staff.password_hash.is_not(None))
+        if not any("administrator" in roles for roles in session.scalars(able)):
+            raise FieldError(roles="the clinic must keep one administrator who can sign in")
+        if not member.active:
+            _shut_out(session, member)
+            devices.forget(session, member.id)
+        audit.record(clinic, session, actor, "changed an account", _describe(member))
+        return member
+
+
+def check_resettable(actor: Actor, member: Staff) -> None:
+    """Raise `InputError`, with the reason, if `actor` cannot reset this account's password."""
+    if not member.active:
+        raise InputError("This account is disabled, so a link would not work. Let it sign in first.")
+    if member.id == actor.staff_id:
+        raise InputError("You cannot reset your own password. Change it instead.")
+
+
+def reset_password(clinic: Clinic, actor: Actor, staff_id: int, *, key: str | None = None) -> str:
+    """End the old password and every sign-in made with it, and return the secret of a new link."""
+    actor.require(Permission.ADMINISTER)
+    with clinic.database.writing() as session:
+        hold(session, "staff")
+        member = _member(session, staff_id)
+        check_resettable(actor, member)
+        sending = sent_forms.receive(clinic, session, key, "reset a password", staff_id)
+        if sending.is_repeat:
+            _invited(clinic, session, sending.secret)  # refuses to show a link that no longer works
+            return sending.secret
+        return _reset(clinic, session, actor, member, sending.secret)
+
+
+def recover_administrator(clinic: Clinic, username: str) -> str:
+    """Make this account, new or not, an active administrator, and return the secret of its link."""
+    account = Account.read({"username": username, "name": username, "roles": ["administrator"]})
+    with clinic.database.writing() as session:
+        hold(session, "staff")
+        member = session.scalar(select(Staff).filter_by(username=account.username)) or _add(session, account)
+        member.roles, member.active = sorted({*member.roles, "administrator"}), True
+        return _reset(clinic, session, COMMAND_LINE, member, new_secret())
+
+
+def _reset(clinic: Clinic, session: Session, actor: Actor, member: Staff, secret: str) -> str:
+    member.password_hash = None
+    _shut_out(session, member)
+    audit.record(clinic, session, actor, "reset a password", _describe(member))
+    return _invite(clinic, session, member, secret)
+
+
+def _anyone(session: Session) -> bool:
+    return session.scalar(select(Staff.id).limit(1)) is not None
+
+
+def _member(session: Session, staff_id: int) -> Staff:
+    member = session.get(Staff, staff_id) if abs(staff_id) <= LARGEST_ID else None
+    if member is None:
+        raise NotFound("There is no such account.")
+    return member
+
+
+def _add(session: Session, account: Account) -> Staff:
+    if session.scalar(select(Staff.id).filter_by(username=account.username)):
+        raise FieldError(username="somebody already has this username")
+    member = Staff(
+        username=account.username, name=account.name, roles=sorted(set(account.roles)), active=True
+    )
+    session.add(member)
+    session.flush()
+    return member
+
+
+def _invite(clinic: Clinic, session: Session, member: Staff | None, secret: str) -> str:
+    now = clinic.now()
+    session.execute(delete(Invitation).where(Invitation.expires_at <= now))
+    expires_at = now + timedelta(hours=LINK_HOURS)
+    session.add(Invitation(digest=digest(secret), staff_id=member and member.id, expires_at=expires_at))
+    return secret
+
+
+def _invited(clinic: Clinic, session: Session, secret: str) -> Staff | None:
+    invitation = session.get(Invitation, digest(secret))
+    if invitation is None or invitation.expires_at <= clinic.now():
+        raise NotFound(
+            "This link is out of date, or was not copied whole. Ask an administrator for a new one."
+        )
+    if invitation.staff_id is None:
+        if _anyone(session):
+            raise NotFound("This clinic is already set up.")
+        return None
+    member = _member(session, invitation.staff_id)
+    if not member.active:
+        raise NotFound("This link's account is disabled. Ask an administrator.")
+    if invitation.ended == "used":
+        raise LinkUsed(member.username)
+    if invitation.ended:
+        raise NotFound("This link has been withdrawn. Use the newest one, or ask an administrator for one.")
+    return member
+
+
+def _shut_out(session: Session, member: Staff, sparing: SignIn | None = None) -> None:
+    ended = delete(SignIn).filter_by(staff_id=member.id)
+    session.execute(ended.where(SignIn.digest != sparing.digest) if sparing else ended)
+    session.execute(update(Invitation).filter_by(staff_id=member.id, ended=None).values(ended="withdrawn"))
+
+
+def _describe(member: Staff) -> str:
+    return (
+        f"{member.username} ({member.name}): {', '.join(member.roles)}{'' if member.active else ', disabled'}"
+    )

@@ -1,0 +1,1 @@
+"""Where the records are kept, and how they are backed up, exported and erased."""

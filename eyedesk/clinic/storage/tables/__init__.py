@@ -1,0 +1,46 @@
+"""The clinic's tables. A change here needs a migration; a test compares the two."""
+
+from eyedesk.clinic.storage.tables.access import (
+    ApiToken,
+    Attempts,
+    Display,
+    Invitation,
+    KnownDevice,
+    SentForm,
+    SignIn,
+    Staff,
+)
+from eyedesk.clinic.storage.tables.administration import AuditEntry, Document, Setting
+from eyedesk.clinic.storage.tables.base import LARGEST_ID, Base
+from eyedesk.clinic.storage.tables.models import Activation, Archived, Candidate, ToolModel, Training
+from eyedesk.clinic.storage.tables.patients import DetailChange, Fact, Merge, Patient, SearchKey
+from eyedesk.clinic.storage.tables.visits import StoredAssessment, Visit, VisitEvent
+
+__all__ = [
+    "LARGEST_ID",
+    "Activation",
+    "ApiToken",
+    "Archived",
+    "Attempts",
+    "AuditEntry",
+    "Base",
+    "Candidate",
+    "DetailChange",
+    "Display",
+    "Document",
+    "Fact",
+    "Invitation",
+    "KnownDevice",
+    "Merge",
+    "Patient",
+    "SearchKey",
+    "SentForm",
+    "Setting",
+    "SignIn",
+    "Staff",
+    "StoredAssessment",
+    "ToolModel",
+    "Training",
+    "Visit",
+    "VisitEvent",
+]

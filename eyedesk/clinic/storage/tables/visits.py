@@ -1,0 +1,104 @@
+"""Visits and their history."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, false, text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from eyedesk.clinic.storage.tables.base import NO_REUSE, Base
+from eyedesk.clinic.storage.tables.patients import Patient
+
+
+def _sparse_index(column: str, *, unique: bool = False) -> Index:
+    known = text(f"{column} IS NOT NULL")
+    return Index(f"ix_visits_{column}", column, unique=unique, sqlite_where=known, postgresql_where=known)
+
+
+class Visit(Base):
+    """The record is its `assessments` and `events`. The columns sum them up, so that lists open neither."""
+
+    __tablename__ = "visits"
+    __table_args__ = (
+        Index("ix_visits_state", "state", "id"),
+        _sparse_index("alert_at"),
+        _sparse_index("code", unique=True),
+        _sparse_index("unclaimed_since"),
+        NO_REUSE,
+    )
+    id: Mapped[int] = mapped_column(primary_key=True)
+    patient_id: Mapped[int] = mapped_column(ForeignKey("patients.id", ondelete="CASCADE"), index=True)
+    version: Mapped[int]
+    state: Mapped[str]
+    level: Mapped[str]
+    immediate: Mapped[bool] = mapped_column(default=False, server_default=false())
+    age: Mapped[float | None]
+    eye: Mapped[str | None]
+    summary: Mapped[str]
+    created_at: Mapped[datetime] = mapped_column(index=True)
+    arrived_at: Mapped[datetime | None]  # for the first time
+    seen_at: Mapped[datetime | None]  # for the first time
+    waiting_since: Mapped[datetime | None]  # the start of the latest wait
+    closed_at: Mapped[datetime | None]
+    alert_at: Mapped[datetime | None]  # from when staff are alerted, unless something happens first
+    code: Mapped[str | None]  # of a self-triage that the patient handed in
+    consented_at: Mapped[datetime | None]
+    unclaimed_since: Mapped[datetime | None]  # until staff have met, assessed or booked its sender
+    condition: Mapped[str | None]
+    diagnosis: Mapped[str | None]  # in words
+    urgency: Mapped[str | None]  # of a diagnosis that is not listed
+    treatment: Mapped[str | None]
+    plan: Mapped[str | None]
+    ecode_1: Mapped[str | None]
+    ecode_2: Mapped[str | None]
+
+    patient: Mapped[Patient] = relationship(lazy="joined", innerjoin=True)
+    assessments: Mapped[list["StoredAssessment"]] = relationship(order_by="StoredAssessment.id")
+    events: Mapped[list["VisitEvent"]] = relationship(order_by="VisitEvent.id")
+
+    @property
+    def latest(self) -> "StoredAssessment":
+        return self.assessments[-1]
+
+
+class StoredAssessment(Base):
+    """Never changed once saved. `recommended` is what eyedesk said, and `level` is what was decided.
+
+    `answers` and `examination` are what was assessed. `entered` has both in one, as they were typed, without
+    what the patient's record added; the first release did not keep it.
+    """
+
+    __tablename__ = "assessments"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    visit_id: Mapped[int] = mapped_column(ForeignKey("visits.id", ondelete="CASCADE"), index=True)
+    version: Mapped[int] = mapped_column(server_default="0")  # of the visit, once this was saved
+    request_key: Mapped[str] = mapped_column(index=True, unique=True)
+    request_digest: Mapped[str]
+    at: Mapped[datetime]
+    by: Mapped[str]
+    answers: Mapped[dict[str, Any]]
+    examination: Mapped[dict[str, Any]]
+    entered: Mapped[dict[str, Any] | None]
+    result: Mapped[dict[str, Any]]
+    triage_model: Mapped[str]
+    diagnosis_model: Mapped[str]
+    knowledge_version: Mapped[str]
+    examination_version: Mapped[str]  # empty, but for visits from when those flags had a file of their own
+    recommended: Mapped[str]
+    level: Mapped[str]
+    basis: Mapped[str]  # see `decisions.Basis`
+    reason: Mapped[str]
+    signed_off_by: Mapped[str | None]
+
+
+class VisitEvent(Base):
+    """Never changed once saved. `kind` is the state that the visit entered, or a `states.OtherEvent`."""
+
+    __tablename__ = "visit_events"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    visit_id: Mapped[int] = mapped_column(ForeignKey("visits.id", ondelete="CASCADE"), index=True)
+    version: Mapped[int] = mapped_column(server_default="0")
+    at: Mapped[datetime]
+    by: Mapped[str]
+    kind: Mapped[str]
+    note: Mapped[str]
