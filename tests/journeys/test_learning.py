@@ -47,7 +47,8 @@ def test_a_clinician_activates_a_candidate_and_an_administrator_undoes_it(
     expect(page.get_by_role("img")).to_have_count(4)
     page.get_by_text("Visits each day, as a table").click()
     assert (
-        sum(map(int, page.get_by_label("Visits each day", exact=True).locator("td").all_inner_texts())) == 40
+        sum(map(int, page.get_by_label("Visits each day", exact=True).locator("td").all_inner_texts()))
+        == 38  # two of the 40 are still expected
     )
     assert not page.locator("[style], style").count()
     check_accessible(page)

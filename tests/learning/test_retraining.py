@@ -34,7 +34,7 @@ def test_no_patient_is_on_both_sides_however_the_records_grow(taught, assessor, 
     monkeypatch.setattr(training, "train_model", lambda _, __, own, *a, **k: learnt.append(own) or leaning(2))
     retraining.retrain(taught, CLINICIAN, assessor, simulated=0, ecode=2)
     for earlier in range(1, 7):
-        close(taught, create_visit(taught, NURSE, intake(RED, patient_id=earlier)))
+        close(taught, create_visit(taught, NURSE, intake(RED, patient_id=earlier, record="keep")))
     arrive(taught)  # not closed, so on neither side
     retraining.retrain(taught, CLINICIAN, assessor, simulated=0)
     with taught.database.reading() as session:
@@ -49,7 +49,7 @@ def test_a_model_trained_elsewhere_is_judged_only_on_later_patients(taught, asse
     foreign = activation.with_model(assessor, replace(leaning(5), card=card))
     clock.advance(days=1)
     later = replace(taught, assessor=lambda: foreign)
-    close(later, create_visit(later, NURSE, intake(patient_id=5)))
+    close(later, create_visit(later, NURSE, intake(patient_id=5, record="keep")))
     close_visits(later, 5)
     with taught.database.reading() as session:
         assert list(cases.held_out(session, foreign).patients) == ["patient 30"]
