@@ -6,10 +6,12 @@ from eyedesk.errors import InputError
 from eyedesk.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from eyedesk.assessment import Assessment, Assessor, assess
+    from eyedesk.assessment import Assessment, Assessor, assess, assess_table
 
-__all__ = ["Assessment", "Assessor", "InputError", "assess"]
+__all__ = ["Assessment", "Assessor", "InputError", "assess", "assess_table"]
 
 
 # So that `eyedesk --help` does not wait for NumPy and ONNX Runtime.
-__getattr__ = on_first_use(__name__, Assessment="assessment", Assessor="assessment", assess="assessment")
+__getattr__ = on_first_use(
+    __name__, Assessment="assessment", Assessor="assessment", assess="assessment", assess_table="assessment"
+)

@@ -1,6 +1,9 @@
 """The columns of a table of labelled photographs."""
 
-from eyedesk.fields import SIMULATED, Field
+from dataclasses import replace
+
+from eyedesk.tabular import identifiers
+from eyedesk.tabular.fields import SIMULATED, Field
 
 IMAGE = Field(
     "image",
@@ -14,12 +17,8 @@ ACUITY = Field(
     headings=("bcva", "va", "decimal acuity", "logmar", "logmar acuity", "snellen"),
     hint="0.5, 6/12, 20/40, logMAR 0.3, CF, HM, LP or NLP.",
 )
-PATIENT = Field(
-    "patient",
-    "Patient",
-    headings=("patient id", "patientid", "subject", "subject id", "mrn"),
-    required=False,
-    hint="Keeps one patient's photographs on one side of every split.",
+PATIENT = replace(
+    identifiers.PATIENT, required=False, hint="Keeps one patient's photographs on one side of every split."
 )
 SPLIT = Field(
     "split",

@@ -7,8 +7,11 @@ from pathlib import Path
 from eyedesk.acuity.columns import ACUITY, IMAGE, PATIENT, SPLIT
 from eyedesk.acuity.scale import NOTATIONS, Scale, plain_number, sign_of_logmar
 from eyedesk.errors import InputError
-from eyedesk.fields import SIMULATED, Field, find_column, headings_of, read_whole
-from eyedesk.tables import Table, open_table, plain_word, simplify
+from eyedesk.tabular.cells import simplify
+from eyedesk.tabular.columns import find_column, read_whole
+from eyedesk.tabular.fields import SIMULATED, Field, headings_of
+from eyedesk.tabular.identifiers import same_patients
+from eyedesk.tabular.table import Table, open_table
 
 MAX_ROWS = 500_000
 _MOST_PROBLEMS = 10
@@ -75,7 +78,7 @@ def read_labels(
         cells = read_whole(opened, [IMAGE, label, PATIENT, SPLIT, SIMULATED], MAX_ROWS)
     labels = Labels(table, heading, scale, [], [], [])
     notation = _notation(labels, notation, list(cells[heading])) if scale.is_acuity else "decimal"
-    problems = dict(cells.problems)
+    problems, patients = dict(cells.problems), same_patients(cells["patient"])
     for at, number in enumerate(cells.numbers):
         if at in problems:
             continue
@@ -90,10 +93,8 @@ def read_labels(
             except InputError as error:
                 problems[at] = f"column '{heading}': {error}"
                 continue
-            # Ids that differ only in case or leading zeros are joined: parting one patient would leak.
-            patient = plain_word(cells["patient"][at])
             is_test, simulated = cells["split"][at] == "test", cells["simulated"][at] == "yes"
-            labels.rows.append(Row(number, image, place, patient, is_test, simulated))
+            labels.rows.append(Row(number, image, place, patients[at], is_test, simulated))
     if problems:
         listed = [f"row {cells.numbers[at]}, {problems[at]}" for at in sorted(problems)[:_MOST_PROBLEMS]]
         more = [f"and {len(problems) - len(listed):,} more rows"] * (len(problems) > len(listed))
@@ -102,10 +103,7 @@ def read_labels(
 
 
 def _heading(table: Table, target: Field) -> str:
-    place = table.find(target.name)
-    if place is None:
-        place = find_column(table, target)
-    if place is None:
+    if (place := find_column(table, target)) is None:
         found = ", ".join(name[:40] for name in table.columns[:20] if name)
         raise InputError(f"{table.path}: no column '{target.name}'; name the one to predict, among {found}")
     return table.columns[place]

@@ -14,6 +14,7 @@ from eyedesk.errors import InputError
 
 MAX_MEGABYTES = 200
 MAX_PIXELS = 80_000_000
+MAX_SIDE = 20_000  # memory goes by rows and columns too, and a thin picture is never shrunk
 SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".dcm", ".dicom")
 _UNREAD_SUFFIXES = (".bmp", ".webp", ".heic", ".jp2")  # photographs too, so each gets a row that says why not
 
@@ -84,6 +85,8 @@ def _decode(content: bytes, side: int) -> tuple[Image.Image, bool]:
         whole = picture.width * picture.height
         if whole > MAX_PIXELS:
             raise InputError(_TOO_MANY_PIXELS)
+        if max(picture.size) > MAX_SIDE:
+            raise InputError(f"is over the limit of {MAX_SIDE:,} pixels on a side")
         picture.draft("RGB", (side, side))  # a JPEG decodes several times as fast at an eighth of its size
         ImageOps.exif_transpose(picture, in_place=True)
         picture = _in_colour(picture)

@@ -10,22 +10,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from eyedesk.acuity.columns import ACUITY
 from eyedesk.errors import InputError
-from eyedesk.knowledge.measures import parse_acuity
-from eyedesk.tables import parse_number, plain_word
+from eyedesk.tabular.cells import parse_number, plain_word
+from eyedesk.tabular.measures import parse_acuity
 
 ACUITY_LEVELS = tuple(f"{tenths / 10:.1f}" for tenths in range(11))
 NOTATIONS = ("decimal", "logmar")
 MAX_LEVELS = 30
 
 _NAMES_ACUITY = re.compile(r"acuity|logmar|snellen|(?<![a-z])(bc|uc|cd|ud)?va(?![a-z])", re.IGNORECASE)
-_BELOW_THE_CHART = re.compile(
-    r"(cf|fc|hm|count(ing)? fingers?|finger count(ing)?|hand (movement|motion)s?)"
-    r"( ?(at|@)? ?[\d.,]+ ?(c?m|ft))?"
-    r"|n?(lp|pl) ?[+-]?|(no )?(light perception|perception of light)"
-)
-_CHART_DISTANCES = (0.5, 1, 2, 3, 4, 5, 6, 10, 20)  # in metres or feet
 _DECIMALS_OVER_ONE = (1.1, 1.2, 1.25, 1.33, 1.5, 1.6, 2)
 _BEST_DECIMAL = 2.5
 
@@ -102,25 +95,14 @@ def plain_number(label: str) -> float | None:
 
 
 def _decimal_acuity(label: str, notation: str) -> float:
-    text = " ".join(label.casefold().split())
-    if _BELOW_THE_CHART.fullmatch(text):
-        return 0
-    number = plain_number(text)
-    if number is not None and notation == "logmar":
-        if not -0.3 <= number <= 3:
-            raise InputError(f"{number:g} is outside logMAR's -0.3 to 3")
-        return 10**-number
-    try:
-        acuity = parse_acuity(re.sub(r"[ t]\d+:\d\d.*", "", text))  # a date may bring a time with it
-    except InputError as error:
-        raise InputError(f"{error}. Write an acuity as {ACUITY.hint}") from None
-    fraction = re.search(r"(\d[\d.,]{0,9}) ?/", text)
-    if (fraction and plain_number(fraction[1]) not in _CHART_DISTANCES) or (number or 0) > 20_000:
+    # Whether `LP-` means light or none, it is the lowest level.
+    acuity = parse_acuity(label.rstrip(" -"), "logmar" if notation == "logmar" else "decimal")
+    if acuity > 20_000:
         raise InputError(
-            f"'{text[:40]}' looks like a date that a spreadsheet made from an acuity such as 6/12"
+            f"'{label[:40]}' looks like a date that a spreadsheet made from an acuity such as 6/12"
         )
     if not 0 <= acuity <= _BEST_DECIMAL:
-        raise InputError(f"'{text[:40]}' is outside decimal acuity's 0 to {_BEST_DECIMAL}")
+        raise InputError(f"'{label[:40]}' is outside decimal acuity's 0 to {_BEST_DECIMAL}")
     return acuity
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from eyedesk.acuity.exposure import disc
-from eyedesk.tables import write_table
+from eyedesk.tabular.writing import write_table
 
 _CANVAS = 512
 _SNELLEN = ("CF", "6/60", "6/30", "6/20", "6/15", "6/12", "6/10", "6/9", "6/7.5", "6/6.7", "6/6")

@@ -1,12 +1,17 @@
 """Answers in; level, reasons, differential and next question out."""
 
 from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
 
 from eyedesk.assessment.assessor import Assessor
 from eyedesk.assessment.result import DISCLAIMER, Assessment
+from eyedesk.errors import InputError
 from eyedesk.knowledge.answers import Answers
 
-__all__ = ["DISCLAIMER", "Assessment", "Assessor", "assess"]
+if TYPE_CHECKING:
+    import pandas
+
+__all__ = ["DISCLAIMER", "Assessment", "Assessor", "assess", "assess_table"]
 
 
 @cache
@@ -17,7 +22,24 @@ def _default_assessor() -> Assessor:
 def assess(answers: Answers) -> Assessment:
     """Assess one patient: numbers as numbers, several values as a list, unknowns left out.
 
+    A pandas Series will do, with NaN or `pd.NA` as unknown.
+
     Uses the bundled knowledge and models, unless EYEDESK_KNOWLEDGE, EYEDESK_TRIAGE_MODEL or
     EYEDESK_DIAGNOSIS_MODEL names a folder. Raises `InputError` for answers that cannot be used.
     """
     return _default_assessor().assess(answers)
+
+
+def assess_table(
+    table: Any, *, job: Literal["triage", "diagnosis"] = "triage", assessor: Assessor | None = None
+) -> "pandas.DataFrame":
+    """Assess each row of a pandas data frame, or of the file at a path.
+
+    The result has the frame's index, and the columns of `eyedesk triage`, or of `eyedesk diagnose` if the
+    `job` is diagnosis. A row that cannot be read has only its `id` and its `error`.
+    """
+    from eyedesk.assessment.batch import assess_frame
+
+    if job not in ("triage", "diagnosis"):
+        raise InputError("the job must be triage or diagnosis")
+    return assess_frame(assessor or _default_assessor(), job, table)

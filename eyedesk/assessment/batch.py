@@ -1,26 +1,31 @@
 """Assesses every row of a table, a block at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eyedesk.assessment.assessor import DECIDERS, Assessor, Ranks, Verdict
-from eyedesk.assessment.pipeline import each_result
+from eyedesk.assessment.assessor import DECIDERS, Assessor, Verdict
 from eyedesk.assessment.reasons import reason, reasons_for_clinician
 from eyedesk.diagnosis.model import CANDIDATES
-from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS
 from eyedesk.knowledge.answer_table import open_answers
 from eyedesk.knowledge.cases import Job
 from eyedesk.rules.schema import Matrix
-from eyedesk.tables import protect_inputs, write_table
-from eyedesk.tally import Tally
+from eyedesk.tabular.batch import Results, Tally, blanked, results_frame, write_results
+from eyedesk.tabular.identifiers import RepeatedIds
+from eyedesk.tabular.table import Source
+from eyedesk.tabular.writing import protect_inputs
 
-Columns = list[Sequence[Any]]
+if TYPE_CHECKING:
+    import pandas
+
+Columns = list[Any]
 
 
 def assess_file(
@@ -34,39 +39,49 @@ def assess_file(
 ) -> dict[str, int]:
     """Write a row for each row of `source`, and count the levels. A bad one has only `id` and `error`."""
     protect_inputs(destination, source)
-    report = _TriageReport if job == "triage" else _DiagnosisReport
-    header = ["id", *report.header, "models", "error"]
-    models = " ".join(assessor.models.values())
-    levels: dict[str, int] = dict.fromkeys(reversed(LEVELS), 0)
-    with (
-        open_answers(source, assessor.knowledge, ["id", "patient_id"], note) as table,
-        write_table(destination, header) as write,
-    ):
-        for block, (ranks, columns) in each_result(table.blocks(), assessor, report):
-            size = len(block.numbers)
-            ids = (
-                block.extra.get("id")
-                or block.extra.get("patient_id")
-                or map(str, range(tally.rows + 1, tally.rows + size + 1))
-            )
-            rows = list(zip(map(str.strip, ids), *columns, [models] * size, [""] * size, strict=True))
-            for position, problem in block.problems.items():
-                rows[position] = (rows[position][0], *[""] * (len(header) - 2), problem)
-            write(rows)
-            for rank, count in enumerate(np.bincount(np.delete(ranks, list(block.problems)))):
-                levels[LEVELS[rank]] += int(count)
-            tally.add(size, block.problems.values())
-        if not tally.rows:
-            raise InputError(f"{source}: there are no rows below the header")
+    levels = Counter(dict.fromkeys(map(str, reversed(LEVELS)), 0))
+    write_results(_assess_blocks(assessor, job, source, note, levels), destination, tally)
     return levels
+
+
+def assess_frame(assessor: Assessor, job: Job, source: Source) -> "pandas.DataFrame":
+    """Give the same rows as `assess_file`, as a data frame. Its notes become warnings."""
+    notes: list[str] = []
+    results = results_frame(_assess_blocks(assessor, job, source, notes.append, Counter()), source)
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    return results
+
+
+def _assess_blocks(
+    assessor: Assessor, job: Job, source: Source, note: Callable[[str], None], levels: Counter[str]
+) -> Iterator[Results]:
+    report = (_TriageReport if job == "triage" else _DiagnosisReport)(assessor)
+    models, repeated, done = " ".join(assessor.models.values()), RepeatedIds(), 0
+    with open_answers(source, assessor.knowledge, ["id"], note) as table:
+        for block in table.blocks():
+            size = len(block.numbers)
+            given = block.extra.get("id")
+            ids = list(map(str.strip, given) if given else map(str, range(done + 1, done + size + 1)))
+            repeated.add(ids, block.numbers)
+            done += size
+            columns = dict(
+                zip((*report.header, "models"), (*report(block.matrix), [models] * size), strict=True)
+            )
+            if block.problems:
+                columns = {name: blanked(column, block.problems) for name, column in columns.items()}
+            levels.update(filter(None, columns["level"]))
+            yield Results(block.numbers, {"id": ids, **columns}, block.problems)
+    if warning := repeated.warning():
+        note(warning)
 
 
 def _levels(verdict: Verdict) -> list[str]:
     return [LEVELS[rank] for rank in verdict.ranks.tolist()]
 
 
-def _shares(probabilities: np.ndarray) -> list[list[float]]:
-    return probabilities.T.astype(float).round(4).tolist()
+def _shares(probabilities: np.ndarray) -> list[np.ndarray]:
+    return list(probabilities.T.astype(float, order="C").round(4))
 
 
 def _yes_or_no(mask: np.ndarray) -> list[str]:
@@ -97,7 +112,7 @@ class _TriageReport:
         self._explain = lru_cache(maxsize=50_000)(self._explanation)
         self._finding = lru_cache(maxsize=20_000)(assessor.finding)
 
-    def __call__(self, matrix: Matrix) -> tuple[Ranks, Columns]:
+    def __call__(self, matrix: Matrix) -> Columns:
         assessor = self._assessor
         verdict = assessor.judge(matrix)
         floor, conditions = verdict.floor, assessor.conditions(matrix, verdict.ranks)
@@ -114,7 +129,7 @@ class _TriageReport:
         )
         shares = _shares(verdict.probabilities)[::-1]
         immediate = _yes_or_no(floor.immediate)
-        return verdict.ranks, [_levels(verdict), *shares, *zip(*explanations, strict=True), immediate]
+        return [_levels(verdict), *shares, *zip(*explanations, strict=True), immediate]
 
     def _explanation(
         self, cells: tuple[tuple[int, float], ...], decider: int, rank: int, *situation: Any
@@ -148,7 +163,7 @@ class _DiagnosisReport:
     def __init__(self, assessor: Assessor) -> None:
         self._assessor = assessor
 
-    def __call__(self, matrix: Matrix) -> tuple[Ranks, Columns]:
+    def __call__(self, matrix: Matrix) -> Columns:
         diagnosis = self._assessor.diagnosis
         verdict = self._assessor.judge(matrix)
         probabilities = self._assessor.conditions(matrix, verdict.ranks)
@@ -159,7 +174,7 @@ class _DiagnosisReport:
         unexcluded = _by_patient(dangers, diagnosis.ids[ranking.order[dangers, places]].tolist(), len(matrix))
         # A model trained on only two conditions has no third.
         blank = [[""] * len(matrix)] * (CANDIDATES - leaders.shape[1])
-        return verdict.ranks, [
+        return [
             *diagnosis.ids[leaders].T.tolist(),
             *blank,
             *_shares(np.take_along_axis(probabilities, leaders, axis=1)),

@@ -1,6 +1,12 @@
 """The `eyedesk` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import io
 import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -37,11 +43,34 @@ class _Commands(click.Group):
             raise click.ClickException(extras.advice(extra)) from None
 
 
+@contextmanager
+def _tidying_up_when_terminated() -> Iterator[None]:
+    """Treat SIGTERM like Ctrl+C, so that a half-written file of patients' results is removed."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _write_utf_8_when_redirected() -> None:
+    """Windows gives a redirected stream its ANSI code page, which lacks signs that reports use, such as ≤."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 @click.group(cls=_Commands)
 @click.version_option(package_name="eyedesk")
 @click.pass_context
 def main(context: click.Context) -> None:
     """Decision support for eye care. Not clinically validated, and not a certified medical device."""
+    _write_utf_8_when_redirected()
+    if context.invoked_subcommand not in ("serve", "demo"):  # the server has handlers of its own
+        context.with_resource(_tidying_up_when_terminated())
     if context.invoked_subcommand not in ("serve", "demo", "erase"):  # these wait, for requests or an answer
         context.with_resource(signs_of_life())
     if context.invoked_subcommand in ("triage", "diagnose", "serve"):

@@ -104,7 +104,7 @@ def predict(model: Path, images: tuple[Path, ...], output: Path, scheme: str | N
     from eyedesk.acuity.grader import Grader
 
     grader = Grader(model, scheme)
-    with counting_rows(None, "reason") as tally:
+    with counting_rows(None) as tally:
         counts = grade_files(grader, images, output, tally)
         note(f"Wrote {output}: {counts['ok']:,} graded, {counts['refused']:,} refused.")
         note(
@@ -145,7 +145,7 @@ def explain(model: Path, image: Path, output: Path, scheme: str | None) -> None:
     """Draw a photograph beside its Grad-CAM, guided backpropagation and Guided Grad-CAM."""
     extras.require("fundus")
     from eyedesk.acuity.grader import Grader
-    from eyedesk.tables import replacing
+    from eyedesk.tabular.writing import replacing
 
     check_output(output, image, (".png",))
     grader = Grader(model, scheme)

@@ -60,7 +60,7 @@ def calculate(file: Path, output: Path, iolcon: Path | None, lens: str | None, *
     a caution. A row that cannot be read gets its error, and the exit status is then 1.
     """
     from eyedesk.iol.batch import calculate_file
-    from eyedesk.tables import protect_inputs
+    from eyedesk.tabular.writing import protect_inputs
 
     protect_inputs(output, iolcon)
     common = _read_options({name: text for name, text in options.items() if text is not None})
@@ -81,15 +81,12 @@ def calculate(file: Path, output: Path, iolcon: Path | None, lens: str | None, *
 
 
 def _read_options(given: dict[str, str]) -> dict[str, Any]:
-    from eyedesk.fields import read_record
-    from eyedesk.iol.batch import FORMULA
-    from eyedesk.iol.columns import CONSTANTS, K_INDEX, TARGET
+    from eyedesk.iol.batch import read_options
 
     try:
-        values = read_record([FORMULA, TARGET, K_INDEX, *CONSTANTS], given)
+        return read_options(given)
     except FieldError as error:
         raise InputError("; ".join(f"{_flag(name)}: {why}" for name, why in error.problems.items())) from None
-    return {name: value for name, value in values.items() if value is not None}
 
 
 def _constants_of(iolcon: Path | None, wanted: str | None) -> dict[str, float]:

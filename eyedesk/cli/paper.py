@@ -95,7 +95,7 @@ def diagnosis(
     from eyedesk.papers.sign_cases import PATIENTS, profile_patients, read_signs, textbook_patients
     from eyedesk.papers.signs import paper_system
     from eyedesk.rules import export
-    from eyedesk.tables import replacing
+    from eyedesk.tabular.writing import replacing
 
     if file and (simulated or profiles):
         raise click.UsageError("--simulated and --profiles are for when there is no FILE")

@@ -10,7 +10,7 @@ import click
 
 from eyedesk.cli.options import NEW_FILE, NEW_FOLDER, note, progress_bars, seed_option
 from eyedesk.errors import InputError
-from eyedesk.tables import protect_inputs
+from eyedesk.tabular.writing import protect_inputs
 
 if TYPE_CHECKING:
     from eyedesk.models.report import Report
@@ -79,11 +79,12 @@ def _present(report: "Report", page: Path | None, json: bool) -> None:
     from eyedesk.models.report import as_json, as_text, save_html
     from eyedesk.models.report.writing import TEXT_WIDTH
 
+    if page:  # first, so that a closed pipe does not cost the page
+        save_html(report, page)
     click.echo(
         as_json(report) if json else as_text(report, shutil.get_terminal_size((TEXT_WIDTH, 0)).columns)
     )
     if page:
-        save_html(report, page)
         note(f"Wrote {page}")
 
 

@@ -37,8 +37,8 @@ def retreatment() -> None:
 @output_option
 def template(output: Path) -> None:
     """Write an empty table with the columns that training needs."""
-    from eyedesk.fields import write_template
     from eyedesk.retreatment.columns import TEMPLATE
+    from eyedesk.tabular.columns import write_template
 
     if output.is_file():
         raise InputError(f"{output} exists, and may hold your data; choose another name")

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from eyedesk.cli.options import NEW_FILE, QUIET_SECONDS, note
-from eyedesk.tally import Tally
+from eyedesk.tabular.batch import ERROR, Tally
 
 output_option = click.option(
     "--output", "-o", type=NEW_FILE, required=True, help="A .csv or .xlsx file to write."
@@ -18,8 +18,8 @@ output_option = click.option(
 
 
 @contextmanager
-def counting_rows(source: Path | None, column: str = "error") -> Iterator[Tally]:
-    """Shows progress, and exits with 1 if any row failed. `column` is where the output says why."""
+def counting_rows(source: Path | None) -> Iterator[Tally]:
+    """Show progress, and exit with 1 if any row failed."""
     gc.set_threshold(50_000)  # rows make no cycles, so frequent collections only cost time
     shown = time.monotonic()
 
@@ -33,5 +33,5 @@ def counting_rows(source: Path | None, column: str = "error") -> Iterator[Tally]
     if tally.failed:
         for problem in tally.first_problems:
             note(f"Error: {source}, {problem}" if source else f"Error: {problem}")
-        note(f"{tally.failed:,} of {tally.rows:,} rows were NOT assessed; see the column '{column}'.")
+        note(f"{tally.failed:,} of {tally.rows:,} rows were NOT assessed; see the column '{ERROR}'.")
         sys.exit(1)

@@ -40,13 +40,15 @@ def run(rule_file: Path, table: Path, output: Path) -> None:
     """Apply a rule file to a CSV or Excel table, and write each row's outcome and the rule that fired."""
     from eyedesk.rules import load
     from eyedesk.rules.batch import run_table
-    from eyedesk.tables import protect_inputs
+    from eyedesk.tabular.writing import protect_inputs
 
     protect_inputs(output, rule_file, table)
-    with counting_rows(table, "problem") as tally:
+    with counting_rows(table) as tally:
         summary = run_table(load(rule_file), table, output, tally)
         if summary.absent:
             note(f"No column, so unknown in every row: {', '.join(summary.absent)}")
         if summary.unanswered:
             note(f"Rows that answer nothing the rules test: {summary.unanswered:,}")
+        if summary.repeated_ids:
+            note(summary.repeated_ids)
         note(f"Rows decided: {tally.rows - tally.failed:,}. Written to {output}.")

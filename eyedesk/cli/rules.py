@@ -32,7 +32,7 @@ def export(job: "Job", format: str, output: Path | None, assessor: "Assessor") -
     """Write the triage or diagnosis rules, for people to read or for another engine to run."""
     from eyedesk.assessment.rule_sets import readable_names, rule_set
     from eyedesk.rules import export
-    from eyedesk.tables import replacing
+    from eyedesk.tabular.writing import replacing
 
     chosen = rule_set(assessor, job)
     text = export(chosen, format.lower(), readable_names(assessor.knowledge))

@@ -37,7 +37,7 @@ def learn(
     """Learn a few if-then rules from a CSV or Excel table, and measure them on held-out rows."""
     from eyedesk.rules import export
     from eyedesk.rules.extraction.learning import learn_rules
-    from eyedesk.tables import protect_inputs, replacing
+    from eyedesk.tabular.writing import protect_inputs, replacing
 
     format_name = _format(format_name, output)
     protect_inputs(output, table)

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from eyedesk.clinic.fields import Fields, Line, Note, Number
 from eyedesk.errors import InputError
-from eyedesk.knowledge.measures import BEST_ACUITY, HOW_TO_WRITE, Acuity, Scale, read_acuity
+from eyedesk.tabular.measures import BEST_ACUITY, HOW_TO_WRITE, Acuity, Scale, read_acuity
 
 YesOrNo = Literal["yes", "no"]
 Pressure = Annotated[Number, Field(ge=0, le=100)]

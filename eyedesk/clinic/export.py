@@ -13,7 +13,7 @@ from eyedesk.clinic.files import private_file
 from eyedesk.clinic.outcomes import with_latest_assessment
 from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.tables import StoredAssessment, Visit
-from eyedesk.tables import write_table
+from eyedesk.tabular.writing import write_table
 
 OLDEST_AGE = 90  # people older than this are few enough to be recognised
 # Named one by one, so that a field added to the records stays out until somebody decides that it is safe.

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from eyedesk.clinic.dates import DateOrder, parse_date
 from eyedesk.errors import FieldError
-from eyedesk.tables import parse_number
+from eyedesk.tabular.cells import parse_number
 
 # PostgreSQL cannot store NUL or half a surrogate pair, and direction overrides can disguise a name.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")

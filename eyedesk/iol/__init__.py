@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from eyedesk.iol.batch import calculate_table
 from eyedesk.iol.constants import optimise_constants
 from eyedesk.iol.eyes import Eye
 from eyedesk.iol.formulas import FORMULAS
@@ -20,6 +21,7 @@ __all__ = [
     "Eye",
     "LearnedLens",
     "Lens",
+    "calculate_table",
     "compare_models",
     "optimise_constants",
     "plan",

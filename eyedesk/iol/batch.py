@@ -1,25 +1,30 @@
 """Bare formula arithmetic on every eye of a table, a block at a time. It suggests no lens."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.fields import Columns, Field, find_column, read_columns
 from eyedesk.iol.biometry import Fault, complete, note_faults, open_eyes, optional, place_of
-from eyedesk.iol.columns import BIOMETRY, CONSTANTS, HISTORY, IMPLANTED, PATIENT, SIDE, TARGET
+from eyedesk.iol.columns import BIOMETRY, CONSTANTS, HISTORY, IMPLANTED, K_INDEX, TARGET
 from eyedesk.iol.formulas import FORMULAS, ONLY_AFTER_LASER, Formula
-from eyedesk.tables import Table, protect_inputs, write_table
-from eyedesk.tally import Tally
+from eyedesk.tabular.batch import Results, Tally, results_frame, write_results
+from eyedesk.tabular.columns import Columns, find_column, read_columns
+from eyedesk.tabular.fields import Field, read_record
+from eyedesk.tabular.identifiers import ID, PATIENT, SIDE
+from eyedesk.tabular.table import NO_ROWS, Source, Table
+from eyedesk.tabular.writing import protect_inputs
+
+if TYPE_CHECKING:
+    import pandas
 
 _EMPTY = "is needed, and is empty"
 
-ID = Field("id", "Eye's id", required=False)
 FORMULA = Field(
     "formula",
     "Formula",
@@ -27,6 +32,7 @@ FORMULA = Field(
     required=False,
 )
 _OTHERS = optional([ID, PATIENT, FORMULA, TARGET, IMPLANTED, HISTORY, *CONSTANTS])
+_FOR_EVERY_EYE = (FORMULA, TARGET, K_INDEX, *CONSTANTS)
 
 Mask = NDArray[np.bool_]
 
@@ -48,23 +54,42 @@ def calculate_file(
 ) -> Summary:
     """Write a row for each eye and formula. `for_every_eye` stands in for columns that the file lacks."""
     protect_inputs(destination, source)
-    common, summary, tally = dict(for_every_eye or {}), Summary(), tally or Tally()
+    summary = Summary()
+    write_results(_calculate_blocks(source, for_every_eye or {}, summary), destination, tally or Tally())
+    return summary
+
+
+def calculate_table(table: Source, **for_every_eye: float | str) -> "pandas.DataFrame":
+    """Give the rows of `eyedesk iol calculate` for a pandas data frame, each under its eye's index.
+
+    A keyword, such as `a_constant=119` or `target=0`, stands in for the column of its name.
+    """
+    return results_frame(_calculate_blocks(table, read_options(for_every_eye), Summary()), table)
+
+
+def read_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Read the values that stand in for columns. Raises `FieldError`."""
+    values = read_record(_FOR_EVERY_EYE, given, strict=True)
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _calculate_blocks(
+    source: Source, common: Mapping[str, float | str], summary: Summary
+) -> Iterator[Results]:
     with open_eyes(source, [SIDE, *_OTHERS]) as table:
         given = {each.name for each in (*BIOMETRY, SIDE, *_OTHERS) if find_column(table, each) is not None}
         _check_columns(table, given, set(common))
-        wanted = ["id", "formula", "power", "refraction", "side", "caution", "error"]
         absent = {"refraction": "implanted" not in given, "side": "side" not in given}
-        header = [name for name in wanted if not absent.get(name)]
-        fields = [*BIOMETRY, replace(SIDE, required="side" in given), *_OTHERS]
-        with write_table(destination, header) as write:
-            for block in read_columns(table, fields):
-                for name, value in common.items():
-                    block[name][:] = value
-                results = _calculate(block, summary, tally)
-                write(zip(*(results[name].tolist() for name in header), strict=True))
-            if not tally.rows:
-                raise InputError(f"{source}: there are no rows below the header")
-    return summary
+        wanted = ("id", "formula", "power", "refraction", "side", "caution")
+        header, done = [name for name in wanted if not absent.get(name)], 0
+        for block in read_columns(table, [*BIOMETRY, replace(SIDE, required="side" in given), *_OTHERS]):
+            for name, value in common.items():
+                block[name][:] = value
+            results = _calculate(block, summary, done)
+            done += len(block)
+            yield replace(results, columns={name: results.columns[name] for name in header})
+        if not done:
+            raise InputError(f"{table.path}: {NO_ROWS}")
 
 
 def _check_columns(table: Table, given: set[str], common: set[str]) -> None:
@@ -81,33 +106,39 @@ def _check_columns(table: Table, given: set[str], common: set[str]) -> None:
         )
 
 
-def _calculate(block: Columns, summary: Summary, tally: Tally) -> dict[str, NDArray[Any]]:
-    """The output's columns: in the file's order, and for one eye in the order of the formulas."""
+def _calculate(block: Columns, summary: Summary, done: int) -> Results:
+    """Calculate a block that follows `done` eyes: in the file's order, and each eye's formulas in theirs."""
     faults = complete(block.values)
     faults += [Fault(np.isnan(block[name]), name, _EMPTY) for name in ("k", "target")]
     note_faults(block, faults)
     chosen = _choose_formulas(block, summary)
     failed = np.array(sorted(block.problems), dtype=int)
-    errors = [f"{place_of(block, at)}, {block.problems[at]}" for at in failed.tolist()]
-    parts = [{"eye": failed, "formula": block["formula"][failed], "error": np.array(errors, dtype=object)}]
+    no_number, no_text = np.full(len(failed), np.nan), np.full(len(failed), "", object)
+    parts = [
+        {"eye": failed, "formula": block["formula"][failed], "caution": no_text}
+        | {"power": no_number, "refraction": no_number}
+    ]
     for formula, eyes in chosen.items():
         eyes[failed] = False
         if eyes.any():
             parts.append(_results(formula, block, np.flatnonzero(eyes)))
 
     order = np.concatenate([part["eye"] for part in parts]).argsort(kind="stable")
-    columns = {
-        name: np.concatenate([part.get(name, np.full(len(part["eye"]), "", object)) for part in parts])[order]
-        for name in ("eye", "formula", "power", "refraction", "caution", "error")
+    columns = {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
+    eyes_at = columns["eye"]
+    ids = block["id"]
+    if len(unnamed := np.flatnonzero(ids == "")):
+        patients = block["patient"][unnamed]
+        ids[unnamed] = np.where(patients == "", (done + 1 + unnamed).astype(str), patients)
+    errors = {
+        position: f"{place_of(block, at)}, {block.problems[at]}"
+        for position, at in zip(eyes_at.searchsorted(failed).tolist(), failed.tolist(), strict=True)
     }
-    ids = np.where(block["id"] == "", block["patient"], block["id"])
-    unnamed = np.flatnonzero(ids == "")
-    ids[unnamed] = tally.rows + 1 + unnamed
 
-    tally.add(len(block), errors)
     summary.results += len(order) - len(failed)
     summary.cautions += int(np.count_nonzero(columns["caution"]))
-    return columns | {"id": ids[columns["eye"]], "side": block["side"][columns["eye"]]}
+    columns |= {"id": ids[eyes_at], "side": block["side"][eyes_at]}
+    return Results(np.take(block.numbers, eyes_at).tolist(), columns, errors, rows=len(block))
 
 
 def _choose_formulas(block: Columns, summary: Summary) -> dict[Formula, Mask]:
@@ -145,12 +176,10 @@ def _results(formula: Formula, block: Columns, at: NDArray[np.intp]) -> dict[str
     cautions = formula.unfit(eyes, eyes)
     if formula.after_laser:  # nobody asked for it, and nothing says that the eye had laser surgery
         cautions[(eyes["history"] == "") & (eyes["formula"] == "")] = ONLY_AFTER_LASER
-    refractions = np.asarray(optics.refraction(eyes["implanted"])).astype(object)
-    refractions[np.isnan(eyes["implanted"])] = ""
     return {
         "eye": at,
         "formula": np.full(len(at), formula.name, object),
         "power": np.asarray(optics.power(eyes["target"])),
-        "refraction": refractions,
+        "refraction": np.asarray(optics.refraction(eyes["implanted"])),
         "caution": cautions,
     }

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.fields import Columns, Field, find_column, headings_of
 from eyedesk.iol.columns import (
     AL,
     BIOMETRY,
@@ -22,14 +20,16 @@ from eyedesk.iol.columns import (
     R1,
     R2,
     REFRACTION_PARTS,
-    SIDE,
     K,
     R,
     is_unmeasured,
 )
 from eyedesk.iol.formulas import K_TIMES_RADIUS
-from eyedesk.iol.headings import recognise
-from eyedesk.tables import Block, Table, open_table, simplify
+from eyedesk.tabular.cells import simplify
+from eyedesk.tabular.columns import Columns, find_column
+from eyedesk.tabular.fields import Field, headings_of
+from eyedesk.tabular.identifiers import SIDE
+from eyedesk.tabular.table import Block, Source, Table, open_table
 
 USUAL_INDEX = 1.3375
 _PREFIXES = [
@@ -57,23 +57,24 @@ class Fault:
 
 
 @contextmanager
-def open_eyes(path: Path, others: Sequence[Field]) -> Iterator[Table]:
+def open_eyes(source: Source, others: Sequence[Field]) -> Iterator[Table]:
     """A table with one row for each eye. `others` are the fields wanted besides the biometry."""
     fields = [*BIOMETRY, *others]
     expected = headings_of(fields)
     expected += [prefix + name for sides in _PREFIXES for prefix in sides.values() for name in expected]
     expected.remove("r")  # or a right eye's row could pass for the header
-    with open_table(path, expected) as table:
+    with open_table(source, expected) as table:
         table.skip_while(_holds_units)
         if table.find("a0") is None:  # an IOLMaster's A1 and A2 are axes, and not Haigis's constants
             table.columns = [f"axis {n}" if simplify(n) in ("a1", "a2") else n for n in table.columns]
         table = _one_eye_a_row(table)
-        recognise(table, fields)
         has = {each for each in (K, K1, K2, R, R1, R2) if find_column(table, each) is not None}
         if find_column(table, AL) is not None and not any(
             map(has.issuperset, ([K], [R], [K1, K2], [R1, R2]))
         ):
-            raise InputError(f"{path}: no column for the cornea; give k, or k1 and k2, or radii as r1 and r2")
+            raise InputError(
+                f"{table.path}: no column for the cornea; give k, or k1 and k2, or radii as r1 and r2"
+            )
         yield table
 
 
@@ -160,7 +161,6 @@ class _BothEyes(Table):
         super().__init__(source.path, ["side", *columns], iter(()))
         # One column for two eyes could belong to either.
         common = Table(source.path, list(shared), iter(()))
-        recognise(common, _OF_ONE_EYE)
         for each in _OF_ONE_EYE:
             if (at := find_column(common, each)) is not None:
                 name = list(shared)[at]

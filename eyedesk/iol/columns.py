@@ -5,8 +5,11 @@ import re
 from dataclasses import replace
 
 from eyedesk.errors import InputError
-from eyedesk.fields import SIMULATED, Field, Value
-from eyedesk.tables import is_missing, parse_number, plain_word
+from eyedesk.iol.headings import heading_pattern
+from eyedesk.tabular.cells import is_missing, parse_number, plain_word
+from eyedesk.tabular.fields import SIMULATED, Field, Value
+from eyedesk.tabular.identifiers import PATIENT, SIDE
+from eyedesk.tabular.measures import parse_acuity
 
 HISTORIES = {
     "none": "No refractive surgery, and no keratoconus",
@@ -27,7 +30,7 @@ _OTHER_SPELLINGS = {
 _UNMEASURED = re.compile(r"0+([.,]0*)?|-+")
 _NO_POWER = ("plano", "pl", "ds", "emmetropia")
 _SPHERE_AND_CYLINDER = re.compile(
-    r"(\S+?)(?: ?ds)? ?[/ ] ?([+\N{MINUS SIGN}-][\d.,]+)(?: ?dc)? ?[x@] ?\d{1,3}°?"
+    r"([^\s/]{1,20}?)(?: ?ds)? ?[/ ] ?([+\N{MINUS SIGN}-][\d.,]++)(?: ?dc)? ?[x@] ?\d{1,3}°?"
 )
 
 
@@ -53,15 +56,21 @@ class _Refraction(Field):
 
 
 def _measurement(name: str, label: str, unit: str, low: float, high: float, *headings: str) -> Field:
-    return _Measurement(name, label, unit, (low, high), headings=headings, required=False)
+    return _Measurement(
+        name, label, unit, (low, high), headings=headings, required=False, pattern=heading_pattern(name)
+    )
 
 
 def _refraction(name: str, label: str, low: float, high: float, *headings: str) -> Field:
-    return _Refraction(name, label, "D", (low, high), headings=headings, required=False)
+    return _Refraction(
+        name, label, "D", (low, high), headings=headings, required=False, pattern=heading_pattern(name)
+    )
 
 
 def _optional(name: str, label: str, unit: str, low: float, high: float, *headings: str) -> Field:
-    return Field(name, label, unit, (low, high), headings=headings, required=False)
+    return Field(
+        name, label, unit, (low, high), headings=headings, required=False, pattern=heading_pattern(name)
+    )
 
 
 def _length(name: str, label: str, low: float, high: float, *headings: str) -> Field:
@@ -88,30 +97,24 @@ def _logmar(text: str) -> float:
     try:
         return parse_number(text)
     except InputError:
-        from eyedesk.knowledge.measures import parse_acuity  # its package is slow to import
-
         return -math.log10(max(parse_acuity(text), 0.001))
 
 
 def _acuity(name: str, label: str) -> Field:
     hint = "A bare number is logMAR. 6/12, 20/40, CF and HM are read too."
-    return Field(f"{name}_logmar", label, "logMAR", (-0.5, 3), required=False, hint=hint, parse=_logmar)
+    return replace(_optional(f"{name}_logmar", label, "logMAR", -0.5, 3), hint=hint, parse=_logmar)
 
 
-PATIENT = Field(
-    "patient", "Patient number", headings=("patient_id", "pat_id"), hint="The same for both eyes."
-)
-SIDE = Field(
-    "side",
-    "Eye",
-    choices={"right": ("r", "od", "re", "right eye"), "left": ("l", "os", "le", "left eye")},
-    headings=("eye_side", "laterality"),
-)
+def _text(name: str, label: str, *headings: str) -> Field:
+    return Field(name, label, headings=headings, required=False, pattern=heading_pattern(name))
+
+
 HISTORY = Field(
     "history",
     "Refractive history",
     choices={name: (label, *_OTHER_SPELLINGS.get(name, ())) for name, label in HISTORIES.items()},
     required=False,
+    pattern=heading_pattern("history"),
 )
 
 # These ranges admit every eye that has been seen, so only a wrong unit or column falls outside.
@@ -152,7 +155,7 @@ REFRACTION_PARTS = tuple(
     for part, limits in (("sphere", whole), ("cylinder", (-15, 15)))
 )
 IMPLANTED = _optional("implanted", "Implanted power", "D", -30, 80, "iol_power")
-LENS = Field("lens", "Lens model", headings=("iol_model",))
+LENS = replace(_text("lens", "Lens model", "iol_model"), required=True)
 
 # Wide, because the meniscus lenses of very long eyes have A-constants from 103 to 127.
 CONSTANTS = (
@@ -189,8 +192,8 @@ TEMPLATE: tuple[Field, ...] = (
     _acuity("preop_cdva", "Corrected acuity before surgery"),
     _acuity("postop_udva", "Uncorrected acuity after surgery"),
     _acuity("postop_cdva", "Corrected acuity after surgery"),
-    Field("surgery_notes", "Operation notes", headings=("notes",), required=False),
-    Field("findings", "Examination findings", required=False),
-    Field("diagnoses", "Earlier diagnoses and operations", required=False),
+    _text("surgery_notes", "Operation notes", "notes"),
+    _text("findings", "Examination findings"),
+    _text("diagnoses", "Earlier diagnoses and operations"),
     SIMULATED,
 )

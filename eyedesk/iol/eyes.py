@@ -7,9 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from eyedesk.errors import FieldError
-from eyedesk.fields import read_record
 from eyedesk.iol.biometry import complete, optional
-from eyedesk.iol.columns import AGE, BIOMETRY, HISTORY, PREOP_REFRACTION, SIDE, TARGET
+from eyedesk.iol.columns import AGE, BIOMETRY, HISTORY, PREOP_REFRACTION, TARGET
+from eyedesk.tabular.fields import read_record
+from eyedesk.tabular.identifiers import SIDE
 
 EYE_FIELDS = (*optional([SIDE]), HISTORY, TARGET, *BIOMETRY, AGE, PREOP_REFRACTION)
 

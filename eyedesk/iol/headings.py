@@ -1,11 +1,5 @@
 """The headings that clinics give their own columns, such as `Post-op SE` and `IOL power (D)`."""
 
-import re
-from collections.abc import Sequence
-
-from eyedesk.fields import Field, find_column
-from eyedesk.tables import Table, names_of
-
 _PRE, _POST = "(pre(op(erative)?)?|before)", "(post(op(erative)?)?|after|achieved|actual|final)"
 _EQUIVALENT = "(manifest|subjective)?(se|seq|mrse|sphericalequivalent|ref|rx|refraction)(se)?"
 _LENS = "(iol|lens|implant)"
@@ -18,8 +12,6 @@ def _timed(when: str, what: str) -> str:
 # Each must match a whole heading, less its case, punctuation and unit. None could mean two things: a bare
 # `ID` may be an eye's, a bare `Refraction` may be before or after, and a bare acuity may be decimal.
 _PATTERNS = {
-    "patient": "mrn|(pt|pat|patient|hospital|subject)(id|no|number|code)",
-    "side": "(operated|operative)(eye|side)",
     "lens": f"{_LENS}(model|type|name)?",
     "al": f"{_PRE}?(al|axl|axiallength)",
     "k": f"{_PRE}?(k|km|(mean|average|avg)(k|keratometry)|k(mean|average|avg)|keratometry)",
@@ -49,16 +41,6 @@ for _time, _when in (("preop", _PRE), ("postop", _POST)):
     }
 
 
-def recognise(table: Table, fields: Sequence[Field]) -> None:
-    """Rename the column of each field that has none under its usual names, keeping the clinic's in brackets.
-
-    If two could be it, both are renamed, and reading the field then says so.
-    """
-    taken = {each: find_column(table, each) for each in fields}
-    for name in (each.name for each, place in taken.items() if place is None and each.name in _PATTERNS):
-        pattern = re.compile(f"({_PATTERNS[name]})(mm|um|d|dpt|years|yrs)?")
-        for place, heading in enumerate(table.columns):
-            # What is in brackets may be part of the name, as in `Refraction (post-op)`.
-            letters = (re.sub(r"[\W_]", "", text) for text in names_of(heading))
-            if place not in taken.values() and any(map(pattern.fullmatch, letters)):
-                table.columns[place] = f"{name} ({re.sub(r'[][()]', '', heading)})"
+def heading_pattern(name: str) -> str:
+    """Give the pattern for a field's headings, which may end in a unit, or '' if it has none."""
+    return f"({_PATTERNS[name]})(mm|um|d|dpt|years|yrs)?" if name in _PATTERNS else ""

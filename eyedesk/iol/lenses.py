@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import FieldError, InputError
-from eyedesk.fields import Field, read_record
 from eyedesk.iol.columns import CONSTANTS, IMPLANTED
 from eyedesk.iol.formulas import FORMULAS
-from eyedesk.tables import parse_number, simplify
+from eyedesk.tabular.cells import parse_number, simplify
+from eyedesk.tabular.fields import Field, read_record
 
 Run = tuple[float, float, float]  # the lowest power, the highest, and the step
 

@@ -18,7 +18,7 @@ from eyedesk.models.metrics import Estimate, error_scores, share
 from eyedesk.models.report import Report, Section, Table, decimal, percent
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress, no_progress
-from eyedesk.tables import simplify
+from eyedesk.tabular.cells import simplify
 
 FEWEST_EYES = 20
 ENOUGH_EYES = 100

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.fields import find_column, read_whole
 from eyedesk.iol.biometry import Fault, complete, note_faults, open_eyes, optional, place_of
 from eyedesk.iol.columns import BIOMETRY, REFRACTION_PARTS, TEMPLATE
+from eyedesk.tabular.columns import find_column, read_whole
+from eyedesk.tabular.identifiers import same_patients
 
 MOST_EYES = 200_000
 FEWEST_DAYS = 25  # from surgery to a refraction that has settled
@@ -46,6 +47,7 @@ def read_outcomes(path: Path, required: Collection[str] = REQUIRED) -> Outcomes:
             hint = f"; if it is one of {', '.join(unread[:20])}, rename it" if unread else ""
             raise InputError(f"{path}: no column for {', '.join(absent)}{hint}")
         eyes = read_whole(table, _FIELDS, MOST_EYES)
+    eyes["patient"][:] = same_patients(eyes["patient"])
     for time in in_parts:
         whole, sphere, cylinder = (eyes[f"{time}_{part}"] for part in ("refraction", "sphere", "cylinder"))
         np.copyto(whole, sphere + np.nan_to_num(cylinder) / 2, where=np.isnan(whole))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.iol.formulas import FORMULAS, K_TIMES_RADIUS
-from eyedesk.tables import write_table
+from eyedesk.tabular.writing import write_table
 
 Floats = NDArray[np.float64]
 

@@ -4,25 +4,24 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
-from itertools import chain, compress, cycle
-from operator import getitem
-from pathlib import Path
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
+from eyedesk.knowledge.answer_headings import has_its_own_unit, likely_question
 from eyedesk.knowledge.answers import ACUITY, NO_ANSWERS, PINHOLE, cells, pinhole_cell
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.entries import Question
 from eyedesk.knowledge.implied import ImpliedAnswers
 from eyedesk.rules.schema import Matrix
-from eyedesk.tables import Block, Table, open_table, simplify
+from eyedesk.tabular.batch import row_errors
+from eyedesk.tabular.columns import CellReader, find_column, read_cells
+from eyedesk.tabular.headings import Heading
+from eyedesk.tabular.identifiers import PATIENT, find_row_id, same_patients
+from eyedesk.tabular.table import NO_ROWS, Block, Source, Table, open_table
 
 _LETTER = re.compile("[a-z]", re.IGNORECASE)
-_MOST_SPELLINGS = 20_000
-_LIKELY_MISSPELLING = 0.82  # difflib's similarity
 
 
 @dataclass(frozen=True)
@@ -38,33 +37,19 @@ class AnswerBlock:
     unanswered: set[int]
     extra: dict[str, list[str]]
 
-
-class _Column(dict[str, int]):
-    """Numbers each distinct text in a column, so that it is parsed once however many rows have it."""
-
-    def __init__(self, question: Question) -> None:
-        self.question = question
-        self.parsed: list[tuple[float, ...]] = []
-        self.problems: dict[int, str] = {}
-        self._cells = np.empty((0, 0))
-
-    def cells(self) -> Matrix:
-        """A column of cells for each distinct text."""
-        if self._cells.shape[1] != len(self.parsed):
-            self._cells = np.array(self.parsed).T
-        return self._cells
-
-    def __missing__(self, text: str) -> int:
-        self[text] = number = len(self.parsed)
-        try:
-            self.parsed.append(cells(self.question, text))
-        except InputError as error:
-            self.parsed.append(cells(self.question, None))
-            self.problems[number] = str(error)
-        return number
+    def patients(self) -> list[str]:
+        """Name each row's patient by the patient's column, or else by the row's id or number."""
+        unnamed = [""] * len(self.numbers)
+        patients, ids = (self.extra.get(name, unnamed) for name in ("patient", "id"))
+        return [
+            next(filter(None, same_patients(names)), f"row {number}")
+            for *names, number in zip(patients, ids, self.numbers, strict=True)
+        ]
 
 
 class AnswerTable:
+    """An open table of answers. `extra` gives the place of each other column that was asked for and found."""
+
     def __init__(
         self, table: Table, knowledge: Knowledge, extra: Collection[str], note: Callable[[str], None]
     ) -> None:
@@ -74,110 +59,95 @@ class AnswerTable:
         self._table, self._schema = table, knowledge.schema
         self._implied = ImpliedAnswers(knowledge)
         self._pinhole = knowledge.questions.get(PINHOLE)
-        names = [simplify(name) for name in table.columns]
-        self._columns = {
-            i: _Column(knowledge.questions[n]) for i, n in enumerate(names) if n in knowledge.questions
-        }
-        self.extra = {name: names.index(name) for name in extra if name in names}
-        self.ignored = [
-            written
-            for written, name in zip(table.columns, names, strict=True)
-            if name and name not in knowledge.questions and name not in extra
-        ]
-        for written in self.ignored:
-            if meant := _misspelt(simplify(written), knowledge, names):
+        self._places = {id: at for id in knowledge.questions if (at := table.find(Heading(id))) is not None}
+        found = {name: _find_extra(table, name) for name in extra}
+        self.extra = {name: place for name, place in found.items() if place is not None}
+        used = {*self._places.values(), *self.extra.values()}
+        self.ignored = [name for place, name in enumerate(table.columns) if name and place not in used]
+        self._check_headings(knowledge)
+        questions = {place: knowledge.questions[id] for id, place in self._places.items()}
+        self._readers = {at: CellReader(partial(cells, q), cells(q, None)) for at, q in questions.items()}
+
+    def _check_headings(self, knowledge: Knowledge) -> None:
+        for id, place in self._places.items():
+            if not has_its_own_unit(heading := self._table.columns[place], knowledge.questions[id]):
                 raise InputError(
-                    f"{self.path}: the column '{written}' looks like a misspelling of '{meant}'; "
+                    f"{self.path}: the column '{heading}' may not hold what '{id}' means; "
+                    f"head it '{id}', and write any unit in its cells"
+                )
+        for heading in self.ignored:
+            if meant := likely_question(heading, knowledge, self._places):
+                raise InputError(
+                    f"{self.path}: the column '{heading}' looks like a misspelling of '{meant}'; "
                     "correct it, or give it a clearly different name to have it ignored"
                 )
-        if not self._columns:
+        if not any(is_about_the_problem(knowledge.questions[id]) for id in self._places):
+            only = f", only by {', '.join(self._places)}" if self._places else ""
             raise InputError(
-                f"{self.path}: no column is named by an answer id, such as age or reduced_vision"
+                f"{self.path}: no column is named by the answer id of a symptom or a finding, "
+                f"such as reduced_vision{only}"
             )
 
     def blocks(self) -> Iterator[AnswerBlock]:
-        return map(self._read, self._table.blocks())
+        """Read the rows a block at a time. A table that has none is refused."""
+        block = None
+        for block in self._table.blocks():
+            yield self._read(block)
+        if block is None:
+            raise InputError(f"{self.path}: {NO_ROWS}")
 
     def _read(self, block: Block) -> AnswerBlock:
-        for position, column in self._columns.items():
-            if len(column) > _MOST_SPELLINGS:
-                self._columns[position] = _Column(column.question)
         for position in sorted(self._unnamed):
-            if any(row[position].strip() for row in block.rows):
+            if "".join(block.column(position)).strip():
                 self._unnamed.remove(position)
                 self._note(f"Ignoring column {position + 1}, which has no heading")
-        # Row by row, as the cells lie in memory: column by column takes three times as long.
-        is_answer = [position in self._columns for position in range(len(self._table.columns))]
-        texts = compress(chain.from_iterable(block.rows), cycle(is_answer))
-        looked_up = map(getitem, cycle(self._columns.values()), texts)
-        by_column = np.fromiter(looked_up, np.intp).reshape(len(block.rows), -1).T
+        values, problems = read_cells(self._table, block, self._readers)
         transposed = np.full((self._schema.width, len(block.rows)), np.nan)
-        found: dict[int, list[str]] = {}
-        for (position, column), numbers in zip(self._columns.items(), by_column, strict=True):
-            transposed[self._schema.columns[column.question.id]] = column.cells().take(numbers, axis=1)
-            if column.problems:
-                for row in np.flatnonzero(np.isin(numbers, list(column.problems))).tolist():
-                    problem = f"column {self._table.columns[position]}: {column.problems[numbers[row]]}"
-                    found.setdefault(row, []).append(problem)
-        self._add_pinholes(by_column, transposed, found)
-        empty = np.flatnonzero(np.isnan(transposed).all(axis=0)).tolist()
-        problems = {row: f"row {block.numbers[row]}: {NO_ANSWERS}" for row in empty}
-        problems |= {row: f"row {block.numbers[row]}, {'; '.join(each)}" for row, each in found.items()}
-        problems |= {row: f"row {block.numbers[row]} {problem}" for row, problem in block.problems.items()}
+        for id, place in self._places.items():
+            transposed[self._schema.columns[id]] = values[place].T
+        self._add_pinholes(block, transposed, problems)
+        unanswered = set(np.flatnonzero(np.isnan(transposed).all(axis=0)).tolist()).difference(problems)
+        errors = row_errors(block.numbers, dict.fromkeys(unanswered, NO_ANSWERS) | problems)
         matrix = self._implied.fill(np.ascontiguousarray(transposed.T))
-        extra = {name: [row[position] for row in block.rows] for name, position in self.extra.items()}
-        unanswered = set(empty).difference(found, block.problems)
-        return AnswerBlock(block.numbers, matrix, dict(sorted(problems.items())), unanswered, extra)
+        extra = {name: block.column(place) for name, place in self.extra.items()}
+        return AnswerBlock(block.numbers, matrix, errors, unanswered, extra)
 
-    def _add_pinholes(
-        self, by_column: NDArray[np.intp], transposed: Matrix, found: dict[int, list[str]]
-    ) -> None:
+    def _add_pinholes(self, block: Block, transposed: Matrix, problems: dict[int, str]) -> None:
         """Answer the pinhole question from acuities such as `6/60 PH 6/12`."""
-        if self._pinhole is None:
+        if self._pinhole is None or (place := self._places.get(ACUITY)) is None:
             return
-        pinholes = transposed[self._schema.columns[PINHOLE].start]
-        for (position, column), numbers in zip(self._columns.items(), by_column, strict=True):
-            if column.question.id != ACUITY:
-                continue
-            texts = list(column)
-            worded = [n for n, text in enumerate(texts) if n not in column.problems and _LETTER.search(text)]
-            for row in np.flatnonzero(np.isin(numbers, worded)).tolist():
+        pinholes, acuities = transposed[self._schema.columns[PINHOLE].start], block.column(place)
+        worded = set(filter(_LETTER.search, set(acuities)))
+        for row, acuity in enumerate(acuities if worded else ()):
+            if acuity in worded and row not in problems:
                 try:
-                    pinholes[row] = pinhole_cell(self._pinhole, texts[numbers[row]], pinholes[row])
+                    pinholes[row] = pinhole_cell(self._pinhole, acuity, pinholes[row])
                 except InputError as error:
-                    found.setdefault(row, []).append(f"column {self._table.columns[position]}: {error}")
+                    problems[row] = f"column '{self._table.columns[place]}': {error}"
 
 
-def _misspelt(name: str, knowledge: Knowledge, present: Collection[str]) -> str | None:
-    """The answer id that a column's name is probably meant to be."""
-    ids = knowledge.questions
-    words = re.findall(r"[^\W_]+", name) or [""]
-    for id, question in ids.items():
-        if id not in present and question.is_complaint and not question.optional:
-            own = id.split("_")
-            shortened = len(name) > 4 and words[0] == own[0] and set(words) < set(own)
-            if shortened or (id in knowledge.gravest_questions and words[0] == own[0]):
-                return id
-        reordered = sorted(name.replace("_", "")) == sorted(id.replace("_", ""))
-        with_a_note = (
-            name.startswith((f"{id}_(", f"{id}(", f"{id}_[", f"{id}_y/n", f"{id}_yes")) and id not in present
-        )
-        if reordered or with_a_note:
-            return id
-    # `stage` and `page` are near `age`, so beside an id that is there already only a closer likeness counts.
-    # The same goes for an optional one, which most tables lack: `surgery_date` is no slip for `surgery_days`.
-    for id in get_close_matches(name[:100], ids, cutoff=_LIKELY_MISSPELLING):
-        if not (id in present or ids[id].optional) or get_close_matches(name, [id], cutoff=0.9):
-            return id
-    return None
+def _find_extra(table: Table, name: str) -> int | None:
+    if name == "patient":
+        return find_column(table, PATIENT)
+    return table.find(name) if name != "id" else find_row_id(table)
+
+
+def is_about_the_problem(question: Question) -> bool:
+    """Say whether a question asks what is wrong now. Age and history alone cannot give a level."""
+    return question.group != "patient" or question.unit == "decimal_acuity"
+
+
+def patients_of(blocks: Collection[AnswerBlock]) -> list[str]:
+    """Name each row's patient, alike in all the rows of one patient."""
+    return same_patients(name for block in blocks for name in block.patients())
 
 
 @contextmanager
 def open_answers(
-    path: Path | str, knowledge: Knowledge, extra: Collection[str], note: Callable[[str], None]
+    source: Source, knowledge: Knowledge, extra: Collection[str], note: Callable[[str], None]
 ) -> Iterator[AnswerTable]:
     """Open a table of answers with any of the `extra` columns. `note` is told which others are ignored."""
-    with open_table(path, [*knowledge.questions, *extra]) as table:
+    with open_table(source, [*knowledge.questions, *extra, *PATIENT.heading.names]) as table:
         answers = AnswerTable(table, knowledge, extra, note)
         if answers.ignored:
             note(f"Ignoring columns that are not answers: {', '.join(answers.ignored)}")

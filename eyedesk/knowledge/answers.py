@@ -12,10 +12,11 @@ from eyedesk.errors import InputError
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.entries import Question
 from eyedesk.knowledge.implied import ImpliedAnswers
-from eyedesk.knowledge.measures import Acuity, parse_age, plain_acuity, read_acuity
 from eyedesk.rules.parser import suggestion
 from eyedesk.rules.schema import Matrix
-from eyedesk.tables import is_missing, meanings, parse_number, simplify
+from eyedesk.tabular.cells import is_missing, is_null, meanings, parse_number, simplify
+from eyedesk.tabular.fields import as_record
+from eyedesk.tabular.measures import Acuity, parse_age, plain_acuity, read_acuity
 
 Answers = Mapping[str, Any]
 
@@ -26,7 +27,7 @@ _DOUBT = math.copysign(math.nan, -1)
 NO_ANSWERS = "there are no answers; at least one question must be answered"
 _ALSO = {"no": "none", "f": "female", "m": "male"}
 _NUMBERS = (float, int, Real)  # the abstract class last, because it is slow to check
-_COLLECTIONS = (list, tuple, set, frozenset)
+_COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 ACUITY, PINHOLE = "acuity", "pinhole_acuity"
 
 
@@ -74,7 +75,7 @@ def said_not_sure(matrix: Matrix) -> NDArray[np.bool_]:
 def _is_unknown(answer: object) -> bool:
     if isinstance(answer, str):
         return is_missing(answer)
-    return answer is None or (isinstance(answer, float) and math.isnan(answer))
+    return is_null(answer)
 
 
 def _number(question: Question, answer: object, lowest: float, highest: float) -> float:
@@ -128,7 +129,7 @@ class AnswerReader:
 
     def row(self, answers: Answers) -> Matrix:
         """A matrix of one row. Raises `AnswerError` naming every answer that is wrong."""
-        if not isinstance(answers, Mapping):
+        if not isinstance(answers, Mapping) and not isinstance(answers := as_record(answers), Mapping):
             raise InputError("answers must be a mapping from answer id to value")
         row = self._unknown.copy()
         usual = self._usual

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.knowledge.answer_table import open_answers
+from eyedesk.knowledge.answer_table import is_about_the_problem, open_answers, patients_of
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.cohort import OTHER, simulate
 from eyedesk.knowledge.labels import ecode_1, ecode_2
 from eyedesk.knowledge.levels import LEVELS, RANK
 from eyedesk.rules.parser import suggestion
 from eyedesk.rules.schema import Matrix
-from eyedesk.tables import is_missing, meanings, simplify
+from eyedesk.tabular.cells import is_missing, meanings, simplify
 
 Job = Literal["triage", "diagnosis"]
 COHORT = "simulated patients"  # the source of cases that come from no file
@@ -73,17 +73,13 @@ def read_cases(
     For triage, `urgency` is taken as it stands. Without it, the label is worked out from `condition` and
     `treatment`, and for ECode II from Table 1's flags too. ECode I prefers `urgency_by_diagnosis`.
     """
-    with open_answers(
-        path, knowledge, ("id", "patient", "patient_id", "simulated", *_OUTCOME_COLUMNS), note
-    ) as table:
+    with open_answers(path, knowledge, ("id", "patient", "simulated", *_OUTCOME_COLUMNS), note) as table:
         accepted = _OUTCOME_COLUMNS[:3] if job == "triage" else ("condition",)
         if not any(name in table.extra for name in accepted):
             raise InputError(
                 f"{path}: needs a column {'urgency or condition' if job == 'triage' else 'condition'}"
             )
         blocks = list(table.blocks())
-    if not blocks:
-        raise InputError(f"{path}: there are no rows below the header")
     matrix = np.concatenate([block.matrix for block in blocks])
     numbers = [number for block in blocks for number in block.numbers]
     problems = [p for block in blocks for row, p in block.problems.items() if row not in block.unanswered]
@@ -99,7 +95,7 @@ def read_cases(
                 hint = suggestion(words[text], allowed) or (
                     f"; use {', '.join(allowed)}" if len(allowed) < 9 else ""
                 )
-                problems.append(f"row {number}, column {name}: '{text[:40]}' is not known{hint}")
+                problems.append(f"row {number}, column '{name}': '{text[:40]}' is not known{hint}")
         return np.array([words[text] for text in written])
 
     everywhere = np.ones(len(matrix), dtype=bool)
@@ -127,10 +123,12 @@ def read_cases(
     if problems:
         raise InputError("\n".join(f"{path}, {problem}" for problem in problems[:_MOST_PROBLEMS]))
 
-    names = zip(texts("patient"), texts("patient_id"), texts("id"), numbers, strict=True)
-    patients = np.array(
-        [a.strip() or b.strip() or id.strip() or f"row {number}" for a, b, id, number in names]
-    )
+    telling = [
+        knowledge.schema.column(id) for id, q in knowledge.questions.items() if is_about_the_problem(q)
+    ]
+    if np.isnan(matrix[:, telling]).all():
+        raise InputError(f"{path}: no row has an answer about a symptom or a finding")
+    patients = np.array(patients_of(blocks))
     usable = (labels != "") & ~np.isnan(matrix).all(axis=1)
     if not usable.any():
         raise InputError(f"{path}: no row has both answers and a label")

@@ -12,6 +12,7 @@ BUNDLED = Path(__file__).parent / "data"
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 20
 MAX_ALIASES = 100
+MAX_SIZE = 4_000_000  # values and their characters, with every alias written out
 
 
 class _Loader(yaml.CBaseLoader):
@@ -36,12 +37,7 @@ def read_file(path: Path) -> bytes:
 
 def parse_file(path: Path, raw: bytes) -> dict[str, Any]:
     try:
-        depth = aliases = 0
-        for event in yaml.parse(raw, _Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            aliases += isinstance(event, yaml.AliasEvent)
-            if depth > MAX_NESTING or aliases > MAX_ALIASES:
-                raise InputError(f"{path}: nested over {MAX_NESTING} deep, or over {MAX_ALIASES} aliases")
+        _check_size(path, raw)
         data = yaml.load(raw, _Loader) or {}
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
@@ -51,3 +47,27 @@ def parse_file(path: Path, raw: bytes) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError(f"{path}: expected lines of the form 'name: value'")
     return data
+
+
+def _check_size(path: Path, raw: bytes) -> None:
+    """Refuse what is too deep or too large. An alias counts as all that it stands for, aliases included."""
+    size = aliases = 0
+    sizes: dict[str | None, int] = {}  # of each anchor's value
+    opened: list[tuple[str | None, int]] = []
+    for event in yaml.parse(raw, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, size))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            size += 10
+            sizes[anchor] = size - before
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = len(event.value) + 10
+            size += sizes[event.anchor]
+        elif isinstance(event, yaml.AliasEvent):
+            size += sizes.get(event.anchor, 0)
+            aliases += 1
+        if len(opened) > MAX_NESTING or aliases > MAX_ALIASES:
+            raise InputError(f"{path}: nested over {MAX_NESTING} deep, or over {MAX_ALIASES} aliases")
+        if size > MAX_SIZE:
+            raise InputError(f"{path}: too large once its aliases are written out")

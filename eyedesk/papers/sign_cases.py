@@ -9,20 +9,20 @@ import numpy as np
 from eyedesk.errors import InputError
 from eyedesk.evaluation.context import unseen_patients
 from eyedesk.knowledge import Knowledge
-from eyedesk.knowledge.answer_table import open_answers
+from eyedesk.knowledge.answer_table import open_answers, patients_of
 from eyedesk.knowledge.cases import OTHER, Cases
 from eyedesk.knowledge.entries import Question
 from eyedesk.papers.signs import VALUES, paper_system
 from eyedesk.rules import Schema
 from eyedesk.rules.parser import suggestion
-from eyedesk.tables import is_missing, open_table, simplify
+from eyedesk.tabular.cells import is_missing, simplify
+from eyedesk.tabular.table import open_table
 
 PATIENTS = 400
 AGES = (18, 70)
 HAS_A_LISTED_SIGN = 0.85  # an assumption; the paper gives no frequencies
 
 _LABEL_COLUMNS = ("disease", "condition", "diagnosis")
-_PATIENT_COLUMNS = ("patient", "patient_id", "id")
 _DRAWN_FOR_EACH_KEPT = 12
 _MOST_PROBLEMS = 10
 
@@ -75,7 +75,7 @@ def profile_patients(knowledge: Knowledge, size: int, seed: int) -> Cases:
 
 def read_signs(path: Path, knowledge: Knowledge, note: Callable[[str], None]) -> Cases:
     """Read a table whose columns are the signs X1 to X22, or else answer ids from which they are derived."""
-    system, extra = paper_system(), (*_LABEL_COLUMNS, *_PATIENT_COLUMNS)
+    system, extra = paper_system(), (*_LABEL_COLUMNS, "patient", "id")
     with open_table(path, [*system.signs, *knowledge.questions, *extra]) as peeked:
         has_signs = any(peeked.find(sign) is not None for sign in system.signs)
     with open_answers(path, _signs_as_questions(knowledge) if has_signs else knowledge, extra, note) as table:
@@ -83,29 +83,27 @@ def read_signs(path: Path, knowledge: Knowledge, note: Callable[[str], None]) ->
         if label_column is None:
             raise InputError(f"{path}: needs a column disease or condition")
         blocks = list(table.blocks())
-    if not blocks:
-        raise InputError(f"{path}: there are no rows below the header")
 
     # A condition that is not one of the paper's diseases is left out; a word that is neither is a slip.
     meanings = dict.fromkeys([*knowledge.conditions, OTHER], "") | system.disease_called
-    problems, labels, patients = [], [], []
+    problems, labels = [], []
     for block in blocks:
-        problems += [problem for problem in block.problems.values() if "no answers" not in problem]
+        problems += [problem for row, problem in block.problems.items() if row not in block.unanswered]
         for row, number in enumerate(block.numbers):
             written = block.extra[label_column][row]
             word = OTHER if is_missing(written) else simplify(written).removesuffix(".0").rstrip(".")
             if word not in meanings and len(problems) < _MOST_PROBLEMS:
                 hint = suggestion(word, meanings) or f"; use {', '.join(system.diseases)} or {OTHER}"
-                problems.append(f"row {number}, column {label_column}: '{written[:40]}' is not known{hint}")
+                problems.append(f"row {number}, column '{label_column}': '{written[:40]}' is not known{hint}")
             labels.append(meanings.get(word, ""))
-            names = (block.extra[name][row].strip() for name in _PATIENT_COLUMNS if name in block.extra)
-            patients.append(next(filter(None, names), f"row {number}"))
     if problems:
         raise InputError("\n".join(f"{path}, {problem}" for problem in problems[:_MOST_PROBLEMS]))
 
     matrix = np.concatenate([block.matrix for block in blocks])
     signs = matrix if has_signs else system.from_answers(knowledge, matrix)
-    cases = Cases(signs, np.array(labels), np.array(patients), np.zeros(len(signs), dtype=bool), path.name)
+    cases = Cases(
+        signs, np.array(labels), np.array(patients_of(blocks)), np.zeros(len(signs), dtype=bool), path.name
+    )
     usable = (cases.labels != "") & ~np.isnan(signs).all(axis=1)
     if not usable.all():
         note(f"Leaving out {np.sum(~usable):,} of {len(usable):,} rows: no signs, or none of the 13 diseases")

@@ -1,51 +1,69 @@
 """A risk for every planned operation in some tables, a block at a time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eyedesk.errors import InputError
-from eyedesk.fields import Columns, headings_of, read_columns
 from eyedesk.retreatment.columns import IDENTIFIERS, PLAN, crossed, note_problems, pick
 from eyedesk.retreatment.contraindications import screen_all
 from eyedesk.retreatment.experience import beyond
 from eyedesk.retreatment.predictor import NO_BETTER_THAN_CHANCE, Predictor, rounded
-from eyedesk.tables import open_table, protect_inputs, write_table
-from eyedesk.tally import Tally
+from eyedesk.tabular.batch import ERROR, Results, Tally, results_frame, row_errors, write_results
+from eyedesk.tabular.columns import Columns, read_columns
+from eyedesk.tabular.fields import headings_of
+from eyedesk.tabular.table import NO_ROWS, Source, open_table
+from eyedesk.tabular.writing import protect_inputs
+
+if TYPE_CHECKING:
+    import pandas
 
 _SCREENED = ("contraindications", "not_checked")
 HEADER = (
     *("row", "id", "patient", "side", "status", "risk", "flagged", "votes", "voters"),
-    *(*_SCREENED, "error", "model", "simulated"),
+    *(*_SCREENED, ERROR, "model", "simulated"),
 )
 
 
 def predict_files(
     predictor: Predictor, sources: Sequence[Path], destination: Path, tally: Tally
 ) -> Counter[str]:
-    """Writes a row for each row read. Counts those with `contraindications`, and with some `not_checked`."""
+    """Write a row for each row read. Count those with `contraindications`, and with some `not_checked`."""
+    protect_inputs(destination, *sources)
+    counts = Counter[str]()
+    write_results(_predict_blocks(predictor, sources, counts), destination, tally)
+    return counts
+
+
+def predict_frame(predictor: Predictor, source: Source) -> "pandas.DataFrame":
+    """Give the same rows as `predict_files`, as a data frame."""
+    results = results_frame(_predict_blocks(predictor, [source], Counter()), source)
+    return results.astype({"risk": float, "votes": "Int64", "voters": "Int64"})
+
+
+def _predict_blocks(
+    predictor: Predictor, sources: Sequence[Source], counts: Counter[str]
+) -> Iterator[Results]:
     if not predictor.beats_chance:
         raise InputError(f"{predictor.name}: {NO_BETTER_THAN_CHANCE}")
-    protect_inputs(destination, *sources)
-    fields, several, counts = (*IDENTIFIERS, *PLAN), len(sources) > 1, Counter[str]()
-    header = ("file", *HEADER) if several else HEADER
-    with write_table(destination, header) as write:
-        for source in sources:
-            before, place = tally.rows, f"{source}, row" if several else "row"
-            with open_table(source, headings_of(fields)) as table:
-                for block in read_columns(table, fields):
-                    results = _results(predictor, block)
-                    results["file"] = [str(source)] * len(block)
-                    write(zip(*(results[name] for name in header), strict=True))
-                    counts.update({name: sum(map(bool, results[name])) for name in _SCREENED})
-                    problems = sorted(block.problems.items())
-                    tally.add(len(block), [f"{place} {block.numbers[at]}, {what}" for at, what in problems])
-            if tally.rows == before:
-                raise InputError(f"{source}: there are no rows below the header")
-    return counts
+    fields = (*IDENTIFIERS, *PLAN)
+    for source in sources:
+        block = None
+        with open_table(source, headings_of(fields)) as table:
+            for block in read_columns(table, fields):
+                results = _results(predictor, block)
+                counts.update({name: sum(map(bool, results[name])) for name in _SCREENED})
+                columns = {name: results.get(name) for name in HEADER}
+                errors = row_errors(block.numbers, block.problems)
+                if len(sources) > 1:
+                    columns = {"file": [str(source)] * len(block), **columns}
+                    errors = {at: f"{source}, {error}" for at, error in errors.items()}
+                yield Results(block.numbers, columns, errors)
+        if block is None:
+            raise InputError(f"{table.path}: {NO_ROWS}")
 
 
 def _results(predictor: Predictor, block: Columns) -> dict[str, list[Any]]:
@@ -73,7 +91,6 @@ def _results(predictor: Predictor, block: Columns) -> dict[str, list[Any]]:
         "status": status.tolist(),
         "contraindications": [" ".join(each.contraindications) for each in screenings],
         "not_checked": ["|".join(each.not_checked) for each in screenings],
-        "error": [block.problems.get(at, "") for at in range(len(block))],
         "model": [predictor.name] * len(block),
         "simulated": ["yes" if predictor.simulated else "no"] * len(block),
     }

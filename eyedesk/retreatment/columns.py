@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import FieldError, InputError
-from eyedesk.fields import SIMULATED, YES_OR_NO, Columns, Field, read_record
-from eyedesk.tables import parse_number
+from eyedesk.tabular.cells import parse_number
+from eyedesk.tabular.columns import Columns
+from eyedesk.tabular.fields import SIMULATED, YES_OR_NO, Field, read_record
+from eyedesk.tabular.identifiers import ID, PATIENT, SIDE
 
 # A column of values for each field, by name.
 Eyes = Mapping[str, NDArray[Any]]
@@ -152,19 +154,6 @@ DISEASES = (
 SCREENING = (MYOPIA, *DISEASES)
 PLAN = (*FACTORS, *SCREENING)
 
-PATIENT = Field(
-    "patient",
-    "Patient number",
-    headings=("patient_id", "patient_no", "patient_no.", "mrn", "hospital_number"),
-    hint="The same for both eyes.",
-)
-SIDE = Field(
-    "side",
-    "Eye",
-    choices={"right": ("r", "od", "re"), "left": ("l", "os", "le")},
-    headings=("laterality",),
-    required=False,
-)
 RETREATED = Field(
     "retreated",
     "Retreated",
@@ -172,8 +161,9 @@ RETREATED = Field(
     headings=("retreatment", "re_treatment", "re_treated", "retreat", "enhancement"),
     hint="Say no only after a year of follow-up.",
 )
-TEMPLATE = (PATIENT, SIDE, *FACTORS, RETREATED, SIMULATED)
-IDENTIFIERS = (Field("id", "Id", required=False), replace(PATIENT, required=False), SIDE)
+_SIDE = replace(SIDE, required=False)
+TEMPLATE = (PATIENT, _SIDE, *FACTORS, RETREATED, SIMULATED)
+IDENTIFIERS = (ID, replace(PATIENT, required=False), _SIDE)
 
 CHOICE_LABELS = {
     "prk": "PRK",

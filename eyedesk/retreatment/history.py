@@ -8,12 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.fields import Columns, find_column, headings_of, read_whole
 from eyedesk.models.folder import Origin
 from eyedesk.retreatment import encoding
 from eyedesk.retreatment.columns import (
     BOUNDS,
-    PATIENT,
     RETREATED,
     TEMPLATE,
     Eyes,
@@ -21,7 +19,10 @@ from eyedesk.retreatment.columns import (
     note_problems,
     pick,
 )
-from eyedesk.tables import open_table
+from eyedesk.tabular.columns import Columns, find_column, read_whole
+from eyedesk.tabular.fields import headings_of
+from eyedesk.tabular.identifiers import PATIENT, same_patients
+from eyedesk.tabular.table import open_table
 
 MOST_ROWS = 200_000
 FEWEST_PATIENTS = 10
@@ -88,8 +89,7 @@ def read_history(source: Path, skip_bad_rows: bool = False) -> History:
         if find_column(table, PATIENT) is None and find_column(table, RETREATED) is not None:
             raise InputError(f"{source}: {_NO_PATIENT}")
         rows = read_whole(table, TEMPLATE, MOST_ROWS)
-    # A spreadsheet may have taken the zeros off one eye's number, and one patient must not become two.
-    names = [name.casefold().lstrip("0") or name[:1] for name in rows["patient"].tolist()]
+    names = same_patients(rows["patient"])
     note_problems(rows, [*crossed(rows.values), *_unit_slips(rows), *_repeats(rows, names)])
     problems = [f"row {rows.numbers[at]}, {problem}" for at, problem in sorted(rows.problems.items())]
     told = f"{len(problems):,} of {len(rows):,} rows cannot be used"

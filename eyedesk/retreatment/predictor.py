@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from eyedesk.retreatment.columns import FACTORS, SETTINGS, Eyes, pick, read_plan
 from eyedesk.retreatment.contraindications import of_technique, screen_all
 from eyedesk.retreatment.experience import beyond, offered
 from eyedesk.retreatment.learnt import Learnt
+
+if TYPE_CHECKING:
+    import pandas
 
 JOB = "retreatment"
 WEIGHTS = "vote.npz"
@@ -76,6 +79,12 @@ class Predictor:
     def predict(self, record: Mapping[str, Any]) -> Outlook:
         """Raises `FieldError` for a value that is missing or implausible, and for an unknown name."""
         return self.predict_eye(read_plan(record))
+
+    def predict_table(self, table: Any) -> "pandas.DataFrame":
+        """Give the rows of `eyedesk retreatment predict` for a pandas data frame, under its index."""
+        from eyedesk.retreatment.batch import predict_frame
+
+        return predict_frame(self, table)
 
     def predict_eye(self, eye: Eyes) -> Outlook:
         withheld = {name: problem for _, name, problem in beyond(self.card.inputs, eye)}

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from eyedesk.retreatment.columns import ABLATION, TECHNIQUE, TEMPLATE, Eyes
-from eyedesk.tables import write_table
+from eyedesk.tabular.writing import write_table
 
 RATE = 0.03
 

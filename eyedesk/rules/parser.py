@@ -27,8 +27,9 @@ from eyedesk.rules.schema import Schema, Variable
 MAX_CHARACTERS = 20_000
 MAX_NESTING = 30
 MAX_COMPARISONS = 1000
-_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*"|{BARE_WORD}|[<>!]=|\S')
+_NUMBER = re.compile(r"[+-]?([0-9]++\.?[0-9]*+|\.[0-9]++)([eE][+-]?[0-9]++)?")
+# A string that is never closed is one token, or each escaped quotation mark in it would start a new search.
+_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*+"?|{BARE_WORD}|[<>!]=|\S')
 
 
 def parse(text: str, schema: Schema, definitions: Mapping[str, Expression] | None = None) -> Expression:

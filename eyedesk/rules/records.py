@@ -12,6 +12,7 @@ import numpy as np
 from eyedesk.errors import InputError
 from eyedesk.rules.parser import suggestion
 from eyedesk.rules.schema import Matrix, Schema, Variable
+from eyedesk.tabular.cells import is_null
 
 Record = Mapping[str, Any]
 
@@ -24,7 +25,7 @@ def encode(schema: Schema, records: Iterable[Record]) -> Matrix:
 
 def cells(variable: Variable, value: object) -> list[float]:
     """What one value puts in its variable's columns."""
-    if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
+    if is_null(value):
         return [math.nan] * variable.width
     if variable.kind == "choice":
         return [_position(variable, value)]

@@ -2,9 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from eyedesk import assess
-from eyedesk.assessment import pipeline
 from eyedesk.cli import main
-from eyedesk.tables import Table
 from tests.answers import read_rows, simulated_patients, write_patients
 
 
@@ -38,21 +36,11 @@ def test_both_commands_say_what_python_says(run, tmp_path):
         assert diagnosis["not_ruled_out"] == "|".join(c.id for c in differential.not_ruled_out)
 
 
-@pytest.mark.parametrize("command", ["triage", "diagnose"])
-def test_a_table_shared_with_a_second_process_gives_the_same_rows(run, tmp_path, monkeypatch, command):
-    write_patients(tmp_path / "in.csv", simulated_patients(120, seed=22))
-    monkeypatch.setattr(Table.blocks, "__defaults__", (10,))
-    _, alone = run(command)
-    monkeypatch.setattr(pipeline, "BLOCKS_BEFORE_SHARING", 2)
-    assert run(command)[1] == alone
-    assert len(alone) == 120
-
-
 def test_a_bad_row_is_reported_in_place_and_costs_no_other(run):
     result, rows = run("triage", "id,age,chemical_splash\na,30,yes\nb,old,maybe\nc,,\n=d,40,no\n")
     assert result.exit_code == 1
     assert [(row["id"], bool(row["level"])) for row in rows] == [("a", 1), ("b", 0), ("c", 0), ("'=d", 1)]
-    assert "row 3, column age: 'old' is not a number; column chemical_splash: 'maybe'" in rows[1]["error"]
+    assert "row 3, column 'age': 'old' is not a number; column 'chemical_splash': 'maybe'" in rows[1]["error"]
     assert "no answers" in rows[2]["error"]
     assert "2 of 4 rows were NOT assessed" in result.stderr
 
@@ -73,7 +61,12 @@ def test_other_columns_are_named_and_ignored(run):
         "chemical burn",
         "jaw_pain",
         "color_change",
-        "Age (years)",
+        "answers.chemical_splash",
+        "triage_chemical_splash",
+        "Signs of stroke",
+        "chemical_splash_left",
+        "q7HeadInjury",
+        "Chemical in the eye?",
     ],
 )
 def test_a_likely_misspelling_is_an_error(run, column):
@@ -87,3 +80,22 @@ def test_the_input_is_never_overwritten(tmp_path):
     result = CliRunner().invoke(main, ["triage", str(tmp_path / "in.csv"), "-o", str(tmp_path / "in.csv")])
     assert result.exit_code == 1
     assert (tmp_path / "in.csv").read_text() == "age\n30\n"
+
+
+def test_a_heading_may_carry_its_own_unit_and_no_other(run):
+    _, rows = run("triage", "Age (years),Chemical splash (Y/N),discharge_date\n30,Y,2026-01-02\n")
+    assert rows[0]["level"] == "red"
+    for heading in ("Age (months)", "Acuity (logMAR)", "chemical_splash (left)"):
+        result, _ = run("triage", f"itching,{heading}\nyes,1\n")
+        assert result.exit_code == 1 and f"'{heading}' may not hold" in result.stderr
+
+
+def test_a_table_that_says_nothing_of_the_eyes_is_refused(run):
+    result, rows = run("triage", "id,age,complaint\n1,30,bleach in both eyes\n")
+    assert (result.exit_code, rows) == (1, None)
+
+
+def test_rows_that_share_an_id_are_named(run):
+    result, rows = run("triage", "MRN,itching\na,yes\nb,yes\n,no\n,no\na,no\n")
+    assert [row["id"] for row in rows] == ["a", "b", "", "", "a"]
+    assert "same id, and each is answered on its own: 2 and 6\n" in result.stderr

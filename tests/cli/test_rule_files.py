@@ -87,9 +87,9 @@ def test_run_reads_excel_and_names_the_columns_that_are_absent(run_on):
 def test_a_row_that_cannot_be_read_gets_no_outcome(run_on):
     result, rows = run_on("age,pain\n60,sharp\n60,shrap\nold,dull\n1,dull,extra\n")
     assert [row["outcome"] for row in rows] == ["red", "", "", ""]
-    assert rows[2]["problem"] == "age: 'old' is not a number"
+    assert rows[2]["error"] == "row 4, column 'age': 'old' is not a number"
     assert result.exit_code == 1
-    assert "cases.csv, row 3: 'shrap' is not a value of 'pain'" in result.stderr
+    assert "cases.csv, row 3, column 'pain': 'shrap' is not a value of 'pain'" in result.stderr
 
 
 def test_declared_values_win_over_loose_spellings(run_on):

@@ -10,7 +10,7 @@ from eyedesk.rules import RuleExtractor, load
 from eyedesk.rules.batch import run_table
 from eyedesk.rules.extraction import learning
 from eyedesk.rules.extraction.labelled_table import read_labelled
-from eyedesk.tally import Tally
+from eyedesk.tabular.batch import Tally
 
 
 def clinic_table(rows=120):

@@ -1,5 +1,5 @@
 from eyedesk.knowledge.answer_table import AnswerTable
-from eyedesk.tables import open_table
+from eyedesk.tabular.table import open_table
 from tests.answers import KNOWLEDGE
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from eyedesk import InputError
 from eyedesk.knowledge.answers import AnswerError, AnswerReader
-from eyedesk.knowledge.measures import parse_acuity
 from eyedesk.knowledge.questionnaire import Questionnaire
+from eyedesk.tabular.measures import parse_acuity
 from tests.answers import KNOWLEDGE, QUESTIONS, patient, patients
 
 READER = AnswerReader(KNOWLEDGE)

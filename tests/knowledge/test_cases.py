@@ -41,11 +41,16 @@ def test_a_stated_urgency_is_taken_as_it_stands(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("age,urgency\n30,red\n40,amber\n", "row 3, column urgency: 'amber' is not known; use green"),
-        ("age,condition\n30,sty\n", "row 2, column condition: .*did you mean 'stye'"),
-        ("age,urgency\nold,red\n", "row 2, column age: 'old' is not a number"),
-        ("age,sex\n30,male\n", "needs a column urgency or condition"),
-        ("age,urgency\n", "no rows"),
+        ("age,urgency\n30,red\n", "no column is named by the answer id of a symptom"),
+        ("age,itching,urgency\n30,,red\n", "no row has an answer about a symptom"),
+        (
+            "age,itching,urgency\n30,no,red\n40,no,amber\n",
+            "row 3, column 'urgency': 'amber' is not known; use green",
+        ),
+        ("age,itching,condition\n30,no,sty\n", "row 2, column 'condition': .*did you mean 'stye'"),
+        ("age,itching,urgency\nold,no,red\n", "row 2, column 'age': 'old' is not a number"),
+        ("age,itching,sex\n30,no,male\n", "needs a column urgency or condition"),
+        ("age,itching,urgency\n", "no rows"),
     ],
 )
 def test_a_bad_table_is_refused_with_row_and_column(read, text, message):

@@ -11,7 +11,7 @@ from eyedesk.errors import InputError
 from eyedesk.papers.diagnosis import run_trials, split
 from eyedesk.papers.sign_cases import profile_patients, read_signs, textbook_patients
 from eyedesk.papers.signs import paper_system
-from eyedesk.tables import simplify
+from eyedesk.tabular.cells import simplify
 
 SYSTEM = paper_system()
 
@@ -64,8 +64,8 @@ def test_sign_columns_are_read_by_name_however_yes_is_written(read):
     [
         ("X1,X2\n1,0", "needs a column disease"),
         ("X1,disease", "no rows"),
-        ("X1,disease\n2,myopia", "row 2, column X1"),
-        ("X1,disease\n1,glaucomma", "row 2, column disease.*glaucoma"),
+        ("X1,disease\n2,myopia", "row 2, column 'X1'"),
+        ("X1,disease\n1,glaucomma", "row 2, column 'disease'.*glaucoma"),
         ("X1,disease\n1,myopia\n0,uveitis", "at least 10 patients"),
         ("X1,disease\n1,stye", "at least 10 patients"),
         ("X1,disease" + "\n1,myopia" * 12, "two of the paper's diseases"),

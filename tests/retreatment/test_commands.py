@@ -11,7 +11,7 @@ from eyedesk.models.folder import save_model
 from eyedesk.retreatment import Predictor
 from eyedesk.retreatment.columns import FACTORS
 from eyedesk.retreatment.simulation import write_simulated
-from eyedesk.tables import write_table
+from eyedesk.tabular.writing import write_table
 from tests.retreatment.samples import EXAMPLES, PLAN, useful, useless
 
 PLANS = EXAMPLES / "retreatment_plans.csv"

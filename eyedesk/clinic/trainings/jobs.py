@@ -11,9 +11,9 @@ from eyedesk.assessment import Assessor
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.roles import Actor
 from eyedesk.errors import InputError
-from eyedesk.fields import Field
 from eyedesk.knowledge import Knowledge
 from eyedesk.models.training import Progress, Trained
+from eyedesk.tabular.fields import Field
 
 TABLES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt")
 MAX_UNZIPPED_BYTES = 1_000_000_000

@@ -28,8 +28,8 @@ from eyedesk.clinic.roles import Actor, Permission
 from eyedesk.clinic.trainings import records
 from eyedesk.clinic.trainings.jobs import JOBS, Order
 from eyedesk.errors import FieldError, InputError
-from eyedesk.fields import read_record
 from eyedesk.models.folder import save_model
+from eyedesk.tabular.fields import read_record
 
 _BEAT_SECONDS = 0.5
 _LOW_PRIORITY = 5

@@ -12,7 +12,7 @@ from eyedesk.errors import InputError
 from eyedesk.iol.learning.eyes import MEASURES, THESIS_INPUTS, Eyes, Mask, matrix, take
 from eyedesk.iol.learning.words import HARMLESS, TEXTS, Words, find_words, read_words
 from eyedesk.iol.outcomes import FEWEST_DAYS, REQUIRED, read_outcomes
-from eyedesk.tables import simplify
+from eyedesk.tabular.cells import simplify
 
 # A column that this share of eyes has is asked of them all. A sparser one is not, or it would cost the table.
 USUALLY_FILLED = 0.8

@@ -12,9 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from eyedesk.errors import InputError
-from eyedesk.fields import Field, headings_of, read_whole
 from eyedesk.iol.learning.eyes import Mask
-from eyedesk.tables import open_table
+from eyedesk.tabular.columns import read_whole
+from eyedesk.tabular.fields import Field, headings_of
+from eyedesk.tabular.table import open_table
 
 BUNDLED_WORDS = Path(__file__).with_name("excluding_words.csv")
 MOST_WORDS = 1000

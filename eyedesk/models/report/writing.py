@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table as TextTable
 
 from eyedesk.models.report.parts import Block, Listing, Picture, Report, Section, Table
-from eyedesk.tables import replacing
+from eyedesk.tabular.writing import replacing
 
 TEXT_WIDTH = 110
 

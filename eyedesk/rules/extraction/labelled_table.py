@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
 from eyedesk.rules.parser import suggestion
-from eyedesk.tables import Table, is_missing, open_table, parse_number, plain_word, simplify
+from eyedesk.tabular.cells import is_missing, parse_number, plain_word, simplify
+from eyedesk.tabular.identifiers import PATIENT
+from eyedesk.tabular.table import Table, open_table
 
 # A column in which this share of the cells are numbers is one of numbers, and the other cells are slips.
 MOSTLY = 0.8
@@ -44,7 +46,11 @@ def read_labelled(
     rows = {number: row for number, row in every_row.items() if not is_missing(row[label_at])}
     offered = {at: name for at, name in enumerate(table.columns) if name and at not in ignored}
     # Tables are often sorted by outcome, and then a serial number would seem to predict it.
-    serial = {at: name for at, name in offered.items() if _IDENTIFIER.fullmatch(simplify(name))}
+    serial = {
+        at: name
+        for at, name in offered.items()
+        if _IDENTIFIER.fullmatch(simplify(name)) or PATIENT.heading.places([name])
+    }
     used = {at: name for at, name in offered.items() if at in coded or at not in serial}
 
     cells = np.empty((len(rows), len(used)), dtype=object)

@@ -16,7 +16,7 @@ from eyedesk.rules.wording import (
     sentence,
     symbols,
 )
-from eyedesk.tables import as_text
+from eyedesk.tabular.cells import as_text
 
 # Inline markup, HTML, entities, maths and what starts an automatic link.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$@]|:(?=//)|(?<=www)\.")

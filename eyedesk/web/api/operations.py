@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from eyedesk.fields import MAX_TEXT, Field
+from eyedesk.tabular.fields import MAX_TEXT, Field
 from eyedesk.web.staff.access import View
 
 Schema = dict[str, Any]

@@ -10,10 +10,10 @@ from eyedesk.clinic.dates import DateOrder
 from eyedesk.clinic.fields import Date, Fields, Line
 from eyedesk.clinic.patients.details import age_on
 from eyedesk.errors import FieldError
-from eyedesk.fields import Field
 from eyedesk.iol import Eye, Lens
 from eyedesk.iol.columns import ACD, AGE, AL, HISTORY, K1, K2, LT, PREOP_REFRACTION, R1, R2, TARGET, K
 from eyedesk.iol.lenses import LENS_FIELDS
+from eyedesk.tabular.fields import Field
 
 Read = TypeVar("Read")
 

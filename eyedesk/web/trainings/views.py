@@ -11,7 +11,8 @@ from eyedesk.clinic import Permission
 from eyedesk.clinic.trainings import process, records, tool_models
 from eyedesk.clinic.trainings.jobs import JOBS
 from eyedesk.errors import FieldError, InputError
-from eyedesk.fields import SIMULATED, write_template
+from eyedesk.tabular.columns import write_template
+from eyedesk.tabular.fields import SIMULATED
 from eyedesk.web.current import current_assessor, model_in_use
 from eyedesk.web.security import MAX_UPLOAD_MEGABYTES, REPORT_POLICY, takes_upload
 from eyedesk.web.staff import current_actor, current_clinic, requires

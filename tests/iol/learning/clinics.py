@@ -4,7 +4,7 @@ import numpy as np
 from click.testing import CliRunner
 
 from eyedesk.cli import main
-from eyedesk.tables import write_table
+from eyedesk.tabular.writing import write_table
 
 
 def write(path, columns):

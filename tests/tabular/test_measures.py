@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from eyedesk import InputError
 from eyedesk.knowledge.answers import AnswerError, AnswerReader
-from eyedesk.knowledge.measures import Acuity, parse_acuity, read_acuity
+from eyedesk.tabular.measures import Acuity, parse_acuity, read_acuity
 from tests.answers import KNOWLEDGE
 
 READINGS = {
@@ -138,3 +138,9 @@ def test_a_pinhole_value_is_an_answer_of_its_own_and_never_the_acuity():
 
 def test_an_acuity_that_was_not_measured_is_unknown():
     assert understood(age=30, acuity="unable") == understood(age=30)
+
+
+@pytest.mark.parametrize("text", ["12/6", "9/6", "2024-06-12 00:00:00"])
+def test_a_date_is_never_read_as_good_sight(text):
+    with pytest.raises(InputError, match="is a date"):
+        understood(acuity=text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from eyedesk.errors import InputError
-from eyedesk.tables import parse_number
+from eyedesk.tabular.cells import parse_number
 
 Scale = Literal["decimal", "logmar"]
 
@@ -77,7 +77,8 @@ _VALUES = {*_BELOW_THE_CHART, "fraction", "number", "unmeasured"}
 _SIGNS = dict.fromkeys(_VALUES, "v") | {"pinhole": "p", "no_better": "n", "pinhole_no_better": "pn"}
 _PINHOLE_LAST = ("pv", "vp", "vpv", "vvp", "vvpv", "vvvp")
 _NO_PINHOLE_VALUE = re.compile(r"v{1,2}|v{0,2}(?:pn|np|n)")
-_DATE = re.compile(r"\d++[-/.]\d++[-/.]\d++|\d++-[a-z]{3}|[a-z]{3}-\d++")
+_CHART_DISTANCES = (0.5, 1, 2, 3, 4, 5, 6, 10, 20)  # in metres or feet
+_DATE = re.compile(r"\d++[-/.]\d++[-/.]\d++(?:[ t]\d++:[\d:]++)?|\d++-[a-z]{3}|[a-z]{3}-\d++")
 _PLAIN = str.maketrans(
     {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{RIGHT SINGLE QUOTATION MARK}": "'", "½": "1/2"}
 )
@@ -100,14 +101,14 @@ def parse_age(text: str) -> float:
     return parse_number(text)
 
 
-def parse_acuity(text: str) -> float:
-    """One decimal acuity, for a caller that has no use for a side, a pinhole or "unable".
+def parse_acuity(text: str, scale: Scale | None = None) -> float:
+    """Read one decimal acuity, for a caller that has no use for a side, a pinhole or "unable".
 
-    A plain number is returned as it is, for the caller to check.
+    A plain number is returned as it is, for the caller to check, unless the `scale` is logMAR.
     """
-    if (number := plain_acuity(text)) is not None:
+    if scale != "logmar" and (number := plain_acuity(text)) is not None:
         return number
-    if (value := read_acuity(text).value) is None:
+    if (value := read_acuity(text, scale).value) is None:
         raise InputError(f"'{text.strip()[:40]}' gives no acuity measured without a pinhole")
     return value
 
@@ -188,6 +189,8 @@ def _value(part: re.Match[str], unit: str | None, scale: Scale | None) -> float 
         distance, line = (float(part[name].replace(",", ".")) for name in ("distance", "line"))
         if not line:
             raise _unreadable(part.string)
+        if distance > line and distance not in _CHART_DISTANCES:
+            raise InputError(f"'{part[0]}' is a date, or is upside down; write an acuity like 6/12")
         return distance / line
     number, signed = float(part[0].replace(",", ".")), part[0][0] in "+-"
     unit = unit or ("logmar" if signed else scale)  # only logMAR is written with a sign

@@ -4,8 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eyedesk.errors import FieldError, InputError
-from eyedesk.fields import YES_OR_NO, Field, headings_of, read_record, read_whole
-from eyedesk.tables import open_table, write_table
+from eyedesk.tabular.columns import read_whole
+from eyedesk.tabular.fields import YES_OR_NO, Field, headings_of, read_record
+from eyedesk.tabular.table import open_table
+from eyedesk.tabular.writing import write_table
 
 THICKNESS = Field(
     "thickness", "Thickness", "µm", (300, 750), headings=("cct",), mistakes=((0.3, 0.75, "is mm"),)

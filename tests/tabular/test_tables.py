@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eyedesk import InputError
-from eyedesk.tables import as_text, open_table, parse_number, write_table
+from eyedesk.tabular.cells import as_text, parse_number
+from eyedesk.tabular.table import open_table
+from eyedesk.tabular.writing import write_table
 
 CLEAN = (["id", "age", "town"], [["007", "41", "Málaga"], ["8", "", "a, b"]])
 
@@ -31,6 +33,25 @@ def read(path):
 def test_files_as_people_save_them_read_alike(tmp_path, text, encoding):
     (tmp_path / "t.csv").write_bytes(text.encode(encoding))
     assert read(tmp_path / "t.csv") == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("cell", "encoding"),
+    [
+        ("řeč", "cp1250"),
+        ("Muñoz", "cp1252"),
+        ("\uffff", "utf-8"),
+        ("red, sore\nsince Monday, worse", "utf-8"),
+    ],
+)
+def test_an_unusual_cell_is_read_and_costs_no_later_row(tmp_path, cell, encoding):
+    (tmp_path / "t.csv").write_bytes(f'id,age,town\n1,2,"{cell}"\n3,4,York\n'.encode(encoding))
+    assert read(tmp_path / "t.csv")[1] == [["1", "2", cell], ["3", "4", "York"]]
+
+
+def test_no_line_ends_the_file_early(tmp_path):
+    (tmp_path / "t.csv").write_text("id,age\n\uffff\n3,4\n", encoding="utf-8")
+    assert read(tmp_path / "t.csv")[1][-1] == ["3", "4"]
 
 
 def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
@@ -79,8 +100,13 @@ def test_a_row_whose_cells_have_shifted_is_marked(tmp_path):
         ("t.csv", b"id,age\n1,2\nid,age,town\n3,4,York\n", "rows 1 and 3 are both headers"),
         ("t.csv", b"id," + b"x" * 2_000_000, "longer than the limit"),
         ("t.csv", b",".join(b"c%d" % n for n in range(3000)), "limit of 2,000 columns"),
-        ("t.xlsx", b"id,age\n", "not a readable Excel workbook"),
-        ("t.xls", b"\xd0\xcf", r"save this spreadsheet as \.xlsx"),
+        ("t.xlsx", b"id,age\n", "not a readable workbook"),
+        ("t.xls", b"\xd0\xcf", "not a readable workbook"),
+        ("t.numbers", b"PK", r"save this spreadsheet as \.xlsx"),
+        ("t.csv", b'id,note,age\n1,"bleach,40\n2,said "ok",40\n3,,40\n', "row 2: a quotation mark"),
+        ("t.csv", b'id,note,age\n1,"bleach,40\n\n2,a,6"\n', "row 2: a quotation mark"),
+        ("t.csv", b"name,age\nAnn,2\n\nid,age,town\n3,4,York\n", "rows 1 and 4 are both headers"),
+        ("t.csv", b"id,age,town\n" + b"1,2,York\n" * 40 + b"age,id\n2,1\n", "row 42 is a second header"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -160,7 +186,7 @@ def test_a_second_sheet_is_noticed_though_its_headings_carry_units(tmp_path):
 
 @pytest.mark.parametrize(("name", "message"), [("long.xlsx", "only 2 rows"), ("file/t.csv", "cannot write")])
 def test_an_output_that_cannot_be_whole_is_refused(tmp_path, monkeypatch, name, message):
-    monkeypatch.setattr("eyedesk.tables.MAX_SHEET_ROWS", 2)
+    monkeypatch.setattr("eyedesk.tabular.limits.MAX_SHEET_ROWS", 2)
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=message), write_table(tmp_path / name, ["id"]) as write:
         write([["a"], ["b"]])

@@ -1,0 +1,1 @@
+"""Reads and writes users' tables: CSV files, workbooks and pandas data frames."""

@@ -1,0 +1,198 @@
+"""Reads a table's columns into arrays, and says which cells cannot be used."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, cycle
+from operator import getitem
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyedesk.errors import InputError
+from eyedesk.tabular.cells import MISSING, parse_number
+from eyedesk.tabular.fields import MAX_TEXT, SIMULATED, Field
+from eyedesk.tabular.table import NO_ROWS, Block, Table
+from eyedesk.tabular.writing import write_table
+
+_MOST_REMEMBERED = 200_000  # characters, in each column
+
+
+class CellReader(dict[str, int]):
+    """Reads the cells of one column, parsing each distinct text once however many rows have it.
+
+    As a mapping, it numbers the texts. A cell that `read` refuses gets the value `unknown`.
+    """
+
+    def __init__(self, read: Callable[[str], Any], unknown: Any, dtype: type = float) -> None:
+        self._read, self._unknown, self._dtype = read, unknown, dtype
+        self._forget()
+
+    def _forget(self) -> None:
+        self.clear()
+        self._parsed: list[Any] = []
+        self._values: NDArray[Any] = np.empty(0)
+        self._problems: dict[int, str] = {}
+        self._characters = 0
+
+    def __missing__(self, text: str) -> int:
+        self[text] = number = len(self._parsed)
+        self._characters += len(text) + 10
+        try:
+            self._parsed.append(self._read(text))
+        except InputError as error:
+            self._parsed.append(self._unknown)
+            self._problems[number] = (
+                f"'{text[:40]}' is a formula with no stored result; save the file from a spreadsheet"
+                if text.startswith("=")
+                else str(error)
+            )
+        return number
+
+    def __call__(self, cells: Sequence[str]) -> tuple[NDArray[Any], dict[int, str]]:
+        """Give the cells' values, and by position the problem of each cell that is refused."""
+        return self.take(np.fromiter(map(self.__getitem__, cells), np.intp, len(cells)))
+
+    def take(self, numbers: NDArray[np.intp]) -> tuple[NDArray[Any], dict[int, str]]:
+        """Do the same for cells that have just been numbered."""
+        if len(self._values) != len(self._parsed):
+            self._values = np.array(self._parsed, self._dtype)
+        refused = np.flatnonzero(np.isin(numbers, list(self._problems))).tolist() if self._problems else ()
+        found = self._values.take(numbers, axis=0), {at: self._problems[numbers[at]] for at in refused}
+        if self._characters > _MOST_REMEMBERED:
+            self._forget()
+        return found
+
+
+def read_cells(
+    table: Table, block: Block, readers: Mapping[int, CellReader]
+) -> tuple[dict[int, NDArray[Any]], dict[int, str]]:
+    """Read some of a block's columns, by place. Give their values, and each bad row's problems."""
+    places = sorted(readers)
+    if not places:
+        return {}, dict(block.problems)
+    # Row by row, as the cells lie in memory: column by column takes three times as long.
+    is_wanted = [place in readers for place in range(len(table.columns))]
+    texts = compress(chain.from_iterable(block.rows), cycle(is_wanted))
+    looked_up = map(getitem, cycle([readers[place] for place in places]), texts)
+    numbers = np.fromiter(looked_up, np.intp, len(block.rows) * len(places)).reshape(-1, len(places))
+
+    values, found = {}, dict[int, list[str]]()
+    for place, column in zip(places, numbers.T, strict=True):
+        values[place], refused = readers[place].take(column)
+        for at, problem in refused.items():
+            found.setdefault(at, []).append(f"column '{table.columns[place]}': {problem}")
+    for at in found:
+        table.refuse_if_header(block.numbers[at], block.rows[at])
+    problems = {at: "; ".join(each) for at, each in found.items()} | block.problems
+    return values, dict(sorted(problems.items()))
+
+
+@dataclass
+class Columns:
+    """Some rows. What is empty or bad is NaN among numbers, and '' among choices and text.
+
+    `numbers` are the rows' numbers in the file, and `problems` says, by position, what is wrong with one.
+    """
+
+    numbers: list[int]
+    values: dict[str, NDArray[Any]]
+    problems: dict[int, str]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self.values[name]
+
+
+def find_column(table: Table, wanted: Field) -> int | None:
+    """Find a field's column.
+
+    Text may have a second column, as when `patient` lies beside `Patient ID`, and then its own name wins.
+    """
+    if not wanted.range and not wanted.choices and (place := table.find(wanted.name)) is not None:
+        return place
+    return table.find(wanted.heading)
+
+
+def read_columns(table: Table, fields: Sequence[Field], size: int = 4096) -> Iterator[Columns]:
+    """Read the table in blocks. A required field that has no column stops the reading."""
+    places = {each: find_column(table, each) for each in fields}
+    if absent := [each.name for each, place in places.items() if each.required and place is None]:
+        raise InputError(f"{table.path}: no column for {', '.join(absent)}")
+    given: dict[int, Field] = {}
+    for each, place in places.items():
+        if place is not None and given.setdefault(place, each) is not each:
+            raise InputError(
+                f"{table.path}: the column '{table.columns[place]}' could be {given[place].name} or "
+                f"{each.name}; head it with one of them"
+            )
+    readers = {place: _reader(each) for place, each in given.items()}
+    for block in table.blocks(size):
+        cells = list(chain.from_iterable(block.rows))  # a column is then a slice, and needs no loop
+        plain = {
+            place: column
+            for place, each in given.items()
+            if (column := _plain(each, cells[place :: len(table.columns)])) is not None
+        }
+        parsed, problems = read_cells(table, block, {at: readers[at] for at in readers if at not in plain})
+        found = plain | parsed
+        values = {
+            each.name: _blank(each, len(block.rows)) if place is None else found[place]
+            for each, place in places.items()
+        }
+        yield Columns(block.numbers, values, problems)
+
+
+def read_whole(table: Table, fields: Sequence[Field], most_rows: int) -> Columns:
+    """Read every row at once, for work that cannot be done in blocks."""
+    blocks, numbers, problems = [], list[int](), dict[int, str]()
+    for block in read_columns(table, fields):
+        problems |= {len(numbers) + position: problem for position, problem in block.problems.items()}
+        numbers += block.numbers
+        blocks.append(block)
+        if len(numbers) > most_rows:
+            raise InputError(f"{table.path}: more than the limit of {most_rows:,} rows")
+    if not blocks:
+        raise InputError(f"{table.path}: {NO_ROWS}")
+    values = {each.name: np.concatenate([block[each.name] for block in blocks]) for each in fields}
+    return Columns(numbers, values, problems)
+
+
+def write_template(path: Path, fields: Sequence[Field]) -> None:
+    """Write an empty table with a column for each field."""
+    with write_table(path, [each.name for each in fields if each is not SIMULATED]):
+        pass
+
+
+def _blank(wanted: Field, rows: int) -> NDArray[Any]:
+    column = np.empty(rows, float if wanted.range else object)
+    column.fill(np.nan if wanted.range else "")
+    return column
+
+
+def _reader(wanted: Field) -> CellReader:
+    empty = np.nan if wanted.range else ""
+
+    def read(cell: str) -> Any:
+        return empty if (value := wanted.read(cell)) is None else value
+
+    return CellReader(read, empty, float if wanted.range else object)
+
+
+def _plain(wanted: Field, cells: list[str]) -> NDArray[Any] | None:
+    """Convert a column that needs no parsing. Measurements and ids repeat too seldom to remember."""
+    if wanted.range and wanted.parse is parse_number:
+        try:
+            numbers = np.fromiter(map(float, cells), float, len(cells))
+        except ValueError:
+            return None
+        is_in_range = np.all((numbers >= wanted.range[0]) & (numbers <= wanted.range[1]))
+        return numbers if is_in_range and "_" not in "".join(cells) else None  # `float` takes 1_0 for ten
+    if not wanted.range and not wanted.choices:
+        texts = list(map(str.strip, cells))
+        if MISSING.isdisjoint(map(str.casefold, texts)) and max(map(len, texts)) <= MAX_TEXT:
+            return np.array(texts, dtype=object)
+    return None
