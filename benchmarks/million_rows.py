@@ -50,7 +50,6 @@ def run(*arguments):
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"eyedesk {arguments[0]} failed")
-    # The memory is that of the larger process; a large table takes two.
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 

@@ -14,6 +14,7 @@ from eyedesk.assessment.assessor import DECIDERS, Assessor, Verdict
 from eyedesk.assessment.reasons import reason, reasons_for_clinician
 from eyedesk.diagnosis.model import CANDIDATES
 from eyedesk.knowledge import LEVELS
+from eyedesk.knowledge.answer_model import Finding
 from eyedesk.knowledge.answer_table import open_answers
 from eyedesk.knowledge.cases import Job
 from eyedesk.rules.schema import Matrix
@@ -94,9 +95,11 @@ def _by_patient(rows: np.ndarray, items: list[Any], size: int) -> list[list[Any]
     return [items[start:stop] for start, stop in pairwise(starts)]
 
 
-def _each_patient(mask: np.ndarray) -> Iterator[bytes]:
-    content, width = mask.T.tobytes(), len(mask)
-    return (content[start : start + width] for start in range(0, len(content), width))
+def _each_patient(mask: np.ndarray) -> list[bytes]:
+    """Cut a mask with a column for each patient into each patient's bytes."""
+    if not len(mask):
+        return [b""] * mask.shape[1]
+    return np.ascontiguousarray(mask.T).view(f"V{len(mask)}").ravel().tolist()
 
 
 class _TriageReport:
@@ -109,8 +112,7 @@ class _TriageReport:
 
     def __init__(self, assessor: Assessor) -> None:
         self._assessor = assessor
-        self._explain = lru_cache(maxsize=50_000)(self._explanation)
-        self._finding = lru_cache(maxsize=20_000)(assessor.finding)
+        self._findings = lru_cache(maxsize=20_000)(self._in_words)
 
     def __call__(self, matrix: Matrix) -> Columns:
         assessor = self._assessor
@@ -119,7 +121,7 @@ class _TriageReport:
         rows, columns = assessor.weighed_most(matrix, verdict)
         cells = list(zip(columns.tolist(), matrix[rows, columns].tolist(), strict=True))
         explanations = map(
-            self._explain,
+            self._explanation,
             map(tuple, _by_patient(rows, cells, len(matrix))),
             verdict.deciders.tolist(),
             verdict.ranks.tolist(),
@@ -131,11 +133,15 @@ class _TriageReport:
         immediate = _yes_or_no(floor.immediate)
         return [_levels(verdict), *shares, *zip(*explanations, strict=True), immediate]
 
+    def _in_words(self, cells: tuple[tuple[int, float], ...]) -> tuple[list[Finding], str]:
+        findings = [self._assessor.finding(*cell) for cell in cells]
+        return findings, " | ".join(map(str, findings))
+
     def _explanation(
         self, cells: tuple[tuple[int, float], ...], decider: int, rank: int, *situation: Any
     ) -> tuple[str, ...]:
         flags, open_questions, advice = self._assessor.adviser.advise(rank, *situation)
-        weighed = [self._finding(*cell) for cell in cells]
+        weighed, weighed_most = self._findings(cells)
         first = reason(self._assessor.knowledge, LEVELS[rank], DECIDERS[decider], flags, weighed)
         reasons = reasons_for_clinician(first, flags)
         if open_questions:
@@ -144,11 +150,11 @@ class _TriageReport:
         return (
             " ".join(reasons),
             DECIDERS[decider],
-            "|".join(flag.id for flag in flags),
+            "|".join([flag.id for flag in flags]),
             "|".join(open_questions),
             " ".join([f"{advice.when}.", *number, *advice.do, *advice.avoid]),
             " ".join(advice.seek_help_sooner),
-            " | ".join(map(str, weighed)),
+            weighed_most,
         )
 
 

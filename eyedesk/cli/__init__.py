@@ -73,6 +73,7 @@ def main(context: click.Context) -> None:
         context.with_resource(_tidying_up_when_terminated())
     if context.invoked_subcommand not in ("serve", "demo", "erase"):  # these wait, for requests or an answer
         context.with_resource(signs_of_life())
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")  # a block of rows is too small to share out
     if context.invoked_subcommand in ("triage", "diagnose", "serve"):
         # Their matrices are small, and idle BLAS threads spin on a core that the work needs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -20,7 +20,7 @@ output_option = click.option(
 @contextmanager
 def counting_rows(source: Path | None) -> Iterator[Tally]:
     """Show progress, and exit with 1 if any row failed."""
-    gc.set_threshold(50_000)  # rows make no cycles, so frequent collections only cost time
+    gc.set_threshold(500_000)  # rows make no cycles, so frequent collections only cost time
     shown = time.monotonic()
 
     def progress(rows: int) -> None:

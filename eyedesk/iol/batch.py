@@ -143,10 +143,13 @@ def _calculate(block: Columns, summary: Summary, done: int) -> Results:
 
 def _choose_formulas(block: Columns, summary: Summary) -> dict[Formula, Mask]:
     """The formula that a row names, or else each that it has the constants and measurements for."""
-    free = block["formula"] == ""
+    # Comparing text is slow, and most tables name one formula or none.
+    asking = {name: block["formula"] == name for name in set(block["formula"].tolist())}
+    nobody = np.zeros(len(block), bool)
+    free = asking.get("", nobody)
     chosen, faults, lacks = {}, [], []
     for formula in FORMULAS.values():
-        named = block["formula"] == formula.name
+        named = asking.get(formula.name, nobody)
         empty = {name: np.isnan(block[name]) for name in (*formula.constants, *formula.measures)}
         has_constants = free & ~np.all([empty[name] for name in formula.constants], axis=0)
         for name, eyes in empty.items():
@@ -164,7 +167,7 @@ def _choose_formulas(block: Columns, summary: Summary) -> dict[Formula, Mask]:
         block, [*faults, Fault(none, "a_constant", "no lens constant is given, and there is no default")]
     )
     for label, fault in lacks:
-        if count := int(np.delete(fault.eyes, list(block.problems)).sum()):
+        if fault.eyes.any() and (count := int(np.delete(fault.eyes, list(block.problems)).sum())):
             summary.left_out[label, fault.name] += count
     return chosen
 

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from itertools import chain, compress, cycle
 from operator import getitem
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.tabular.cells import MISSING, parse_number
-from eyedesk.tabular.fields import MAX_TEXT, SIMULATED, Field
+from eyedesk.tabular.cells import parse_number
+from eyedesk.tabular.fields import SIMULATED, Field
 from eyedesk.tabular.table import NO_ROWS, Block, Table
 from eyedesk.tabular.writing import write_table
 
+if TYPE_CHECKING:
+    import polars
+
 _MOST_REMEMBERED = 200_000  # characters, in each column
+# An id with a digit and no space, which can be neither a word for unknown nor a formula.
+_PLAIN_ID = "^[A-Za-z_./-]{0,40}[0-9][A-Za-z0-9_./-]{0,40}$"
 
 
 class CellReader(dict[str, int]):
@@ -78,15 +83,21 @@ def read_cells(
     looked_up = map(getitem, cycle([readers[place] for place in places]), texts)
     numbers = np.fromiter(looked_up, np.intp, len(block.rows) * len(places)).reshape(-1, len(places))
 
-    values, found = {}, dict[int, list[str]]()
+    values, refused = {}, {}
     for place, column in zip(places, numbers.T, strict=True):
-        values[place], refused = readers[place].take(column)
-        for at, problem in refused.items():
+        values[place], refused[place] = readers[place].take(column)
+    return values, _problems(table, block, refused)
+
+
+def _problems(table: Table, block: Block, refused: Mapping[int, Mapping[int, str]]) -> dict[int, str]:
+    """Turn each column's refused cells into each row's problems."""
+    found: dict[int, list[str]] = {}
+    for place, cells in refused.items():
+        for at, problem in cells.items():
             found.setdefault(at, []).append(f"column '{table.columns[place]}': {problem}")
     for at in found:
         table.refuse_if_header(block.numbers[at], block.rows[at])
-    problems = {at: "; ".join(each) for at, each in found.items()} | block.problems
-    return values, dict(sorted(problems.items()))
+    return dict(sorted(({at: "; ".join(each) for at, each in found.items()} | block.problems).items()))
 
 
 @dataclass
@@ -117,8 +128,10 @@ def find_column(table: Table, wanted: Field) -> int | None:
     return table.find(wanted.heading)
 
 
-def read_columns(table: Table, fields: Sequence[Field], size: int = 4096) -> Iterator[Columns]:
+def read_columns(table: Table, fields: Sequence[Field], size: int = 16_384) -> Iterator[Columns]:
     """Read the table in blocks. A required field that has no column stops the reading."""
+    import polars
+
     places = {each: find_column(table, each) for each in fields}
     if absent := [each.name for each, place in places.items() if each.required and place is None]:
         raise InputError(f"{table.path}: no column for {', '.join(absent)}")
@@ -131,14 +144,13 @@ def read_columns(table: Table, fields: Sequence[Field], size: int = 4096) -> Ite
             )
     readers = {place: _reader(each) for place, each in given.items()}
     for block in table.blocks(size):
-        cells = list(chain.from_iterable(block.rows))  # a column is then a slice, and needs no loop
-        plain = {
-            place: column
-            for place, each in given.items()
-            if (column := _plain(each, cells[place :: len(table.columns)])) is not None
-        }
-        parsed, problems = read_cells(table, block, {at: readers[at] for at in readers if at not in plain})
-        found = plain | parsed
+        # One array for the whole block, made in the order in which the cells lie in memory.
+        cells = polars.Series(values=list(chain.from_iterable(block.rows)), dtype=polars.String)
+        found, refused = {}, {}
+        for place, each in sorted(given.items()):
+            column = cells.gather_every(len(table.columns), place)
+            found[place], refused[place] = _read_column(each, readers[place], column)
+        problems = _problems(table, block, refused)
         values = {
             each.name: _blank(each, len(block.rows)) if place is None else found[place]
             for each, place in places.items()
@@ -182,17 +194,19 @@ def _reader(wanted: Field) -> CellReader:
     return CellReader(read, empty, float if wanted.range else object)
 
 
-def _plain(wanted: Field, cells: list[str]) -> NDArray[Any] | None:
-    """Convert a column that needs no parsing. Measurements and ids repeat too seldom to remember."""
+def _read_column(
+    wanted: Field, reader: CellReader, cells: "polars.Series"
+) -> tuple[NDArray[Any], dict[int, str]]:
+    """Convert the cells that are plainly right all at once, and give the others to the `reader`."""
     if wanted.range and wanted.parse is parse_number:
-        try:
-            numbers = np.fromiter(map(float, cells), float, len(cells))
-        except ValueError:
-            return None
-        is_in_range = np.all((numbers >= wanted.range[0]) & (numbers <= wanted.range[1]))
-        return numbers if is_in_range and "_" not in "".join(cells) else None  # `float` takes 1_0 for ten
-    if not wanted.range and not wanted.choices:
-        texts = list(map(str.strip, cells))
-        if MISSING.isdisjoint(map(str.casefold, texts)) and max(map(len, texts)) <= MAX_TEXT:
-            return np.array(texts, dtype=object)
-    return None
+        values = cells.cast(float, strict=False).to_numpy(writable=True)
+        is_plain = (values >= wanted.range[0]) & (values <= wanted.range[1])
+    elif not wanted.range and not wanted.choices:
+        values, is_plain = cells.to_numpy(writable=True), cells.str.contains(_PLAIN_ID).to_numpy()
+    else:
+        return reader(cells.to_list())
+    others = np.flatnonzero(~is_plain)
+    if not len(others):
+        return values, {}
+    values[others], refused = reader(cells.gather(others).to_list())
+    return values, {int(others[at]): problem for at, problem in refused.items()}

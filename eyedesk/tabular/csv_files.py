@@ -1,8 +1,11 @@
 """Reads the rows of a CSV file."""
 
 import csv
+import io
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -15,6 +18,10 @@ NumberedRows = Iterator[tuple[int, list[str]]]
 _SEPARATORS = ",;\t|"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250")
 _SAMPLE_BYTES = 100_000
+_CHARACTERS_AT_ONCE = 100_000
+_TOO_LONG = f"longer than the limit of {MAX_ROW_CHARACTERS:,} characters"
+_OPEN_QUOTE = "a quotation mark is opened and not closed"
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def read_csv(path: Path, stack: ExitStack) -> list[NumberedRows]:
@@ -23,7 +30,9 @@ def read_csv(path: Path, stack: ExitStack) -> list[NumberedRows]:
 
     encoding = chardet.detect(_lines_beyond_ascii(path), include_encodings=_ENCODINGS)["encoding"]
     return [
-        _rows(path, stack.enter_context(path.open(encoding=encoding, newline="")), separator)
+        chain.from_iterable(
+            _rows(path, stack.enter_context(path.open(encoding=encoding, newline="")), separator)
+        )
         for separator in _SEPARATORS
     ]
 
@@ -39,40 +48,54 @@ def _lines_beyond_ascii(path: Path) -> bytes:
     return sample
 
 
-def _rows(path: Path, file: TextIO, separator: str) -> NumberedRows:
-    number = width = 0
-    lines: list[str] = []  # of the row being read
-    has_ended = False
+def _rows(path: Path, file: TextIO, separator: str) -> Iterator[NumberedRows]:
+    """Parse the file a piece at a time. The rows before a fault are yielded before it is raised."""
+    done = width = 0
+    lines: list[str] = []  # those of a row whose quotation mark is still open are kept for the next piece
+    fault = ""
+    while not fault:
+        rows: list[list[str]] = []
+        try:
+            if not (text := file.read(_CHARACTERS_AT_ONCE)):
+                break
+            lines += io.StringIO(text + file.readline(MAX_ROW_CHARACTERS), newline="")
+            if len(lines[-1]) >= MAX_ROW_CHARACTERS:
+                lines, fault = lines[:-1], _TOO_LONG
+            # The blank line is a last row of its own, unless it falls within a row that is unfinished.
+            rows.extend(csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True))
+            rows.pop()
+        except (csv.Error, UnicodeError):
+            fault = "cannot be read; look for a stray quotation mark, or save the file again as CSV UTF-8"
+        used = len(rows)
+        if used < len(lines):
+            whole, used = _whole_rows(lines, rows, separator, width)
+            if whole < len(rows):
+                rows, fault = rows[:whole], _OPEN_QUOTE
+        del lines[:used]
+        if sum(map(len, lines)) > MAX_ROW_CHARACTERS:
+            fault = fault or _TOO_LONG
+        width = max(width, widest := max(map(len, rows), default=0))
+        yield enumerate(map(_within_the_limit, rows) if widest > MAX_COLUMNS else rows, done + 1)
+        done += len(rows)
+    if fault or lines:
+        raise InputError(f"{path}, row {done + 1}: {fault or _OPEN_QUOTE}")
 
-    def each_line() -> Iterator[str]:
-        nonlocal has_ended
-        size = 0
-        while line := file.readline(MAX_ROW_CHARACTERS + 1):
-            size = size + len(line) if lines else len(line)
-            if size > MAX_ROW_CHARACTERS:
-                raise InputError(
-                    f"{path}, row {number + 1}: longer than the limit of {MAX_ROW_CHARACTERS:,} characters"
-                )
-            lines.append(line)
-            yield line
-        has_ended = True
 
-    try:
-        for number, row in enumerate(csv.reader(each_line(), delimiter=separator, skipinitialspace=True), 1):
-            # The reader asks for a line beyond the last only while a quotation mark is open.
-            if has_ended or (len(lines) > 1 and _holds_rows(lines, row, separator, width)):
-                raise InputError(f"{path}, row {number}: a quotation mark is opened and not closed")
-            lines.clear()
-            if len(row) > MAX_COLUMNS:  # one cell is enough to show that something lies beyond the limit
-                row[MAX_COLUMNS:] = [beyond] if (beyond := "".join(row[MAX_COLUMNS:]).strip()) else []
-            if len(row) > width:
-                width = len(row)
-            yield number, row
-    except (csv.Error, UnicodeError):
-        raise InputError(
-            f"{path}, row {number + 1}: cannot be read; look for a stray quotation mark, "
-            "or save the file again as CSV UTF-8"
-        ) from None
+def _within_the_limit(row: list[str]) -> list[str]:
+    """Cut a row short. One cell is enough to show that something lies beyond the limit."""
+    return [*row[:MAX_COLUMNS], *filter(None, ["".join(row[MAX_COLUMNS:]).strip()])]
+
+
+def _whole_rows(lines: list[str], rows: list[list[str]], separator: str, width: int) -> tuple[int, int]:
+    """Count the rows before any that has swallowed others, and the lines that they take."""
+    used = 0
+    for count, row in enumerate(rows):
+        own = lines[used : used + 1 + len(_LINE_BREAK.findall(" ".join(row)))]
+        if len(own) > 1 and _holds_rows(own, row, separator, width):
+            return count, used
+        used += len(own)
+        width = max(width, len(row))
+    return len(rows), used
 
 
 def _holds_rows(lines: list[str], row: list[str], separator: str, width: int) -> bool:

@@ -1,6 +1,7 @@
 """Says whose a row is: its id, its patient and its eye, with one meaning in every job."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -50,7 +51,7 @@ def same_patients(names: Iterable[str]) -> list[str]:
 
 
 def _key(name: str) -> str:
-    name = name.strip().casefold()
+    name = unicodedata.normalize("NFKC", name).strip().casefold()
     return (whole[1] if (whole := _WHOLE_NUMBER.fullmatch(name)) else name).lstrip("0")
 
 

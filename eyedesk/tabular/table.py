@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from itertools import chain, dropwhile, islice
+from itertools import chain, compress, dropwhile, islice
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from eyedesk.tabular.limits import MAX_COLUMNS
 HEADER_SEARCH_ROWS = 30
 NO_ROWS = "there are no rows below the header"
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-_BLOCK_CHARACTERS = 10_000_000
+_BLOCK_SIZE = 4_000_000  # characters and cells, counted alike
 _IDENTIFIERS = frozenset({"id", "patient", "patient_id"})
 
 # A file's path, or a pandas data frame, whose class cannot be named without importing pandas.
@@ -72,26 +72,33 @@ class Table:
 
     def blocks(self, size: int = 2048) -> Iterator[Block]:
         """Yield the rows that are not blank, at most `size` at a time."""
-        width = len(self.columns)
-        needed = max(position for position, name in enumerate(self.columns, 1) if name)
         block, characters = Block([], []), 0
-        for number, row in self._rows:
-            text = "".join(row)
-            if (not text or text.isspace()) and not self.keeps_blank_rows:
-                continue
-            if len(row) != width:
-                if len(row) < needed or "".join(row[width:]).strip():
-                    self.refuse_if_header(number, row)
-                    block.problems[len(block.rows)] = f"has {len(row)} cells, but the header has {needed}"
-                row = row[:width] + [""] * (width - len(row))
-            block.numbers.append(number)
-            block.rows.append(row)
-            characters += len(text)
-            if len(block.rows) == size or characters > _BLOCK_CHARACTERS:
-                yield block
+        # A few rows at a time, so that a block of very long rows is cut short.
+        while numbered := list(islice(self._rows, min(128, size - len(block.rows)))):
+            numbers, rows = zip(*numbered, strict=True)
+            texts = list(map(str.strip, map("".join, rows)))
+            kept = [True] * len(rows) if self.keeps_blank_rows else texts
+            block.numbers += compress(numbers, kept)
+            block.rows += compress(rows, kept)
+            characters += sum(map(len, texts)) + sum(map(len, compress(rows, kept)))
+            if len(block.rows) == size or characters > _BLOCK_SIZE:
+                yield self._evened(block)
                 block, characters = Block([], []), 0
         if block.rows:
-            yield block
+            yield self._evened(block)
+
+    def _evened(self, block: Block) -> Block:
+        """Give every row the header's width, and mark those whose cells may have shifted."""
+        width = len(self.columns)
+        if set(map(len, block.rows)) == {width}:
+            return block
+        needed = max(position for position, name in enumerate(self.columns, 1) if name)
+        for position, row in enumerate(block.rows):
+            if len(row) < needed or "".join(row[width:]).strip():
+                self.refuse_if_header(block.numbers[position], row)
+                block.problems[position] = f"has {len(row)} cells, but the header has {needed}"
+            block.rows[position] = row[:width] + [""] * (width - len(row))
+        return block
 
     def refuse_if_header(self, number: int, row: list[str]) -> None:
         """Stop at a bad row that heads another table, whose rows would be read under the wrong headings."""
