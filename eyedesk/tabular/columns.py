@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import chain, compress, cycle
-from operator import getitem
+from operator import getitem, iadd
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -145,7 +146,7 @@ def read_columns(table: Table, fields: Sequence[Field], size: int = 16_384) -> I
     readers = {place: _reader(each) for place, each in given.items()}
     for block in table.blocks(size):
         # One array for the whole block, made in the order in which the cells lie in memory.
-        cells = polars.Series(values=list(chain.from_iterable(block.rows)), dtype=polars.String)
+        cells = polars.Series(values=reduce(iadd, block.rows, []), dtype=polars.String)
         found, refused = {}, {}
         for place, each in sorted(given.items()):
             column = cells.gather_every(len(table.columns), place)

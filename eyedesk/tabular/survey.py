@@ -187,7 +187,7 @@ class _Excel(_Survey):
         elif tag == "si":
             self._string_lengths.append(len(self.take_text()))
             self.count(self._string_lengths[-1] + 8)  # even an empty string takes room
-        elif tag == "c" and (self._value is not None or self._formula is not None or "t" in self._cell):
+        elif tag == "c" and (self._value is not None or self._formula is not None):
             self._end_cell(self._value or "", self._cell.get("t", "n"))
 
     def _end_cell(self, value: str, kind: str) -> None:

@@ -131,7 +131,7 @@ class Adviser:
         return tuple([flag.fired for flag in flags]), route, to_do, to_avoid
 
     def _from_questions(self, open_questions: bytes) -> tuple[tuple[str, ...], int, str]:
-        """Give the open questions in the form's order, with the steps and the place that a doubt calls for."""
+        """Give the open questions in the form's order, and the steps and place that a doubt calls for."""
         ids = sorted(compress(self._knowledge.questions, open_questions), key=self._place_in_form.__getitem__)
         unsure = [flag for names, flag in self._if_unsure if not names.isdisjoint(ids)]
         where = next(filter(None, (flag.where_if_unsure for flag in unsure)), "")

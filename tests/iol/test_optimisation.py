@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -9,6 +12,7 @@ from eyedesk.errors import InputError
 from eyedesk.iol import FORMULAS, optimisation
 from eyedesk.iol.optimisation import optimise_file
 from eyedesk.iol.outcomes import read_outcomes
+from eyedesk.iol.simulation import write_simulated
 
 HEADER = "patient,lens,al,k,implanted,postop_refraction,history,postop_cdva_logmar"
 
@@ -71,3 +75,19 @@ def test_a_bad_row_stops_the_work_and_so_do_too_few_eyes(table):
         optimise_file(table("x,a,2.3,44,22,0,,", *outcomes("a", 118.4, 40)))
     with pytest.raises(InputError, match="no lens has 20 usable eyes"):
         optimise_file(table(*outcomes("a", 118.4, 19)))
+
+
+def test_the_report_survives_output_redirected_on_windows(tmp_path):
+    write_simulated(tmp_path / "eyes.csv", 100, 0)
+    command = [
+        sys.executable,
+        "-c",
+        "from eyedesk.cli import main; main()",
+        "iol",
+        "optimise",
+        tmp_path / "eyes.csv",
+    ]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert done.returncode == 0, done.stderr
+    with pytest.raises(UnicodeEncodeError):  # so the report does hold a sign that Windows-1252 lacks
+        done.stdout.decode().encode("cp1252")

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -87,3 +88,13 @@ def test_predicting_loads_no_heavy_library(run):
     )
     words = ["retreatment", "predict", "model", PLANS, "-o", "risks.csv"]
     assert subprocess.run([sys.executable, "-c", program, *words]).returncode == 0
+
+
+def test_a_data_frame_gives_what_its_file_gives(run, tmp_path, predictor):
+    plans = pd.DataFrame([PLAN, PLAN | {"age": 90}, PLAN | {"humidity": pd.NA}], index=list("abc"))
+    plans.to_csv("plans.csv", index=False)
+    run("predict", "model", "plans.csv", "--output", "risks.csv")
+    written, results = pd.read_csv("risks.csv"), predictor.predict_table(plans)
+    assert list(results) == list(written) and list(results.index) == list("abc")
+    assert results["status"].tolist() == ["ok", "outside_training", "error"]
+    assert results["risk"]["a"] == written["risk"][0] == predictor.predict(plans.loc["a"]).risk.probability

@@ -49,6 +49,15 @@ def test_an_unusual_cell_is_read_and_costs_no_later_row(tmp_path, cell, encoding
     assert read(tmp_path / "t.csv")[1] == [["1", "2", cell], ["3", "4", "York"]]
 
 
+@pytest.mark.parametrize("piece", [1, 7, 30])
+def test_a_row_may_span_the_pieces_in_which_a_file_is_read(tmp_path, monkeypatch, piece):
+    monkeypatch.setattr("eyedesk.tabular.csv_files._CHARACTERS_AT_ONCE", piece)
+    rows = [[str(n), "4", "a\r\n\r\n" * (n % 3) + "b"] for n in range(20)]
+    with (tmp_path / "t.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([CLEAN[0], *rows])
+    assert read(tmp_path / "t.csv")[1] == rows
+
+
 def test_no_line_ends_the_file_early(tmp_path):
     (tmp_path / "t.csv").write_text("id,age\n\uffff\n3,4\n", encoding="utf-8")
     assert read(tmp_path / "t.csv")[1][-1] == ["3", "4"]
