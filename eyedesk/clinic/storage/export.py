@@ -14,7 +14,7 @@ from eyedesk.clinic.storage.files import private_file
 from eyedesk.clinic.storage.tables import StoredAssessment, Visit
 from eyedesk.clinic.visits import waits
 from eyedesk.clinic.visits.outcomes import with_latest_assessment
-from eyedesk.tables import write_table
+from eyedesk.tabular.writing import write_table
 
 OLDEST_AGE = 90  # people older than this are few enough to be recognised
 # Named one by one, so that a field added to the records stays out until somebody decides that it is safe.

@@ -12,9 +12,9 @@ from eyedesk.clinic.access.roles import Actor
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.learning.comparison import MEASURES, Comparison
 from eyedesk.errors import InputError
-from eyedesk.fields import Field
 from eyedesk.knowledge import Knowledge
 from eyedesk.models.training import Progress, Trained
+from eyedesk.tabular.fields import Field
 
 if TYPE_CHECKING:
     from eyedesk.models.report import Report
