@@ -16,7 +16,8 @@ from eyedesk.tabular.limits import MAX_COLUMNS, MAX_ROW_CHARACTERS
 NumberedRows = Iterator[tuple[int, list[str]]]
 
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250")
+# With Windows-1250 among these, most lists of Spanish names are taken for it, and Núñez becomes Núńez.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _SAMPLE_BYTES = 100_000
 _CHARACTERS_AT_ONCE = 100_000
 _TOO_LONG = f"longer than the limit of {MAX_ROW_CHARACTERS:,} characters"

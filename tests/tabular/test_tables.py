@@ -38,8 +38,8 @@ def test_files_as_people_save_them_read_alike(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     ("cell", "encoding"),
     [
-        ("řeč", "cp1250"),
-        ("Muñoz", "cp1252"),
+        ("Núñez Ibáñez", "cp1252"),
+        ("Åsa Hélène", "cp1252"),
         ("\uffff", "utf-8"),
         ("red, sore\nsince Monday, worse", "utf-8"),
     ],
