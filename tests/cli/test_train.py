@@ -67,7 +67,8 @@ def test_a_diagnosis_model_trains_with_simulated_patients_and_repeats_for_a_seed
     ],
 )
 def test_a_table_that_cannot_teach_is_refused(tmp_path, rows, message):
-    result = eyedesk("train", "triage", write_patients(tmp_path / "t.csv", rows), "-o", tmp_path / "model")
+    table = write_patients(tmp_path / "t.csv", [row | {"itching": "yes"} for row in rows])
+    result = eyedesk("train", "triage", table, "-o", tmp_path / "model")
     assert result.exit_code == 1
     assert message in result.stderr
     assert not (tmp_path / "model").exists()

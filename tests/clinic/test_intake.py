@@ -50,7 +50,7 @@ def test_a_bare_number_is_asked_about(written):
 
 @pytest.mark.parametrize("written", ["12", "6/0", "60/6", "-1", "good", "nan", "1e9"])
 def test_an_impossible_acuity_is_refused(written):
-    with pytest.raises(InputError, match="write it like"):
+    with pytest.raises(InputError, match=r"write .* like"):
         decimal_acuity(written)
 
 

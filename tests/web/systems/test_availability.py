@@ -28,16 +28,16 @@ CHUNKED = {"Transfer-Encoding": "chunked"}
 MOST_WAITING, MOST_CONNECTIONS = 4, 100
 # No wait ends by itself, so a request that is answered was not held up by one. Every page notes activity.
 ENDLESS_WAITS = {
-    "clinic.database.WAIT_SECONDS": 3600,
+    "clinic.storage.database.WAIT_SECONDS": 3600,
     "web.connections.STALL_SECONDS": 3600,
-    "clinic.database.BRIEF_WAIT_SECONDS": 0.1,
+    "clinic.storage.database.BRIEF_WAIT_SECONDS": 0.1,
     "clinic.sign_ins._ACTIVITY_STEP": timedelta(0),
     "web.lanes.MOST_WAITING": MOST_WAITING,
     "web.server.MOST_CONNECTIONS": MOST_CONNECTIONS,
 }
 SHORT_WAITS = {
-    "clinic.postgres.CONNECT_SECONDS": 1,
-    "clinic.probe.PROBE_SECONDS": 0.2,
+    "clinic.storage.postgres.CONNECT_SECONDS": 1,
+    "clinic.storage.probe.PROBE_SECONDS": 0.2,
     "web.connections.STALL_SECONDS": 1,
 }
 
