@@ -31,7 +31,7 @@ ENDLESS_WAITS = {
     "clinic.storage.database.WAIT_SECONDS": 3600,
     "web.connections.STALL_SECONDS": 3600,
     "clinic.storage.database.BRIEF_WAIT_SECONDS": 0.1,
-    "clinic.sign_ins._ACTIVITY_STEP": timedelta(0),
+    "clinic.access.sign_ins._ACTIVITY_STEP": timedelta(0),
     "web.lanes.MOST_WAITING": MOST_WAITING,
     "web.server.MOST_CONNECTIONS": MOST_CONNECTIONS,
 }
