@@ -12,12 +12,12 @@ from statistics import median
 
 import click
 
+from eyedesk.answers.cases import read_cases
+from eyedesk.answers.cohort import simulate
+from eyedesk.answers.questionnaire import Questionnaire
 from eyedesk.assessment import Assessor
 from eyedesk.cli.options import FILE, seed_option
 from eyedesk.knowledge import RANK
-from eyedesk.knowledge.cases import read_cases
-from eyedesk.knowledge.cohort import simulate
-from eyedesk.knowledge.questionnaire import Questionnaire
 from eyedesk.rules.schema import Matrix
 from eyedesk.web import create_app
 from tests.web.patients import go_through

@@ -20,8 +20,8 @@ BLOCK = 50_000
 def write_patients(path, size):
     import numpy as np
 
+    from eyedesk.answers.cohort import simulate
     from eyedesk.knowledge import load_knowledge
-    from eyedesk.knowledge.cohort import simulate
 
     knowledge = load_knowledge()
 

@@ -7,7 +7,7 @@ from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from eyedesk.knowledge.cases import simulated_cases
+from eyedesk.answers.cases import simulated_cases
 
 MEMBERS = 10
 # 16 + 16 branch units, then 32 joined ones.

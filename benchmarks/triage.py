@@ -19,7 +19,7 @@ from benchmarks.harness import Measurement, clinic, eyedesk, script, serving, ta
 from benchmarks.million_rows import write_patients
 from benchmarks.peers import MEMBERS, fit_mlp, fitted_mlps, stacked
 from eyedesk import Assessor
-from eyedesk.knowledge.cohort import simulate
+from eyedesk.answers.cohort import simulate
 from eyedesk.web import create_app
 from tests.web.patients import go_through
 from tests.web.visitor import Visitor

@@ -4,9 +4,9 @@ import numpy as np
 
 from benchmarks.harness import Measurement, take_turns
 from benchmarks.peers import MEMBERS, fit_mlp
+from eyedesk.answers.cases import simulated_cases
+from eyedesk.answers.features import Features, all_inputs
 from eyedesk.knowledge import RANK, load_knowledge
-from eyedesk.knowledge.cases import simulated_cases
-from eyedesk.knowledge.features import Features, all_inputs
 from eyedesk.models import FoldEnsembleClassifier
 
 EPOCHS = 20

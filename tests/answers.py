@@ -4,8 +4,8 @@ import csv
 
 from hypothesis import strategies as st
 
+from eyedesk.answers.cohort import simulate
 from eyedesk.knowledge import load_knowledge
-from eyedesk.knowledge.cohort import simulate
 
 KNOWLEDGE = load_knowledge()
 QUESTIONS = KNOWLEDGE.questions

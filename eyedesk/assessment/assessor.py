@@ -11,16 +11,16 @@ from typing import Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.network import FeatureRows, Findings, Probabilities
+from eyedesk.answers.staleness import knowledge_cautions, model_cautions
 from eyedesk.assessment.reasons import reason
 from eyedesk.assessment.result import Assessment, Decider
 from eyedesk.diagnosis import model as diagnosis
 from eyedesk.diagnosis.differential import Explainer
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, YELLOW, Knowledge, load_knowledge
-from eyedesk.knowledge.answer_model import FeatureRows, Findings, Probabilities
 from eyedesk.knowledge.answers import NO_ANSWERS, AnswerReader, Answers
 from eyedesk.knowledge.loader import with_emergency_number
-from eyedesk.knowledge.staleness import knowledge_cautions, model_cautions
 from eyedesk.models.folder import Model, load_model
 from eyedesk.rules.schema import Matrix
 from eyedesk.triage import model as triage

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from eyedesk.answers.cases import Job
+from eyedesk.answers.network import Finding
+from eyedesk.answers.table import open_answers
 from eyedesk.assessment.assessor import DECIDERS, Assessor, Verdict
 from eyedesk.assessment.reasons import reason, reasons_for_clinician
 from eyedesk.diagnosis.model import CANDIDATES
 from eyedesk.knowledge import LEVELS
-from eyedesk.knowledge.answer_model import Finding
-from eyedesk.knowledge.answer_table import open_answers
-from eyedesk.knowledge.cases import Job
 from eyedesk.rules.schema import Matrix
 from eyedesk.tabular.batch import Results, Tally, blanked, results_frame, write_results
 from eyedesk.tabular.identifiers import RepeatedIds

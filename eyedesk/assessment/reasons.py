@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from eyedesk.answers.network import Finding
 from eyedesk.assessment.result import Decider
 from eyedesk.knowledge import Knowledge, Level
-from eyedesk.knowledge.answer_model import Finding
 from eyedesk.triage.advice import FiredFlag
 
 

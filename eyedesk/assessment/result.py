@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from eyedesk.answers.network import Finding
 from eyedesk.diagnosis.differential import Candidate, Differential
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.knowledge import Level
-from eyedesk.knowledge.answer_model import Finding
 from eyedesk.triage.advice import Advice, FiredFlag
 
 # The first of these that asks for the final level.

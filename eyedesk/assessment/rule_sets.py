@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eyedesk import rules
+from eyedesk.answers.cases import Cases, Job, simulated_cases
 from eyedesk.assessment.assessor import Assessor
 from eyedesk.assessment.result import DISCLAIMER
 from eyedesk.diagnosis.model import DiagnosisModel
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, RANK, Knowledge
-from eyedesk.knowledge.cases import Cases, Job, simulated_cases
 from eyedesk.models.folder import Model
 from eyedesk.rules import Names, Rule, RuleSet
 from eyedesk.rules.schema import Matrix

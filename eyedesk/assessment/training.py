@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from eyedesk.answers.cases import Cases, Job, simulated_cases
+from eyedesk.answers.cohort import OTHER
+from eyedesk.answers.network import RULES
 from eyedesk.assessment.assessor import Assessor
 from eyedesk.assessment.rule_sets import diagnosis_rules, triage_rules
 from eyedesk.diagnosis import training as diagnosis
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.knowledge import Knowledge
-from eyedesk.knowledge.answer_model import RULES
-from eyedesk.knowledge.cases import Cases, Job, simulated_cases
-from eyedesk.knowledge.cohort import OTHER
 from eyedesk.models.folder import Model
 from eyedesk.models.metrics import Estimate
 from eyedesk.models.report import Report, Section, Table, percent

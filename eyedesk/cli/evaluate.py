@@ -10,8 +10,8 @@ from eyedesk.cli.reporting import reports
 from eyedesk.cli.train import MOST_SIMULATED
 
 if TYPE_CHECKING:
+    from eyedesk.answers.cases import Cases, Job
     from eyedesk.assessment import Assessor
-    from eyedesk.knowledge.cases import Cases, Job
     from eyedesk.models.report import Report
 
 simulated_option = click.option(
@@ -80,8 +80,8 @@ def diagnosis(file: Path | None, simulated: int | None, seed: int, assessor: "As
 def _cases(
     assessor: "Assessor", job: "Job", file: Path | None, simulated: int | None, seed: int, ecode: int = 2
 ) -> "Cases":
+    from eyedesk.answers.cases import read_cases
     from eyedesk.evaluation.context import unseen_patients
-    from eyedesk.knowledge.cases import read_cases
 
     if file and not simulated:
         return read_cases(file, assessor.knowledge, job, ecode, note)

@@ -34,8 +34,8 @@ def copy(folder: Path) -> None:
 @click.argument("folder", type=FOLDER)
 def check(folder: Path) -> None:
     """Report mistakes in FOLDER by file and entry, and what the models lack for it."""
+    from eyedesk.answers.cohort.histories import read_histories
     from eyedesk.assessment import Assessor
-    from eyedesk.knowledge.cohort.histories import read_histories
     from eyedesk.web.language import languages
 
     assessor = Assessor.from_environment(knowledge=folder)

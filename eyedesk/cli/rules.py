@@ -9,8 +9,8 @@ from eyedesk.cli import rule_files, rules_learn
 from eyedesk.cli.options import NEW_FILE, note, with_assessor
 
 if TYPE_CHECKING:
+    from eyedesk.answers.cases import Job
     from eyedesk.assessment import Assessor
-    from eyedesk.knowledge.cases import Job
 
 
 @click.group()

@@ -17,7 +17,7 @@ from eyedesk.cli.options import (
 from eyedesk.cli.reporting import trains
 
 if TYPE_CHECKING:
-    from eyedesk.knowledge.cases import Job
+    from eyedesk.answers.cases import Job
     from eyedesk.models.training import Progress, Trained
 
 MOST_SIMULATED = 1_000_000
@@ -92,9 +92,9 @@ def _train(
     ecode: int = 1,
     **settings: Any,
 ) -> "Trained":
+    from eyedesk.answers.cases import read_cases
     from eyedesk.assessment.training import SIMULATED_PATIENTS, summarise, train_model
     from eyedesk.knowledge import load_knowledge
-    from eyedesk.knowledge.cases import read_cases
     from eyedesk.models.training import Trained
 
     extras.require("train")

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from eyedesk.answers.cohort import simulate
 from eyedesk.clinic import settings, trainings, visits
 from eyedesk.clinic.access import staff
 from eyedesk.clinic.access.roles import COMMAND_LINE, ROLES, Actor
@@ -25,7 +26,6 @@ from eyedesk.clinic.visits.decisions import Override, floor
 from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, RANK
-from eyedesk.knowledge.cohort import simulate
 
 NAME = "Demo clinic"
 DAYS = 28

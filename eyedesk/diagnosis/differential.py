@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.network import Finding, Findings, Probabilities, Weighing
 from eyedesk.diagnosis.model import CANDIDATES, DiagnosisModel
 from eyedesk.knowledge import Knowledge
-from eyedesk.knowledge.answer_model import Finding, Findings, Probabilities, Weighing
 from eyedesk.rules.schema import Matrix
 
 LEADERS = 5  # the conditions that the next question should separate

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.decision import Decision
+from eyedesk.answers.network import AnswerModel, FeatureRows, Probabilities
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, ORANGE, RANK, Knowledge
-from eyedesk.knowledge.answer_model import AnswerModel, FeatureRows, Probabilities
-from eyedesk.knowledge.decision import Decision
 from eyedesk.models.folder import Model
 from eyedesk.models.served import ServedNetwork
 from eyedesk.rules import RuleSet

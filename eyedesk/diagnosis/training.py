@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from eyedesk.answers.cases import Cases
+from eyedesk.answers.cohort import OTHER
+from eyedesk.answers.features import Features
+from eyedesk.answers.training import Recipe, fit_network, level_estimator, train_and_score
 from eyedesk.diagnosis.model import CANDIDATES, RATES, URGENCY
 from eyedesk.knowledge import LEVELS, RANK, Knowledge
-from eyedesk.knowledge.cases import Cases
-from eyedesk.knowledge.cohort import OTHER
-from eyedesk.knowledge.features import Features
-from eyedesk.knowledge.training import Recipe, fit_network, level_estimator, train_and_score
 from eyedesk.models.folder import NETWORK, Model
 from eyedesk.models.metrics import share
 from eyedesk.models.served import ServedNetwork

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from eyedesk.answers.cases import COHORT, Cases, Job, simulated_cases
+from eyedesk.answers.network import AnswerModel
 from eyedesk.knowledge import Knowledge
-from eyedesk.knowledge.answer_model import AnswerModel
-from eyedesk.knowledge.cases import COHORT, Cases, Job, simulated_cases
 
 SIMULATED = (
     "These patients are simulated. The figures show that the machinery works, and nothing about people."

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eyedesk.answers.cases import Cases
 from eyedesk.assessment import Assessor
 from eyedesk.diagnosis.model import CANDIDATES
 from eyedesk.evaluation.levels import MOST_URGENT_FIRST
 from eyedesk.evaluation.readable_rules import RuleScores, score_rules
 from eyedesk.evaluation.subgroups import subgroups
-from eyedesk.knowledge.cases import Cases
 from eyedesk.models.metrics import (
     Calibration,
     ClassScores,

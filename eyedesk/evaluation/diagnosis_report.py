@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from eyedesk.answers.cases import Cases
 from eyedesk.assessment import DISCLAIMER, Assessor
 from eyedesk.evaluation import context
 from eyedesk.evaluation.diagnosis import DiagnosisScores
 from eyedesk.evaluation.readable_rules import rules_sections
 from eyedesk.evaluation.tables import calibration_table
-from eyedesk.knowledge.cases import Cases
 from eyedesk.models.metrics import Estimate
 from eyedesk.models.report import Report, Section, Table, percent, plots
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.cases import Cases, Job
 from eyedesk.assessment import Assessor
 from eyedesk.assessment.rule_sets import rule_set
-from eyedesk.knowledge.cases import Cases, Job
 from eyedesk.models.metrics import Estimate, share
 from eyedesk.models.report import Section, Table, decimal, percent
 from eyedesk.rules import RuleSet, comparisons

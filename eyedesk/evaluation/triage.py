@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.cases import Cases
+from eyedesk.answers.training import LEAST_PATIENTS, fit_model
 from eyedesk.assessment import Assessor
 from eyedesk.assessment.assessor import DECIDERS
 from eyedesk.errors import InputError
@@ -13,8 +15,6 @@ from eyedesk.evaluation.levels import LevelScores, Ranks, level_shares, ranks_of
 from eyedesk.evaluation.readable_rules import RuleScores, score_rules
 from eyedesk.evaluation.subgroups import subgroups
 from eyedesk.knowledge import LEVELS, ORANGE, RED
-from eyedesk.knowledge.cases import Cases
-from eyedesk.knowledge.training import LEAST_PATIENTS, fit_model
 from eyedesk.models.metrics import Calibration, Estimate, auc, calibration, roc_curve
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress, no_progress

@@ -1,12 +1,12 @@
 """The report of `eyedesk evaluate triage`."""
 
+from eyedesk.answers.cases import Cases
 from eyedesk.assessment import DISCLAIMER, Assessor
 from eyedesk.evaluation import context
 from eyedesk.evaluation.levels import MOST_URGENT_FIRST, SHARE_TITLES
 from eyedesk.evaluation.readable_rules import rules_sections
 from eyedesk.evaluation.tables import calibration_table, class_table
 from eyedesk.evaluation.triage import MOST_LISTED, FoldScores, TriageScores
-from eyedesk.knowledge.cases import Cases
 from eyedesk.models.report import Report, Section, Table, decimal, percent, plots
 
 SYSTEM_TITLES = {"flags": "Flags alone", "network": "Network alone", "both": "Both"}

@@ -1,4 +1,4 @@
-"""Questions, conditions, red flags and advice: the data files, their loader and the cohort simulator."""
+"""Questions, conditions, red flags and advice: the data files, their schema and their loader."""
 
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.levels import GREEN, LEVELS, ORANGE, RANK, RED, YELLOW, Level

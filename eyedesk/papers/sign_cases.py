@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from eyedesk.answers.cases import OTHER, Cases
+from eyedesk.answers.table import open_answers, patients_of
 from eyedesk.errors import InputError
 from eyedesk.evaluation.context import unseen_patients
 from eyedesk.knowledge import Knowledge
-from eyedesk.knowledge.answer_table import open_answers, patients_of
-from eyedesk.knowledge.cases import OTHER, Cases
 from eyedesk.knowledge.entries import Question
 from eyedesk.papers.signs import VALUES, paper_system
 from eyedesk.rules import Schema

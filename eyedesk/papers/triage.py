@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import spearmanr
 
+from eyedesk.answers.cases import Cases, read_cases
+from eyedesk.answers.ecode import ecode_2
+from eyedesk.answers.features import Features, all_inputs
+from eyedesk.answers.training import LEAST_PATIENTS
 from eyedesk.errors import InputError
 from eyedesk.evaluation.context import unseen_patients
 from eyedesk.evaluation.levels import MOST_URGENT_FIRST, LevelScores, ranks_of, score_levels
 from eyedesk.knowledge import LEVELS, Knowledge
-from eyedesk.knowledge.cases import Cases, read_cases
-from eyedesk.knowledge.features import Features, all_inputs
-from eyedesk.knowledge.labels import ecode_2
-from eyedesk.knowledge.training import LEAST_PATIENTS
 from eyedesk.models.metrics import Estimate, confusion, share
 from eyedesk.models.significance import paired_p_value, unpaired_p_value
 from eyedesk.models.training import Progress, no_progress

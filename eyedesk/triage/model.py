@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.decision import Decision
+from eyedesk.answers.network import AnswerModel, FeatureRows, Probabilities
 from eyedesk.knowledge import GREEN, LEVELS, RANK, Knowledge
-from eyedesk.knowledge.answer_model import AnswerModel, FeatureRows, Probabilities
-from eyedesk.knowledge.decision import Decision
 from eyedesk.models.folder import Model
 from eyedesk.rules.schema import Matrix
 

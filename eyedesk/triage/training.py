@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from eyedesk.answers.cases import Cases
+from eyedesk.answers.training import Recipe, level_estimator, train_and_score
 from eyedesk.knowledge import ORANGE, RANK, RED, Knowledge
-from eyedesk.knowledge.cases import Cases
-from eyedesk.knowledge.training import Recipe, level_estimator, train_and_score
 from eyedesk.models.folder import Model
 from eyedesk.models.metrics import share, share_among
 from eyedesk.models.training import Progress, no_progress

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eyedesk import Assessor, assess
+from eyedesk.answers.cases import Cases, read_cases
+from eyedesk.answers.cohort import simulate
 from eyedesk.knowledge import LEVELS, RANK
-from eyedesk.knowledge.cases import Cases, read_cases
-from eyedesk.knowledge.cohort import simulate
 from eyedesk.knowledge.implied import ImpliedAnswers
 from eyedesk.knowledge.validation import PUBLISHED_CASES
 from tests import released

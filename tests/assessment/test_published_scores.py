@@ -1,8 +1,8 @@
 """A guard against a loss. These cases have been used to improve the knowledge, so they flatter it."""
 
+from eyedesk.answers.cases import read_cases
 from eyedesk.evaluation.diagnosis import score_diagnosis
 from eyedesk.evaluation.triage import score_triage
-from eyedesk.knowledge.cases import read_cases
 from eyedesk.knowledge.validation import PUBLISHED_CASES
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from eyedesk import Assessor
+from eyedesk.answers.cohort import simulate
 from eyedesk.assessment.rule_sets import rule_set, teacher_answers
 from eyedesk.knowledge import RANK
-from eyedesk.knowledge.cohort import simulate
 from eyedesk.rules import agreement, check, comparisons, export
 from eyedesk.rules.records import encode
 from tests.answers import KNOWLEDGE, patient

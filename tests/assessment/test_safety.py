@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eyedesk import InputError, assess
+from eyedesk.answers.questionnaire import Questionnaire
 from eyedesk.knowledge import LEVELS, RANK, YELLOW
-from eyedesk.knowledge.questionnaire import Questionnaire
 from eyedesk.rules import TRUE, Evaluator
 from tests.answers import COMPLAINTS, KNOWLEDGE, QUESTIONS, patient, patients, simulated_patients
 

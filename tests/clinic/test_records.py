@@ -5,6 +5,7 @@ import gzip
 
 import pytest
 
+from eyedesk.answers.cases import read_cases
 from eyedesk.clinic import settings, visits
 from eyedesk.clinic.access import sign_ins
 from eyedesk.clinic.access.roles import COMMAND_LINE
@@ -18,7 +19,6 @@ from eyedesk.clinic.visits import search
 from eyedesk.clinic.visits.decisions import Override
 from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.errors import InputError
-from eyedesk.knowledge.cases import read_cases
 from tests.clinic.samples import CLINICIAN, NURSE, ORANGE, PASSWORD, arrive, employ, intake, trail
 
 pytestmark = pytest.mark.usefixtures("quick_passwords")

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from eyedesk.answers.cases import simulated_cases
 from eyedesk.evaluation import triage
 from eyedesk.evaluation.context import training_warnings, unseen_patients
 from eyedesk.evaluation.diagnosis import score_diagnosis
@@ -12,7 +13,6 @@ from eyedesk.evaluation.readable_rules import score_rules
 from eyedesk.evaluation.subgroups import subgroups
 from eyedesk.evaluation.triage_report import triage_report
 from eyedesk.knowledge import LEVELS
-from eyedesk.knowledge.cases import simulated_cases
 from eyedesk.models.folder import Origin
 from eyedesk.models.report import as_text
 from eyedesk.rules import Rule, RuleSet, parse

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eyedesk import InputError
+from eyedesk.answers.questionnaire import Questionnaire
 from eyedesk.knowledge.answers import AnswerError, AnswerReader
-from eyedesk.knowledge.questionnaire import Questionnaire
 from eyedesk.tabular.measures import parse_acuity
 from tests.answers import KNOWLEDGE, QUESTIONS, patient, patients
 

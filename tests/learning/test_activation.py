@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from sqlalchemy import update
 
 from eyedesk import Assessor
+from eyedesk.answers.cases import Cases
 from eyedesk.cli import main
 from eyedesk.clinic import Database
 from eyedesk.clinic.errors import NotAllowed
@@ -16,7 +17,6 @@ from eyedesk.clinic.learning.in_use import ModelInUse
 from eyedesk.clinic.storage import erasure
 from eyedesk.clinic.storage.tables import Archived
 from eyedesk.errors import InputError
-from eyedesk.knowledge.cases import Cases
 from eyedesk.models.folder import save_model
 from eyedesk.web import create_app
 from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, RED, arrive, employ, trail

@@ -6,9 +6,9 @@ from itertools import product
 import pytest
 
 from eyedesk import Assessor, InputError
+from eyedesk.answers.cohort import simulate
 from eyedesk.assessment.rule_sets import rule_set, teacher_answers
 from eyedesk.knowledge import LEVELS, load_knowledge
-from eyedesk.knowledge.cohort import simulate
 from eyedesk.rules import agreement
 from eyedesk.web import create_app
 from tests import released

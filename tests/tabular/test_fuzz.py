@@ -8,8 +8,8 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from eyedesk import InputError
+from eyedesk.answers.headings import likely_question
 from eyedesk.iol.columns import TARGET
-from eyedesk.knowledge.answer_headings import likely_question
 from eyedesk.rules import Schema, Variable, parse
 from eyedesk.tabular.cells import as_text, parse_number, plain_word
 from eyedesk.tabular.headings import unit_of

@@ -2,8 +2,8 @@ import pytest
 
 from eyedesk.acuity.labels import read_labels
 from eyedesk.acuity.scale import ACUITY_SCALE
+from eyedesk.answers.cases import read_cases
 from eyedesk.iol.outcomes import read_outcomes
-from eyedesk.knowledge.cases import read_cases
 from eyedesk.tabular.identifiers import same_patients
 from tests.answers import KNOWLEDGE
 

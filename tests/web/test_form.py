@@ -1,9 +1,9 @@
 import pytest
 from werkzeug.datastructures import MultiDict
 
+from eyedesk.answers.cohort import simulate
+from eyedesk.answers.questionnaire import Questionnaire
 from eyedesk.assessment import Assessor
-from eyedesk.knowledge.cohort import simulate
-from eyedesk.knowledge.questionnaire import Questionnaire
 from eyedesk.web import create_app
 from tests.web.patients import go_through, healthy, is_result
 from tests.web.visitor import Visitor

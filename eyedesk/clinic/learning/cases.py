@@ -7,12 +7,12 @@ import numpy as np
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session, aliased
 
+from eyedesk.answers.cases import Cases
 from eyedesk.assessment import Assessor
 from eyedesk.clinic.examination import assessed_answers
 from eyedesk.clinic.storage.tables import Archived, Candidate, Setting, StoredAssessment, Visit, VisitEvent
 from eyedesk.clinic.visits.outcomes import LATEST_ASSESSMENT
 from eyedesk.knowledge.answers import AnswerError
-from eyedesk.knowledge.cases import Cases
 from eyedesk.rules.schema import Matrix
 
 SIMULATED = "simulated"  # the setting that marks a demo's records

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.cases import Cases, read_cases
 from eyedesk.assessment import Assessor
 from eyedesk.assessment.assessor import Ranks
 from eyedesk.knowledge import ORANGE, RANK, RED
-from eyedesk.knowledge.cases import Cases, read_cases
 from eyedesk.knowledge.validation import PUBLISHED_CASES
 from eyedesk.rules.schema import Matrix
 

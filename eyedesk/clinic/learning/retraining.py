@@ -1,5 +1,6 @@
 """Trains a candidate triage model on closed visits."""
 
+from eyedesk.answers.training import LEAST_PATIENTS
 from eyedesk.assessment import Assessor
 from eyedesk.clinic import audit
 from eyedesk.clinic.access.roles import Actor, Permission
@@ -10,7 +11,6 @@ from eyedesk.clinic.storage import archive
 from eyedesk.clinic.storage.database import hold
 from eyedesk.clinic.storage.tables import Candidate
 from eyedesk.errors import InputError
-from eyedesk.knowledge.training import LEAST_PATIENTS
 from eyedesk.models.folder import Model
 from eyedesk.models.training import Progress, no_progress
 

@@ -90,8 +90,8 @@ def _with_comparison(report: "Report", compared: Comparison) -> "Report":
 
 
 def _diagnosis(order: Order) -> Trained:
+    from eyedesk.answers.cases import read_cases
     from eyedesk.assessment.training import SIMULATED_PATIENTS, summarise, train_model
-    from eyedesk.knowledge.cases import read_cases
 
     knowledge, notes = order.installed.knowledge, list[str]()
     own = read_cases(order.upload, knowledge, "diagnosis", 2, notes.append)

@@ -7,6 +7,8 @@ import numpy as np
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, aliased, selectinload
 
+from eyedesk.answers.cohort import OTHER
+from eyedesk.answers.ecode import ecode_1, ecode_2
 from eyedesk.assessment import Assessor
 from eyedesk.clinic import audit, settings, visits
 from eyedesk.clinic.access.roles import Actor, Permission
@@ -16,8 +18,6 @@ from eyedesk.clinic.storage.tables import StoredAssessment, Visit
 from eyedesk.clinic.visits import states
 from eyedesk.errors import FieldError
 from eyedesk.knowledge import LEVELS, RANK, Level
-from eyedesk.knowledge.cohort import OTHER
-from eyedesk.knowledge.labels import ecode_1, ecode_2
 
 _each = aliased(StoredAssessment)
 LATEST_ASSESSMENT = StoredAssessment.id == (

@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, jsonify
 
 from eyedesk.clinic.context import utc_now
-from eyedesk.clinic.fhir.cds_hooks import SERVICE, HookRequest, NoPrefetch, cards
 from eyedesk.errors import InputError
+from eyedesk.fhir.cds_hooks import SERVICE, HookRequest, NoPrefetch, cards
 from eyedesk.web.api.fhir import resource_body
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff import public

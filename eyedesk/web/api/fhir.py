@@ -5,11 +5,11 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request
 
 from eyedesk.clinic.context import utc_now
-from eyedesk.clinic.fhir import answers_of, names, questionnaire, risk_assessment
-from eyedesk.clinic.fhir.capabilities import ASSESS_OPERATION, capability_statement
-from eyedesk.clinic.fhir.names import Resource
-from eyedesk.clinic.fhir.responses import QuestionnaireResponse
 from eyedesk.errors import InputError
+from eyedesk.fhir import answers_of, names, questionnaire, risk_assessment
+from eyedesk.fhir.capabilities import ASSESS_OPERATION, capability_statement
+from eyedesk.fhir.names import Resource
+from eyedesk.fhir.responses import QuestionnaireResponse
 from eyedesk.knowledge.answers import AnswerError
 from eyedesk.web.api.messages import json_body
 from eyedesk.web.current import current_assessor

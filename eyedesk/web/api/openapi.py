@@ -7,11 +7,11 @@ from importlib.metadata import version
 from flask import Blueprint, Flask, Response, current_app
 from pydantic import TypeAdapter
 
+from eyedesk.answers.cases import OTHER
 from eyedesk.assessment import DISCLAIMER
 from eyedesk.clinic import Permission
 from eyedesk.clinic.access.roles import ROLES
 from eyedesk.knowledge import Knowledge
-from eyedesk.knowledge.cases import OTHER
 from eyedesk.knowledge.entries import Question
 from eyedesk.web.api import shapes
 from eyedesk.web.api.messages import json_response

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from werkzeug.datastructures import MultiDict
 
+from eyedesk.answers.questionnaire import Questionnaire
 from eyedesk.clinic.dates import DateOrder
 from eyedesk.clinic.examination import ALSO_ANSWERS, Examination
 from eyedesk.clinic.fields import Fields
@@ -17,7 +18,6 @@ from eyedesk.clinic.visits.decisions import Override
 from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import cells
-from eyedesk.knowledge.questionnaire import Questionnaire
 from eyedesk.web.current import current_assessor
 from eyedesk.web.intake.layout import bands
 from eyedesk.web.staff.presentation import day

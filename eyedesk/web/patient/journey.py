@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Self
 
+from eyedesk.answers.questionnaire import Questionnaire
 from eyedesk.assessment import Assessment, Assessor
 from eyedesk.knowledge.entries import Question, Screen
-from eyedesk.knowledge.questionnaire import Questionnaire
 from eyedesk.rules import comparisons
 from eyedesk.web.patient.groups import (
     LEFT_EMPTY,

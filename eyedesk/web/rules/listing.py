@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
+from eyedesk.answers.cases import Job
 from eyedesk.assessment import Assessor
 from eyedesk.assessment.rule_sets import readable_names, rule_set
 from eyedesk.knowledge import RANK
-from eyedesk.knowledge.cases import Job
 from eyedesk.rules import Rule, export, symbols
 from eyedesk.rules.ruleset import ALWAYS
 from eyedesk.rules.schema import Matrix

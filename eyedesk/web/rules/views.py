@@ -6,10 +6,10 @@ from typing import Any, get_args
 
 from flask import Blueprint, Response, abort, render_template, request
 
+from eyedesk.answers.cases import Job
 from eyedesk.errors import InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import AnswerError
-from eyedesk.knowledge.cases import Job
 from eyedesk.rules import FORMATS
 from eyedesk.rules.wording import HOW_TO_READ
 from eyedesk.web.current import current_assessor

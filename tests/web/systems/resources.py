@@ -1,6 +1,6 @@
 """FHIR as another system would write it."""
 
-from eyedesk.clinic.fhir import names
+from eyedesk.fhir import names
 
 ASSESS = "/fhir/QuestionnaireResponse/$assess"
 QUESTIONNAIRE = "/fhir/Questionnaire/eyedesk-triage"

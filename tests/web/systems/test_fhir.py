@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from eyedesk.clinic.fhir import names, questionnaire
-from eyedesk.knowledge.questionnaire import Questionnaire
+from eyedesk.answers.questionnaire import Questionnaire
+from eyedesk.fhir import names, questionnaire
 from eyedesk.rules import parse
 from tests.clinic.samples import GREEN, ORANGE, RED
 from tests.web.systems.resources import ASSESS, QUESTIONNAIRE, coded, item, response_of

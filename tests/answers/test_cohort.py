@@ -1,7 +1,7 @@
 import numpy as np
 
-from eyedesk.knowledge.cohort import simulate
-from eyedesk.knowledge.questionnaire import Questionnaire
+from eyedesk.answers.cohort import simulate
+from eyedesk.answers.questionnaire import Questionnaire
 
 
 def test_a_seed_gives_one_cohort(knowledge):

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from eyedesk.knowledge.cohort.patients import GROUPS, Floats, Mask, Patients
-from eyedesk.knowledge.cohort.unlisted import UNLISTED, invent_conditions
+from eyedesk.answers.cohort.patients import GROUPS, Floats, Mask, Patients
+from eyedesk.answers.cohort.unlisted import UNLISTED, invent_conditions
 from eyedesk.knowledge.entries import Condition, Form, Frequencies, Question
 
 # Below 1, the clinic's mix is sicker than a real one, and a rare emergency has more patients to learn from.

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.cases import Cases
+from eyedesk.answers.cohort import OTHER
+from eyedesk.answers.features import Features, all_inputs
+from eyedesk.answers.staleness import trained_for
 from eyedesk.errors import InputError
 from eyedesk.knowledge.base import Knowledge
-from eyedesk.knowledge.cases import Cases
-from eyedesk.knowledge.cohort import OTHER
-from eyedesk.knowledge.features import Features, all_inputs
 from eyedesk.knowledge.levels import LEVELS
-from eyedesk.knowledge.staleness import trained_for
 from eyedesk.models.folder import NETWORK, Card, Input, Model, Origin
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress

@@ -4,10 +4,10 @@ from datetime import datetime
 
 from eyedesk.assessment import DISCLAIMER, Assessment
 from eyedesk.assessment.reasons import reasons_for_clinician
-from eyedesk.clinic.fhir import names
-from eyedesk.clinic.fhir.names import Resource
-from eyedesk.clinic.fhir.responses import QuestionnaireResponse, Reference
 from eyedesk.diagnosis.differential import Candidate
+from eyedesk.fhir import names
+from eyedesk.fhir.names import Resource
+from eyedesk.fhir.responses import QuestionnaireResponse, Reference
 from eyedesk.knowledge import Knowledge
 from eyedesk.triage.advice import Advice
 

@@ -1,7 +1,7 @@
 """A question's `ask_if` rule as FHIR's `enableWhen`."""
 
-from eyedesk.clinic.fhir import names
-from eyedesk.clinic.fhir.names import Resource
+from eyedesk.fhir import names
+from eyedesk.fhir.names import Resource
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.entries import Question
 from eyedesk.rules.expression import Comparison, Expression, alternatives, negate

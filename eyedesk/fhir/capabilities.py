@@ -1,7 +1,7 @@
 """The resources in which a FHIR server describes itself."""
 
-from eyedesk.clinic.fhir import names
-from eyedesk.clinic.fhir.names import Resource
+from eyedesk.fhir import names
+from eyedesk.fhir.names import Resource
 
 ASSESS_OPERATION: Resource = {
     "resourceType": "OperationDefinition",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eyedesk.knowledge.cohort.patients import GROUPS, Floats, Patients
+from eyedesk.answers.cohort.patients import GROUPS, Floats, Patients
 
 NOT_SURE = 0.02
 SKIPS_MANY = 0.06

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.cohort.gaps import leave_gaps
+from eyedesk.answers.cohort.histories import blend_histories
+from eyedesk.answers.cohort.patients import GROUPS, Patients
+from eyedesk.answers.cohort.profiles import draw_answers
+from eyedesk.answers.cohort.unlisted import LOOK_ALIKES, OTHER
 from eyedesk.errors import InputError
 from eyedesk.knowledge.base import Knowledge
-from eyedesk.knowledge.cohort.gaps import leave_gaps
-from eyedesk.knowledge.cohort.histories import blend_histories
-from eyedesk.knowledge.cohort.patients import GROUPS, Patients
-from eyedesk.knowledge.cohort.profiles import draw_answers
-from eyedesk.knowledge.cohort.unlisted import LOOK_ALIKES, OTHER
 from eyedesk.knowledge.implied import ImpliedAnswers
 from eyedesk.rules.schema import Matrix
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
+from eyedesk.answers.cohort.patients import Patients
 from eyedesk.errors import InputError
 from eyedesk.knowledge.answers import AnswerReader
 from eyedesk.knowledge.base import HISTORIES, Knowledge
-from eyedesk.knowledge.cohort.patients import Patients
 from eyedesk.knowledge.entries import Example
 from eyedesk.knowledge.files import parse_file
 from eyedesk.rules.schema import Matrix

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.features import Features
+from eyedesk.answers.sub_reports import Ranks, SubReports
 from eyedesk.knowledge.base import Knowledge
-from eyedesk.knowledge.features import Features
-from eyedesk.knowledge.sub_reports import Ranks, SubReports
 from eyedesk.models.folder import NETWORK, Model
 from eyedesk.models.served import ServedNetwork
 from eyedesk.rules import RuleSet, comparisons

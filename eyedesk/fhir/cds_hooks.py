@@ -8,11 +8,11 @@ from uuid import uuid4
 from pydantic import Field
 
 from eyedesk.assessment import DISCLAIMER, Assessor
-from eyedesk.clinic.fhir import names
-from eyedesk.clinic.fhir.names import Resource
-from eyedesk.clinic.fhir.responses import Element, QuestionnaireResponse, Text, answers_of
-from eyedesk.clinic.fhir.risk_assessment import headline, instructions, provenance, reasons
 from eyedesk.errors import InputError
+from eyedesk.fhir import names
+from eyedesk.fhir.names import Resource
+from eyedesk.fhir.responses import Element, QuestionnaireResponse, Text, answers_of
+from eyedesk.fhir.risk_assessment import headline, instructions, provenance, reasons
 
 PREFETCH_KEY = "questionnaireResponse"
 SERVICE = {

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from eyedesk.clinic.fhir import names
 from eyedesk.errors import InputError
+from eyedesk.fhir import names
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import AnswerError
 from eyedesk.knowledge.entries import Question

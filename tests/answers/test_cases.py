@@ -1,7 +1,7 @@
 import pytest
 
 from eyedesk import InputError
-from eyedesk.knowledge.cases import read_cases
+from eyedesk.answers.cases import read_cases
 
 TABLE = """id,patient,chemical_splash,vision_duration,condition,treatment
 1,a,no,,dry_eye,

@@ -1,4 +1,4 @@
-from eyedesk.knowledge.answer_table import AnswerTable
+from eyedesk.answers.table import AnswerTable
 from eyedesk.tabular.table import open_table
 from tests.answers import KNOWLEDGE
 

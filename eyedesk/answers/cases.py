@@ -8,11 +8,11 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.answers.cohort import OTHER, simulate
+from eyedesk.answers.ecode import ecode_1, ecode_2
+from eyedesk.answers.table import is_about_the_problem, open_answers, patients_of
 from eyedesk.errors import InputError
-from eyedesk.knowledge.answer_table import is_about_the_problem, open_answers, patients_of
 from eyedesk.knowledge.base import Knowledge
-from eyedesk.knowledge.cohort import OTHER, simulate
-from eyedesk.knowledge.labels import ecode_1, ecode_2
 from eyedesk.knowledge.levels import LEVELS, RANK
 from eyedesk.rules.parser import suggestion
 from eyedesk.rules.schema import Matrix

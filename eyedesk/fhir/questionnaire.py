@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from eyedesk.assessment import DISCLAIMER
-from eyedesk.clinic.fhir import names
-from eyedesk.clinic.fhir.branching import enable_when
-from eyedesk.clinic.fhir.names import Resource
+from eyedesk.fhir import names
+from eyedesk.fhir.branching import enable_when
+from eyedesk.fhir.names import Resource
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.entries import Question, Screen
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from eyedesk.knowledge.answer_model import AnswerModel
+from eyedesk.answers.network import AnswerModel
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.entries import Condition
 from eyedesk.knowledge.flag_checks import cancelled_by

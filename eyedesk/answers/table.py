@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 
+from eyedesk.answers.headings import has_its_own_unit, likely_question
 from eyedesk.errors import InputError
-from eyedesk.knowledge.answer_headings import has_its_own_unit, likely_question
 from eyedesk.knowledge.answers import ACUITY, NO_ANSWERS, PINHOLE, cells, pinhole_cell
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.entries import Question
