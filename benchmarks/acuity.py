@@ -17,7 +17,7 @@ from PIL import ImageOps
 from benchmarks.acuity_accuracy import write_without_duplicates
 from benchmarks.harness import Measurement, clinic, eyedesk, script, serving, take_turns
 from eyedesk.acuity import Grader
-from eyedesk.acuity.heads import BACKBONES
+from eyedesk.acuity.schemes import BACKBONES
 from eyedesk.acuity.simulation import draw_fundus, write_simulated
 
 PEER = "Keras load_img and predict"

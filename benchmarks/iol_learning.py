@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import Measurement, eyedesk, take_turns
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.eyes import THESIS_INPUTS, Floats, matrix
-from eyedesk.iol.learning.preparation import Training
+from eyedesk.iol.learning.fitting import Training
 from eyedesk.iol.learning.served import LearnedLens
 from eyedesk.iol.simulation import write_simulated
 from eyedesk.iol.training import train
@@ -127,6 +127,6 @@ def measurements(scale: int, data: Path | None) -> Iterator[Measurement]:
         yield Measurement("Predict with a lens model", "Python", size, seconds)
 
         if scale == 1:
-            command = eyedesk("iol", "evaluate", table, "--output", folder / "report.html")
+            command = eyedesk("paper", "iol", table, "--output", folder / "report.html")
             (seconds,) = take_turns(command, rounds=1, warm=False)
             yield Measurement("All 22 models, with the report", "command line", size, seconds, limit=180)

@@ -11,10 +11,8 @@ import numpy as np
 
 from eyedesk.iol.formulas import FORMULAS
 from eyedesk.iol.learning.criteria import read_cohort
-from eyedesk.iol.learning.fitting import fit
-from eyedesk.iol.learning.preparation import split
-from eyedesk.iol.learning.scores import within
-from eyedesk.iol.learning.verification import Verification, verify
+from eyedesk.iol.learning.fitting import fit, split
+from eyedesk.iol.learning.verification import Verification, verify, within
 from eyedesk.iol.simulation import write_simulated
 from eyedesk.models.training import no_progress
 

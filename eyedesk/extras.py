@@ -10,6 +10,7 @@ _TRAINING = ("imblearn", "keras", "tensorflow", "tf2onnx", "onnx")
 MODULES = {
     "train": _TRAINING,
     "fundus": (*_TRAINING, "keras_hub", "huggingface_hub", "safetensors", "pydicom"),
+    "tuning": ("optuna",),
     "postgres": ("psycopg",),
 }
 

@@ -12,9 +12,8 @@ import numpy as np
 import tensorflow as tf
 from keras import layers, ops
 
-from eyedesk.acuity.features import BLOCK, Features
-from eyedesk.acuity.heads import Head
-from eyedesk.acuity.lesson import Lesson
+from eyedesk.acuity.features import BLOCK, Features, Lesson
+from eyedesk.acuity.schemes import Head
 
 UNITS, DROPOUT, BATCH, LEARNING_RATE = 128, 0.5, 32, 5e-4
 _FEWEST_STEPS = 350

@@ -1,43 +1,24 @@
 """Scores a saved model on labelled photographs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from eyedesk.acuity.duplicates import copies, fingerprint
 from eyedesk.acuity.grader import SEEN, Grader
-from eyedesk.acuity.heads import PAPERS_KINDS, family_of
 from eyedesk.acuity.labels import Labels, Row, read_labels
+from eyedesk.acuity.photographs import copies, fingerprint
+from eyedesk.acuity.report import HeldOut, report_of
+from eyedesk.acuity.schemes import PAPERS_KINDS, family_of
 from eyedesk.acuity.splits import group
-from eyedesk.acuity.threads import in_order
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, unpack_arrays
+from eyedesk.models.report import Report
+from eyedesk.models.threads import in_order
 from eyedesk.models.training import Progress, no_progress
 
-if TYPE_CHECKING:
-    from eyedesk.models.report import Report
-
 MOST_EMBEDDED = 1000
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """Each scheme's estimates of rows that it did not learn from.
-
-    `layers` has the dense heads' last layers for some of them, whose labels are at `layer_places`.
-    """
-
-    method: str
-    rows: Sequence[Row]
-    groups: NDArray[np.intp]
-    estimates: dict[str, NDArray[np.float64]]
-    layers: dict[str, NDArray[Any]]
-    layer_places: Sequence[int]
-    crossed: bool = False
 
 
 def evaluate(
@@ -48,10 +29,8 @@ def evaluate(
     notation: str | None = None,
     scheme: str | None = None,
     progress: Progress = no_progress,
-) -> "Report":
+) -> Report:
     """Of a table that marks both training and test rows, only the test rows are scored."""
-    from eyedesk.acuity.report import report_of
-
     grader = Grader(model, scheme, every_scheme=True)
     column = target or (None if grader.scale.is_acuity else grader.scale.target)
     labels = read_labels(

@@ -13,10 +13,9 @@ import tensorflow as tf
 from keras import ops
 from PIL import Image, ImageDraw
 
-from eyedesk.acuity.encoder import Floats
 from eyedesk.acuity.grader import Grade, Grader, Look
-from eyedesk.acuity.heads import family_of
 from eyedesk.acuity.heat_map import combine, is_upwards, overlay, resized, shown
+from eyedesk.acuity.schemes import Floats, family_of
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.models.folder import Model
 

@@ -1,4 +1,4 @@
-"""Examines each labelled photograph once, and keeps its features on disk."""
+"""What the heads are trained on: each usable photograph's features, kept on disk, and the targets."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eyedesk.acuity.cache import Cache, key_of
-from eyedesk.acuity.duplicates import fingerprint
-from eyedesk.acuity.encoder import Encoder, Floats, pooled
 from eyedesk.acuity.labels import Labels, Row
-from eyedesk.acuity.photographs import read_file, retina_of
+from eyedesk.acuity.photographs import fingerprint, read_file, retina_of
+from eyedesk.acuity.preprocessing import VIEWS, plain_view, view_of
 from eyedesk.acuity.quality import Familiarity, fault_of
-from eyedesk.acuity.threads import in_order
-from eyedesk.acuity.views import VIEWS, plain_view, view_of
+from eyedesk.acuity.schemes import Encoder, Floats, pooled
 from eyedesk.errors import InputError
 from eyedesk.models.folder import pack_arrays
+from eyedesk.models.threads import in_order
 from eyedesk.models.training import Progress
 
 BLOCK = 512
@@ -139,3 +138,31 @@ def read_again(labels: Labels, photograph: Photograph, size: int) -> bytes:
     except InputError:
         pass
     raise InputError(f"{path} changed during the training; run it again, and it will resume")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A head is fitted once for each column of `masks`, on the rows that it picks; the last picks all."""
+
+    places: NDArray[np.intp]
+    values: NDArray[np.float64]
+    masks: NDArray[np.bool_]
+    balance: bool
+    seed: int
+
+    def key(self) -> str:
+        return key_of(
+            self.places.tobytes(), self.values.tobytes(), self.masks.tobytes(), self.balance, self.seed
+        )
+
+    @property
+    def shares(self) -> NDArray[np.float32]:
+        """Each label as a share of the way from the lowest level to the highest."""
+        return ((self.values[self.places] - self.values[0]) / np.ptp(self.values)).astype(np.float32)
+
+    @property
+    def weights(self) -> NDArray[np.float32]:
+        """Shaped as `masks`, with a mean of 1 where picked. A level a quarter as common counts twice."""
+        counts = np.array([np.bincount(self.places, mask, len(self.values)) for mask in self.masks.T]).T
+        weights = self.masks * np.maximum(counts[self.places], 1) ** (-0.5 if self.balance else 0)
+        return (weights * self.masks.sum(axis=0) / weights.sum(axis=0)).astype(np.float32)

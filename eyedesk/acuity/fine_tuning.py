@@ -11,12 +11,11 @@ from keras import ops
 
 from eyedesk.acuity.backbones import Backbone, pack_variables, unpack_variables
 from eyedesk.acuity.cache import Cache, key_of
-from eyedesk.acuity.features import Photograph, read_again
+from eyedesk.acuity.features import Lesson, Photograph, read_again
 from eyedesk.acuity.labels import Labels
-from eyedesk.acuity.lesson import Lesson
 from eyedesk.acuity.photographs import Pixels, retina_of
-from eyedesk.acuity.threads import in_order
-from eyedesk.acuity.views import VIEWS, view_of
+from eyedesk.acuity.preprocessing import VIEWS, view_of
+from eyedesk.models.threads import in_order
 
 BATCH, LEARNING_RATE = 8, 1e-4
 _STEPS_BETWEEN_SAVES = 500

@@ -8,14 +8,12 @@ from numpy.typing import NDArray
 
 from eyedesk.acuity.cache import key_of
 from eyedesk.acuity.dense_heads import fit_dense
-from eyedesk.acuity.ensemble import Blend, fit_blend
-from eyedesk.acuity.features import Features
-from eyedesk.acuity.heads import ANSWER, ENSEMBLE, KINDS, PAPERS_KINDS, Head
-from eyedesk.acuity.lesson import Lesson
+from eyedesk.acuity.features import Features, Lesson
 from eyedesk.acuity.linear_heads import fit_linear
+from eyedesk.acuity.schemes import ANSWER, ENSEMBLE, KINDS, PAPERS_KINDS, Blend, Head, fit_blend
 from eyedesk.acuity.splits import ALWAYS_LEARNT
-from eyedesk.models.conformal import conformal_radius
 from eyedesk.models.folder import pack_arrays, unpack_arrays
+from eyedesk.models.metrics import conformal_radius
 from eyedesk.models.training import Progress
 
 

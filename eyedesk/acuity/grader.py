@@ -10,16 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eyedesk.acuity.encoder import Encoder, Floats, pooled
-from eyedesk.acuity.ensemble import Blend
-from eyedesk.acuity.heads import ENSEMBLE, Head, family_of, kind_of
 from eyedesk.acuity.photographs import Pixels, find_photographs, read_file, retina_of
+from eyedesk.acuity.preprocessing import as_thumbnail, plain_view
 from eyedesk.acuity.quality import UNFAMILIAR, Familiarity, fault_of
 from eyedesk.acuity.scale import Scale
-from eyedesk.acuity.threads import in_order
-from eyedesk.acuity.views import as_thumbnail, plain_view
+from eyedesk.acuity.schemes import ENSEMBLE, Blend, Encoder, Floats, Head, family_of, kind_of, pooled
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, load_model, unpack_arrays
+from eyedesk.models.threads import in_order
 
 JOB = "acuity"
 HEADS, SEEN = "heads.npz", "seen.npz"

@@ -10,10 +10,9 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image, ImageOps
 
-from eyedesk.acuity.encoder import Floats
 from eyedesk.acuity.grader import Grader, Look
-from eyedesk.acuity.heads import family_of
 from eyedesk.acuity.photographs import lit
+from eyedesk.acuity.schemes import Floats, family_of
 
 SHOWN_SIDE = 448
 

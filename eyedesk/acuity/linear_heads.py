@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from eyedesk.acuity.features import BLOCK, Features
-from eyedesk.acuity.heads import Head
-from eyedesk.acuity.lesson import Lesson
-from eyedesk.models.sigmoid import sigmoid
+from eyedesk.acuity.features import BLOCK, Features, Lesson
+from eyedesk.acuity.schemes import Head
+from eyedesk.models.logistic import sigmoid
 from eyedesk.models.threads import one_thread
 
 PENALTIES = {"lin": 0.3, "ord": 0.07}  # by cross-validation on IDRiD's training split

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eyedesk.acuity.exposure import balanced, disc
 from eyedesk.acuity.photographs import square
+from eyedesk.acuity.preprocessing import balanced, disc
 
 SMALLEST_SIDE = 96
 UNFAMILIAR = "is not a fundus photograph, or is unlike those that the model learnt from"

@@ -1,27 +1,52 @@
-"""The paper's evaluation, as one report."""
+"""Reports held-out estimates as the paper does: agreement, confusion, the worst mistakes and t-SNE."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from eyedesk.acuity import plots
-from eyedesk.acuity.evaluation import HeldOut
 from eyedesk.acuity.grader import cautions_of
-from eyedesk.acuity.heads import ENSEMBLE, KINDS, PAPERS_KINDS, family_of, kind_of
-from eyedesk.acuity.labels import Labels
+from eyedesk.acuity.labels import Labels, Row
+from eyedesk.acuity.photographs import read_file, retina_of, square
 from eyedesk.acuity.scale import Scale
+from eyedesk.acuity.schemes import ENSEMBLE, KINDS, PAPERS_KINDS, family_of, kind_of
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.models import metrics
-from eyedesk.models.conformal import COVERAGE
 from eyedesk.models.folder import Model
-from eyedesk.models.report import Report, Section, Table, decimal, percent
+from eyedesk.models.metrics import COVERAGE
+from eyedesk.models.report import Picture, Report, Section, Table, decimal, percent
+from eyedesk.models.report.plots import COLOURS, confusion_plot, plot
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 RELAXATIONS = range(4)
 _WORST, _MOST_LISTED = 12, 10
 
 Scores = dict[str, Any]
+
+_FEWEST_EMBEDDED = 5
+_THUMBNAIL = 160
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each scheme's estimates of rows that it did not learn from.
+
+    `layers` has the dense heads' last layers for some of them, whose labels are at `layer_places`.
+    """
+
+    method: str
+    rows: Sequence[Row]
+    groups: NDArray[np.intp]
+    estimates: dict[str, NDArray[np.float64]]
+    layers: dict[str, NDArray[Any]]
+    layer_places: Sequence[int]
+    crossed: bool = False
 
 
 def report_of(
@@ -54,10 +79,10 @@ def report_of(
     truth = np.array([row.place for row in held_out.rows])
     called = {name: scale.nearest(held_out.estimates[name]) for name in shown}
     sections += [
-        Section("Confusion matrices", [plots.confusion(n, scale, truth, called[n]) for n in shown], False),
-        Section("Histograms", [plots.histograms(scale, truth, called)], False),
+        Section("Confusion matrices", [_confusion_plot(n, scale, truth, called[n]) for n in shown], False),
+        Section("Histograms", [_histograms_plot(scale, truth, called)], False),
         Section("The worst mistakes", _worst(labels, held_out, scheme), False),
-        Section("t-SNE of each dense head's last layer", plots.embeddings(scale, held_out), False),
+        Section("t-SNE of each dense head's last layer", _embeddings_plot(scale, held_out), False),
         Section("The schemes", [_schemes(settings)], False),
         *_left_out(labels),
     ]
@@ -134,7 +159,7 @@ def _worst(labels: Labels, held_out: HeldOut, scheme: str) -> list[Any]:
         for at, row in zip(worst, rows, strict=True)
     ]
     return [
-        plots.mistakes(f"Furthest from the label, by {scheme}", labels, rows, estimates[worst]),
+        _mistakes_plot(f"Furthest from the label, by {scheme}", labels, rows, estimates[worst]),
         Table("Every scheme's estimate of these", ["Row", "Photograph", "Label", *names], listed),
     ]
 
@@ -187,3 +212,82 @@ def _warnings(model: Model, labels: Labels, held_out: HeldOut, scores: Scores) -
         yield f"Rows left out, each listed below with its reason: {len(labels.left_out):,}."
     if unnamed := sum(not row.patient for row in labels.rows):
         yield f"{unnamed:,} rows name no patient, so one patient's two eyes may be on both sides of a split."
+
+
+def _confusion_plot(scheme: str, scale: Scale, truth: NDArray[np.intp], called: NDArray[np.intp]) -> Picture:
+    return confusion_plot(scheme, metrics.confusion(truth, called, range(len(scale.levels))), scale.levels)
+
+
+def _histograms_plot(
+    scale: Scale, truth: NDArray[np.intp], called: Mapping[str, NDArray[np.intp]]
+) -> Picture:
+    """A panel for each true level, and a last one for all."""
+    count = len(scale.levels)
+    panels = {f"Label {scale.levels[place]}": truth == place for place in np.unique(truth)}
+    panels["All"] = np.ones(len(truth), bool)
+    rows = -(-len(panels) // 3)
+
+    def paint(figure: "Figure") -> None:
+        for number, (title, picked) in enumerate(panels.items(), 1):
+            axes = figure.add_subplot(rows, 3, number)
+            if title == "All":
+                axes.bar(range(count), np.bincount(truth, minlength=count), color="#e4e7eb", label="labels")
+            for (scheme, places), colour, marker in zip(
+                called.items(), cycle((*COLOURS, "#cc79a7")), cycle("osD^v")
+            ):
+                counts = np.bincount(places[picked], minlength=count)
+                axes.plot(counts, color=colour, marker=marker, markersize=4, linewidth=1, label=scheme)
+            axes.set_xticks(range(count), scale.levels, fontsize=8)
+            axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+            axes.set_title(f"{title} ({picked.sum():,})")
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside upper right", ncols=6)
+        figure.supxlabel("Level called", fontsize=11)
+        figure.supylabel("Photographs", fontsize=11)
+
+    told = "How often each scheme called each level, for each label. The confusion matrices have the counts."
+    return plot("The levels called, for each label", told, paint, (11, 2.2 * rows + 0.8))
+
+
+def _mistakes_plot(
+    caption: str, labels: Labels, rows: Sequence[Row], estimates: NDArray[np.float64]
+) -> Picture:
+    lines = -(-len(rows) // 6)
+
+    def paint(figure: "Figure") -> None:
+        for number, (row, estimate) in enumerate(zip(rows, estimates, strict=True), 1):
+            axes = figure.add_subplot(lines, 6, number)
+            axes.imshow(
+                square(retina_of(read_file(labels.path(row)), _THUMBNAIL), _THUMBNAIL), interpolation="none"
+            )
+            axes.set_title(
+                f"Row {row.number}\nlabel {labels.scale.levels[row.place]}, estimate {estimate:.2f}", size=9
+            )
+            axes.set_axis_off()
+
+    return plot(caption, "The photographs that the next table lists.", paint, (11, 2.25 * lines))
+
+
+def _embeddings_plot(scale: Scale, held_out: HeldOut) -> list[Any]:
+    places = held_out.layer_places
+    if len(places) < _FEWEST_EMBEDDED:
+        return ["There are too few photographs to draw."]
+
+    def paint(layer: NDArray[Any], figure: "Figure") -> None:
+        from matplotlib import colormaps
+        from sklearn.manifold import TSNE
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1):
+            points = TSNE(perplexity=min(30, len(layer) / 3), init="random", random_state=0).fit_transform(
+                layer
+            )
+        axes, count = figure.subplots(), len(scale.levels)
+        colours = colormaps["viridis"].resampled(count)
+        dots = axes.scatter(
+            points[:, 0], points[:, 1], c=places, s=18, cmap=colours, vmin=-0.5, vmax=count - 0.5
+        )
+        axes.set(xticks=[], yticks=[])
+        figure.colorbar(dots, label=scale.title).set_ticks(range(count), labels=scale.levels)
+
+    told = f"{len(places):,} held-out photographs, coloured by label. Those that look alike lie close."
+    return [plot(scheme, told, partial(paint, layer)) for scheme, layer in held_out.layers.items()]

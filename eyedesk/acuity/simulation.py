@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from eyedesk.acuity.exposure import disc
+from eyedesk.acuity.preprocessing import disc
 from eyedesk.tabular.writing import write_table
 
 _CANVAS = 512

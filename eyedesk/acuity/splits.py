@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
 
-from eyedesk.acuity.duplicates import FINGERPRINT_WORDS, Fingerprints, copies
 from eyedesk.acuity.features import Photograph
 from eyedesk.acuity.labels import Labels
+from eyedesk.acuity.photographs import FINGERPRINT_WORDS, Fingerprints, copies
 from eyedesk.errors import InputError
 from eyedesk.models.splits import deal_folds
 

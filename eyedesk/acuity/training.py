@@ -11,18 +11,16 @@ from numpy.typing import NDArray
 
 from eyedesk.acuity import splits
 from eyedesk.acuity.cache import Cache, open_cache
-from eyedesk.acuity.encoder import Encoder
-from eyedesk.acuity.evaluation import MOST_EMBEDDED, HeldOut, score
-from eyedesk.acuity.features import Features, Photograph, examine
+from eyedesk.acuity.evaluation import MOST_EMBEDDED, score
+from eyedesk.acuity.features import Features, Lesson, Photograph, examine
 from eyedesk.acuity.grader import HEADS, JOB, SEEN, Grader
-from eyedesk.acuity.heads import BACKBONES, ENSEMBLE, KINDS, PAPERS_KINDS, family_of, kind_of
 from eyedesk.acuity.labels import Labels, read_labels
-from eyedesk.acuity.lesson import Lesson
 from eyedesk.acuity.photographs import HEADROOM
+from eyedesk.acuity.preprocessing import SECOND_BACKBONES_VIEWS, VIEWS
 from eyedesk.acuity.quality import UNFAMILIAR
-from eyedesk.acuity.report import report_of
+from eyedesk.acuity.report import HeldOut, report_of
 from eyedesk.acuity.scale import Scale
-from eyedesk.acuity.views import SECOND_BACKBONES_VIEWS, VIEWS
+from eyedesk.acuity.schemes import BACKBONES, ENSEMBLE, KINDS, PAPERS_KINDS, Encoder, family_of, kind_of
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model, Origin, pack_arrays
 from eyedesk.models.training import Progress, Trained, no_progress

@@ -21,14 +21,14 @@ def _show_words(context: click.Context, option: click.Parameter, wanted: bool) -
         context.exit()
 
 
-_lens_option = click.option("--lens", help="The lens model, if FILE has several or does not name it.")
-_words_option = click.option("--words", type=FILE, help="Your own table of words that exclude an eye.")
+lens_option = click.option("--lens", help="The lens model, if FILE has several or does not name it.")
+words_option = click.option("--words", type=FILE, help="Your own table of words that exclude an eye.")
 
 
 @click.command()
 @click.argument("file", type=FILE)
-@_lens_option
-@_words_option
+@lens_option
+@words_option
 @click.option(
     "--show-words",
     is_flag=True,
@@ -52,38 +52,27 @@ def train(file: Path, **options: Any) -> "Trained":
 @click.command()
 @click.argument("file", type=FILE)
 @click.option("--model", type=FOLDER, help="Score this saved model on FILE, and train nothing.")
-@_lens_option
-@_words_option
-@click.option("--only", default="", metavar="NAMES", help="Some of the 22 models, as in CS2_radbas,SVM.")
-@click.option(
-    "--neurons",
-    default="",
-    metavar="SIZES",
-    help="Sizes to try in each layer, as in 2,5,10-20, or the thesis's 1-100.  [default: a small grid]",
-)
-@click.option(
-    "--trials", type=click.IntRange(1, 1000), default=30, show_default=True, help="Of each Bayesian search."
-)
+@lens_option
+@words_option
 @seed_option
 @reports
-def evaluate(
-    file: Path, model: Path | None, words: Path | None, only: str, neurons: str, trials: int, **options: Any
-) -> "Report":
-    """Compare the thesis's 22 models with the optimised formulas, on outcomes as for `train`."""
-    from eyedesk.iol.learning.search import Search
+def evaluate(file: Path, model: Path | None, words: Path | None, **options: Any) -> "Report":
+    """Score a learned model beside the optimised formulas, on outcomes as for `train`.
 
-    search, context = Search.read(only, neurons, trials), click.get_current_context()
-    for name in ("lens", "only", "neurons", "trials", "seed") if model else ():
-        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+    Without --model, one is trained and scored, but not saved. For the thesis's 22 models, with --only,
+    --neurons and --trials, run `eyedesk paper iol`.
+    """
+    for name in ("lens", "seed") if model else ():
+        if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
             raise click.UsageError(f"--{name} is for training, and --model trains nothing.")
 
-    from eyedesk.iol.learning.evaluation import compare_models, score_model
+    from eyedesk.iol.training import score_model, train
     from eyedesk.models.folder import load_model
 
     if model:
         return score_model(file, load_model(model, "iol"), words=words)
     with progress_bars() as progress:
-        return compare_models(file, search, progress=progress, words=words, **options)
+        return train(file, progress=progress, words=words, **options).report
 
 
 COMMANDS = (train, evaluate)

@@ -1,10 +1,12 @@
 """`eyedesk paper`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from eyedesk.cli.iol_learning import lens_option, words_option
 from eyedesk.cli.options import FILE, NEW_FILE, knowledge_option, note, progress_bars, seed_option
 from eyedesk.cli.reporting import check_output, reports
 
@@ -114,3 +116,35 @@ def diagnosis(
             draft.write_text(text, encoding="utf-8", newline="")
         note(f"Wrote {rules}")
     return protocol_report(cases, score_trials(done), done[0].rule_set, seed)
+
+
+@paper.command()
+@click.argument("file", type=FILE, required=False)
+@lens_option
+@words_option
+@click.option("--only", default="", metavar="NAMES", help="Some of the 22 models, as in CS2_radbas,SVM.")
+@click.option(
+    "--neurons",
+    default="",
+    metavar="SIZES",
+    help="Sizes to try in each layer, as in 2,5,10-20, or the thesis's 1-100.  [default: a small grid]",
+)
+@click.option(
+    "--trials", type=click.IntRange(1, 1000), default=30, show_default=True, help="Of each Bayesian search."
+)
+@seed_option
+@reports
+def iol(file: Path | None, only: str, neurons: str, trials: int, **options: Any) -> "Report":
+    """Compare the lens thesis's 22 models with the optimised formulas.
+
+    FILE has outcomes, as for `eyedesk iol train`. Without it, 2,330 eyes are simulated.
+    """
+    from eyedesk.iol.simulation import write_simulated
+    from eyedesk.papers.iol import SIMULATED_EYES, compare_models
+    from eyedesk.papers.iol_models import Search
+
+    search = Search.read(only, neurons, trials)
+    with TemporaryDirectory() as folder, progress_bars() as progress:
+        if file is None:
+            write_simulated(file := Path(folder, "simulated.csv"), SIMULATED_EYES, options["seed"])
+        return compare_models(file, search, progress=progress, **options)

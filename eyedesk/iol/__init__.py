@@ -12,9 +12,8 @@ from eyedesk.iol.planning import plan
 from eyedesk.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from eyedesk.iol.learning.evaluation import compare_models, score_model
     from eyedesk.iol.learning.served import LearnedLens
-    from eyedesk.iol.training import train
+    from eyedesk.iol.training import score_model, train
 
 __all__ = [
     "FORMULAS",
@@ -22,7 +21,6 @@ __all__ = [
     "LearnedLens",
     "Lens",
     "calculate_table",
-    "compare_models",
     "optimise_constants",
     "plan",
     "read_iolcon",
@@ -33,7 +31,6 @@ __all__ = [
 __getattr__ = on_first_use(
     __name__,
     LearnedLens="learning.served",
-    compare_models="learning.evaluation",
-    score_model="learning.evaluation",
+    score_model="training",
     train="training",
 )

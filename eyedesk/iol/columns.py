@@ -5,11 +5,15 @@ import re
 from dataclasses import replace
 
 from eyedesk.errors import InputError
-from eyedesk.iol.headings import heading_pattern
 from eyedesk.tabular.cells import is_missing, parse_number, plain_word
 from eyedesk.tabular.fields import SIMULATED, Field, Value
 from eyedesk.tabular.identifiers import PATIENT, SIDE
 from eyedesk.tabular.measures import parse_acuity
+
+# Patterns for the headings that clinics give their own columns, such as `Post-op SE` and `IOL power (D)`.
+_PRE, _POST = "(pre(op(erative)?)?|before)", "(post(op(erative)?)?|after|achieved|actual|final)"
+_EQUIVALENT = "(manifest|subjective)?(se|seq|mrse|sphericalequivalent|ref|rx|refraction)(se)?"
+_LENS = "(iol|lens|implant)"
 
 HISTORIES = {
     "none": "No refractive surgery, and no keratoconus",
@@ -32,6 +36,47 @@ _NO_POWER = ("plano", "pl", "ds", "emmetropia")
 _SPHERE_AND_CYLINDER = re.compile(
     r"([^\s/]{1,20}?)(?: ?ds)? ?[/ ] ?([+\N{MINUS SIGN}-][\d.,]++)(?: ?dc)? ?[x@] ?\d{1,3}°?"
 )
+
+
+def _timed(when: str, what: str) -> str:
+    return f"{when}{what}|{what}{when}"
+
+
+# Each must match a whole heading, less its case, punctuation and unit. None could mean two things: a bare
+# `ID` may be an eye's, a bare `Refraction` may be before or after, and a bare acuity may be decimal.
+_PATTERNS = {
+    "lens": f"{_LENS}(model|type|name)?",
+    "al": f"{_PRE}?(al|axl|axiallength)",
+    "k": f"{_PRE}?(k|km|(mean|average|avg)(k|keratometry)|k(mean|average|avg)|keratometry)",
+    "k1": f"{_PRE}?(k1(flat)?|kflat|flatk)",
+    "k2": f"{_PRE}?(k2(steep)?|ksteep|steepk)",
+    "acd": f"{_PRE}?(acd|anteriorchamberdepth)",
+    "aqd": "aqd|ad",
+    "lt": "lt|lensthickness",
+    "cct": "cct|pachymetry",
+    "age": "age(at(surgery|operation|op))?",
+    "target": f"(target|aim|intended)({_EQUIVALENT})?|(refraction|refractive|rx)(target|aim)",
+    "implanted": f"(implanted)?{_LENS}(power|diopt(re|er)s?)(implanted|used)?|"
+    + _timed("implanted", f"({_LENS}|power)"),
+    "history": "(prior|previous)?refractivesurgery",
+    "days_after": f"days{_POST}(surgery)?|followupdays",
+    "surgery_notes": "(intraop(erative)?|surgical)?complications?|(op|operative|surgical)notes?",
+    "findings": "(ocular)?(comorbidit|copatholog)(y|ies)",
+    "diagnoses": "diagnosis|(past)?ocularhistory|(prior|previous)(eye|ocular)?surgery",
+}
+for _time, _when in (("preop", _PRE), ("postop", _POST)):
+    _PATTERNS |= {
+        f"{_time}_refraction": _timed(_when, _EQUIVALENT),
+        f"{_time}_sphere": _timed(_when, "sph(ere)?"),
+        f"{_time}_cylinder": _timed(_when, "cyl(inder)?"),
+        f"{_time}_udva_logmar": f"({_timed(_when, '(udva|ucva)')})(logmar|snellen)",
+        f"{_time}_cdva_logmar": f"({_timed(_when, '(cdva|bcva)')})(logmar|snellen)",
+    }
+
+
+def _heading_pattern(name: str) -> str:
+    """Give the pattern for a field's headings, which may end in a unit, or '' if it has none."""
+    return f"({_PATTERNS[name]})(mm|um|d|dpt|years|yrs)?" if name in _PATTERNS else ""
 
 
 def is_unmeasured(cell: str) -> bool:
@@ -57,19 +102,19 @@ class _Refraction(Field):
 
 def _measurement(name: str, label: str, unit: str, low: float, high: float, *headings: str) -> Field:
     return _Measurement(
-        name, label, unit, (low, high), headings=headings, required=False, pattern=heading_pattern(name)
+        name, label, unit, (low, high), headings=headings, required=False, pattern=_heading_pattern(name)
     )
 
 
 def _refraction(name: str, label: str, low: float, high: float, *headings: str) -> Field:
     return _Refraction(
-        name, label, "D", (low, high), headings=headings, required=False, pattern=heading_pattern(name)
+        name, label, "D", (low, high), headings=headings, required=False, pattern=_heading_pattern(name)
     )
 
 
 def _optional(name: str, label: str, unit: str, low: float, high: float, *headings: str) -> Field:
     return Field(
-        name, label, unit, (low, high), headings=headings, required=False, pattern=heading_pattern(name)
+        name, label, unit, (low, high), headings=headings, required=False, pattern=_heading_pattern(name)
     )
 
 
@@ -106,7 +151,7 @@ def _acuity(name: str, label: str) -> Field:
 
 
 def _text(name: str, label: str, *headings: str) -> Field:
-    return Field(name, label, headings=headings, required=False, pattern=heading_pattern(name))
+    return Field(name, label, headings=headings, required=False, pattern=_heading_pattern(name))
 
 
 HISTORY = Field(
@@ -114,7 +159,7 @@ HISTORY = Field(
     "Refractive history",
     choices={name: (label, *_OTHER_SPELLINGS.get(name, ())) for name, label in HISTORIES.items()},
     required=False,
-    pattern=heading_pattern("history"),
+    pattern=_heading_pattern("history"),
 )
 
 # These ranges admit every eye that has been seen, so only a wrong unit or column falls outside.
@@ -138,13 +183,13 @@ LT = _length("lt", "Lens thickness", 1, 8)
 BIOMETRY = (AL, K, K1, K2, K_INDEX, R, R1, R2, ACD, AQD, CCT, LT)
 
 AGE = _optional("age", "Age", "years", 0, 120)
-_EQUIVALENT = "The spherical equivalent."
+_REFRACTION_HINT = "The spherical equivalent."
 PREOP_REFRACTION = replace(
-    _refraction("preop_refraction", "Preoperative refraction", -40, 30, "rxpre"), hint=_EQUIVALENT
+    _refraction("preop_refraction", "Preoperative refraction", -40, 30, "rxpre"), hint=_REFRACTION_HINT
 )
 POSTOP_REFRACTION = replace(
     _refraction("postop_refraction", "Postoperative refraction", -15, 15, "rxpost"),
-    hint=_EQUIVALENT,
+    hint=_REFRACTION_HINT,
     required=True,
 )
 TARGET = _refraction("target", "Target refraction", -15, 10)

@@ -1,4 +1,4 @@
-"""The seven formulas. Each only says what an eye's optics are; `vergence` does the rest.
+"""The seven formulas. Each only says what an eye's `Optics` are, and those trace the light.
 
 Eyes and constants are mappings from a column's name to a number, or to an array with one for each eye:
 `al`, `acd` (from the epithelium) and `lt` in mm, and `k` in dioptres at a keratometer index of 1.3375.
@@ -12,7 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eyedesk.errors import InputError
-from eyedesk.iol.vergence import AQUEOUS, VERTEX, Numbers, Optics
+
+Numbers = NDArray[np.float64] | float
+
+AQUEOUS = 1336.0  # the refractive index of aqueous and vitreous, times 1000 mm
+VERTEX = 12.0  # from the spectacles to the cornea
 
 Columns = Mapping[str, Any]
 
@@ -29,6 +33,34 @@ FITS_NO_FORMULA = {
     "keratoconus": "none of these formulas is for eyes with keratoconus",
     "other": "none of these formulas is for eyes after other corneal or refractive surgery",
 }
+
+
+@dataclass(frozen=True)
+class Optics:
+    """An eye as two thin lenses before a retina. Each part is one number, or one for each eye."""
+
+    cornea: Numbers  # its power
+    length: Numbers  # from the cornea to the retina
+    position: Numbers  # from the cornea to the implant
+    vertex: Numbers = VERTEX
+    offset: Numbers = 0.0  # added to every refraction
+
+    def power(self, target: Numbers) -> Numbers:
+        """The implant that leaves the eye with the `target` refraction, at the spectacle plane."""
+        spectacles = target - self.offset
+        behind_cornea = self.cornea + _carried(spectacles, self.vertex / 1000)
+        return AQUEOUS / (self.length - self.position) - _carried(behind_cornea, self.position / AQUEOUS)
+
+    def refraction(self, power: Numbers) -> Numbers:
+        """The refraction, at the spectacle plane, that an implant of this `power` leaves."""
+        before_implant = AQUEOUS / (self.length - self.position) - power
+        before_cornea = _carried(before_implant, -self.position / AQUEOUS) - self.cornea
+        return _carried(before_cornea, -self.vertex / 1000) + self.offset
+
+
+def _carried(vergence: Numbers, metres_in_air: Numbers) -> Numbers:
+    """A vergence after the light has gone some way on, or back if the distance is negative."""
+    return vergence / (1 - vergence * metres_in_air)
 
 
 def _srkt_corneal_height(al: Numbers, k: Numbers) -> Numbers:

@@ -1,16 +1,20 @@
-"""Trains a model for one lens on a clinic's outcomes, and verifies it on patients held out."""
+"""Trains a model for one lens and verifies it on held-out patients, or scores a saved model on new eyes."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from eyedesk.iol.learning.criteria import Cohort, read_cohort
-from eyedesk.iol.learning.eyes import patients
-from eyedesk.iol.learning.fitting import Fit, fit
-from eyedesk.iol.learning.preparation import split
+import numpy as np
+
+from eyedesk.iol.learning.criteria import Cohort, Removal, read_cohort
+from eyedesk.iol.learning.eyes import fingerprints, patients, take
+from eyedesk.iol.learning.fitting import Fit, fit, split
 from eyedesk.iol.learning.report import learned_report
+from eyedesk.iol.learning.served import LearnedLens
 from eyedesk.iol.learning.verification import Verification, verify
 from eyedesk.iol.learning.words import read_words
-from eyedesk.models.folder import Origin
+from eyedesk.models.folder import Model, Origin
+from eyedesk.models.report import Report
 from eyedesk.models.training import Progress, Trained, no_progress
 
 
@@ -55,3 +59,19 @@ def study(cohort: Cohort, seed: int, progress: Progress) -> Study:
     report = learned_report(cohort, model.name, fitted.learned, verification, fitted)
     objection = "" if verification.beat_formulas else verification.verdict
     return Study(Trained(model, report, objection), fitted, verification)
+
+
+def score_model(table: Path | str, model: Model, *, words: Path | None = None) -> Report:
+    """On the eyes of its lens, leaving out every patient with an eye that it was trained on."""
+    lens = LearnedLens(model)
+    cohort = read_cohort(Path(table), lens.lens, read_words(words), lens.learned.predictor.inputs)
+    owners = cohort.eyes["patient"]
+    known = np.isin(owners, owners[np.isin(fingerprints(cohort.eyes), lens.learned.seen)])
+    seen = Removal("A patient whom the model was trained on", cohort.eyes["row"][known].tolist())
+    cohort = replace(cohort, removals=[*cohort.removals, seen])
+    report = learned_report(cohort, model.name, lens.learned, verify(lens.learned, take(cohort.eyes, ~known)))
+    notes = [f"{model.name} was trained on simulated eyes."] if lens.simulated else []
+    notes.append(
+        f"Scoring changes no model. The verdict that governs its use is that of its training: {lens.verdict}"
+    )
+    return replace(report, warnings=[*report.warnings, *notes])

@@ -5,6 +5,7 @@ patients, and the intervals widen to say so. Scikit-learn takes two seconds to i
 function that needs it.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -19,6 +20,8 @@ _FEWEST_RESAMPLES = 200
 _MOST_RESAMPLED_ROWS = 20_000_000  # in all; a large table has narrow intervals, which fewer resamples find
 
 Floats = NDArray[np.float64]
+
+COVERAGE = 0.9
 
 
 @dataclass(frozen=True)
@@ -270,3 +273,21 @@ def calibration(
     )
     error = np.abs(np.bincount(bands, predicted - happened)).sum() / len(happened)
     return Calibration(bins, float(error), mean((predicted - happened) ** 2, groups))
+
+
+def conformal_radius(errors: ArrayLike, coverage: float = COVERAGE) -> float:
+    """How far an interval must reach either way, given errors on rows that the model did not learn from.
+
+    It is infinite when the rows are too few to promise that coverage.
+    """
+    sizes = np.sort(np.abs(np.asarray(errors, dtype=float)))
+    rank = math.ceil(round((len(sizes) + 1) * coverage, 9))
+    return float(sizes[rank - 1]) if rank <= len(sizes) else math.inf
+
+
+def t_test(values: ArrayLike) -> float | None:
+    """Give the p-value for a mean of zero, or None if the values do not vary. Rows count as independent."""
+    from scipy import stats
+
+    values = np.asarray(values, dtype=float)
+    return float(stats.ttest_1samp(values, 0).pvalue) if len(np.unique(values)) > 1 else None

@@ -17,8 +17,8 @@ from eyedesk.evaluation.context import unseen_patients
 from eyedesk.evaluation.levels import MOST_URGENT_FIRST, LevelScores, ranks_of, score_levels
 from eyedesk.knowledge import LEVELS, Knowledge
 from eyedesk.models.metrics import Estimate, confusion, share
-from eyedesk.models.significance import paired_p_value, unpaired_p_value
 from eyedesk.models.training import Progress, no_progress
+from eyedesk.papers.significance import paired_p_value, unpaired_p_value
 from eyedesk.triage.training import recipe
 
 VALIDATION_A_CLASS = 50

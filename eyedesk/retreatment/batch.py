@@ -10,8 +10,8 @@ import numpy as np
 from eyedesk.errors import InputError
 from eyedesk.retreatment.columns import IDENTIFIERS, PLAN, crossed, note_problems, pick
 from eyedesk.retreatment.contraindications import screen_all
-from eyedesk.retreatment.experience import beyond
 from eyedesk.retreatment.predictor import NO_BETTER_THAN_CHANCE, Predictor, rounded
+from eyedesk.retreatment.training_range import beyond
 from eyedesk.tabular.batch import ERROR, Results, Tally, results_frame, row_errors, write_results
 from eyedesk.tabular.columns import Columns, read_columns
 from eyedesk.tabular.fields import headings_of

@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from eyedesk.models.lvq import LVQVotingClassifier, paper_preset
-from eyedesk.models.lvq.calibration import calibrate
-from eyedesk.models.lvq.sampling import JUDGED, out_of_bag
+from eyedesk.models.lvq.bagging import JUDGED, calibrate, out_of_bag
 from eyedesk.models.lvq.scaling import Floats
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress
 from eyedesk.retreatment import encoding
 from eyedesk.retreatment.history import History
-from eyedesk.retreatment.learnt import Learnt, Verdicts
+from eyedesk.retreatment.risk_model import Learnt, Verdicts
 
 Preset = Literal["default", "paper"]
 

@@ -11,8 +11,8 @@ from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.models.folder import Model, load_model, unpack_arrays
 from eyedesk.retreatment.columns import FACTORS, SETTINGS, Eyes, pick, read_plan
 from eyedesk.retreatment.contraindications import of_technique, screen_all
-from eyedesk.retreatment.experience import beyond, offered
-from eyedesk.retreatment.learnt import Learnt
+from eyedesk.retreatment.risk_model import Learnt
+from eyedesk.retreatment.training_range import beyond, offered
 
 if TYPE_CHECKING:
     import pandas

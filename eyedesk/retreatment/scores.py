@@ -12,7 +12,7 @@ from eyedesk.models.lvq.scaling import Floats
 from eyedesk.models.metrics import Calibration, Estimate
 from eyedesk.retreatment.fitting import HeldOut
 from eyedesk.retreatment.history import History
-from eyedesk.retreatment.learnt import Verdicts
+from eyedesk.retreatment.risk_model import Verdicts
 
 # How many standard errors of a coin's AUC the vote must clear. With the usual two, one clinic in forty whose
 # table says nothing would be given risks.

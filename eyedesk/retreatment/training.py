@@ -11,12 +11,12 @@ from eyedesk.models.folder import Card, Model, pack_arrays, unpack_arrays
 from eyedesk.models.report import Report, decimal
 from eyedesk.models.threads import one_thread
 from eyedesk.models.training import Progress, Trained, no_progress
-from eyedesk.retreatment.experience import beyond, experience_of, usual_values
 from eyedesk.retreatment.fitting import FOLDS, REPEATS, Preset, cross_validate, fit, tested
 from eyedesk.retreatment.history import History, read_history
 from eyedesk.retreatment.predictor import JOB, NO_BETTER_THAN_CHANCE, WEIGHTS, Predictor
 from eyedesk.retreatment.report import report
 from eyedesk.retreatment.scores import evaluate
+from eyedesk.retreatment.training_range import beyond, experience_of, usual_values
 
 
 @one_thread()

@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps, TiffImagePlugin
 
-from eyedesk.acuity.duplicates import copies, fingerprint
-from eyedesk.acuity.photographs import find_photographs, read_file, retina_of, square
+from eyedesk.acuity.photographs import copies, find_photographs, fingerprint, read_file, retina_of, square
+from eyedesk.acuity.preprocessing import plain_view
 from eyedesk.acuity.quality import fault_of
 from eyedesk.acuity.simulation import draw_fundus
-from eyedesk.acuity.views import plain_view
 from eyedesk.errors import InputError
 from tests.acuity.samples import saved
 

@@ -12,14 +12,12 @@ from sklearn.metrics import cohen_kappa_score
 
 from eyedesk.acuity import Grader, evaluate, splits, train
 from eyedesk.acuity.cache import open_cache
-from eyedesk.acuity.encoder import Encoder
-from eyedesk.acuity.ensemble import fit_blend
-from eyedesk.acuity.features import Features, Photograph
-from eyedesk.acuity.lesson import Lesson
+from eyedesk.acuity.features import Features, Lesson, Photograph
 from eyedesk.acuity.linear_heads import PENALTIES, fit_linear
+from eyedesk.acuity.preprocessing import SECOND_BACKBONES_VIEWS, VIEWS
 from eyedesk.acuity.scale import ACUITY_SCALE
+from eyedesk.acuity.schemes import Encoder, fit_blend
 from eyedesk.acuity.simulation import draw_fundus, write_simulated
-from eyedesk.acuity.views import SECOND_BACKBONES_VIEWS, VIEWS
 from eyedesk.errors import InputError
 from eyedesk.models.report import as_html
 from tests.acuity import samples
@@ -231,7 +229,7 @@ def test_a_table_that_cannot_teach_is_refused(tmp_path, change, words):
 
 def test_the_real_backbones_load_by_name_and_refuse_a_lookalike(tmp_path):
     from eyedesk.acuity.backbones import load_backbones
-    from eyedesk.acuity.heads import BACKBONES
+    from eyedesk.acuity.schemes import BACKBONES
 
     resnet = load_backbones(BACKBONES[1:], 224)["res"]
     assert resnet.taps[-1] == [7, 512] and 11.1e6 < resnet.network.count_params() < 11.3e6

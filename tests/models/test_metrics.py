@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as reference
 
-from eyedesk.models import metrics, significance
+from eyedesk.models import metrics
 
 
 def test_a_share_has_wilsons_interval():
@@ -62,10 +62,6 @@ def test_calibration_compares_each_band_with_what_happened():
     assert (found.error, found.brier.value) == pytest.approx((0.25, 0.295))
 
 
-def test_the_paired_test_counts_only_rows_that_differ():
-    assert significance.paired_p_value([1] * 106, [1] * 100 + [0] * 6) == pytest.approx(2 / 2**6)
-    assert significance.paired_p_value([1, 0], [1, 0]) == 1
-
-
-def test_the_unpaired_test_is_fishers():
-    assert significance.unpaired_p_value([1, 1, 1, 1], [0, 0, 0, 0]) == pytest.approx(2 / 70)
+def test_the_t_test_of_two_values_follows_the_cauchy_distribution():
+    assert metrics.t_test([0, 2]) == pytest.approx(0.5)  # t = 1 on one degree of freedom
+    assert metrics.t_test([1]) is metrics.t_test([2, 2]) is None

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as reference
 
-from eyedesk.models.conformal import conformal_radius
-from eyedesk.models.metrics import binary_scores, calibration, error_scores, kappa
+from eyedesk.models.metrics import binary_scores, calibration, conformal_radius, error_scores, kappa
 
 RANDOM = np.random.default_rng(0)
 TRUTH = RANDOM.integers(5, size=200)

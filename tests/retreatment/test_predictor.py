@@ -7,9 +7,9 @@ from eyedesk.errors import FieldError
 from eyedesk.retreatment import Predictor, screen
 from eyedesk.retreatment.columns import BOUNDS, FACTORS, SETTINGS, TECHNIQUE, pick, read_plan
 from eyedesk.retreatment.encoding import features, from_features
-from eyedesk.retreatment.experience import beyond, experience_of
 from eyedesk.retreatment.history import read_history
 from eyedesk.retreatment.simulation import simulate
+from eyedesk.retreatment.training_range import beyond, experience_of
 from tests.retreatment.samples import EXAMPLES, PLAN, useless
 
 

@@ -9,7 +9,7 @@ from eyedesk.retreatment import Predictor, train
 from eyedesk.retreatment.columns import pick
 from eyedesk.retreatment.fitting import HeldOut, folds_of
 from eyedesk.retreatment.history import History, read_history
-from eyedesk.retreatment.learnt import Verdicts
+from eyedesk.retreatment.risk_model import Verdicts
 from eyedesk.retreatment.scores import evaluate
 from eyedesk.retreatment.simulation import simulate, write_eyes
 from eyedesk.retreatment.training import evaluate_model

@@ -1,20 +1,23 @@
 """The report on a learned model: the verdict, its errors and intervals, and the eyes behind them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.iol.formulas import FORMULAS
 from eyedesk.iol.learning.criteria import USUALLY_FILLED, Cohort, Removal
-from eyedesk.iol.learning.eyes import THESIS_INPUTS, Eyes, length_groups, patients
+from eyedesk.iol.learning.eyes import THESIS_INPUTS, Eyes, Floats, length_groups, patients
 from eyedesk.iol.learning.fitting import FOLDS, Fit
-from eyedesk.iol.learning.plots import length_plot, methods_plot
-from eyedesk.iol.learning.scores import BANDS, Scores
 from eyedesk.iol.learning.served import Learned
-from eyedesk.iol.learning.verification import CLINICAL, LEARNED, Verification
-from eyedesk.models.report import Report, Section, Table, decimal, percent
+from eyedesk.iol.learning.verification import BANDS, CLINICAL, LEARNED, Scores, Verification
+from eyedesk.models.report import Picture, Report, Section, Table, decimal, percent
 from eyedesk.models.report.parts import Block
-from eyedesk.models.report.plots import histogram_plot
+from eyedesk.models.report.plots import COLOURS, histogram_plot, plot, whiskers
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 BAND_HEADINGS = [f"±{band:.2f}" for band in BANDS]
 LENGTHS = {
@@ -29,6 +32,9 @@ _SIMULATED = (
 )
 _FOOTER = f"Brackets hold 95% confidence intervals, by patient. {DISCLAIMER}"
 _MOST_ROWS_LISTED = 12
+
+_SHADES = ("#08306b", "#2171b5", "#6baed6", "#c6dbef")
+_MOST_POINTS = 1500
 
 
 def counted(eyes: Eyes) -> str:
@@ -187,3 +193,48 @@ def _fitted(cohort: Cohort, learned: Learned, fit: Fit | None) -> Section:
     words = [[column, ", ".join(listed)] for column, listed in cohort.words.items()]
     blocks.append(Table("The list of excluding words", ["Column", "Words"], words, words=True))
     return Section("What was fitted", blocks, in_summary=False)
+
+
+def methods_plot(caption: str, scores: Mapping[str, Scores], rival: str) -> Picture:
+    """Each method's mean absolute error, and beside it the shares of eyes within each band."""
+
+    def paint(figure: "Figure") -> None:
+        left, right = figure.subplots(1, 2, sharey=True)
+        heights = np.arange(len(scores))
+        values, reach = whiskers([each.errors.mean_absolute for each in scores.values()])
+        left.errorbar(values, heights, xerr=reach, fmt="o", color=COLOURS[0])
+        left.axvline(values[list(scores).index(rival)], color=COLOURS[1], linestyle="--", label=rival)
+        left.set_yticks(heights, list(scores))
+        left.set(xlabel="Mean absolute error, D", ylim=(len(scores) - 0.5, -0.5))
+        left.grid(axis="x")
+        reached = np.zeros(len(scores))
+        for band, shade in zip(BANDS, _SHADES, strict=True):
+            shares = 100 * np.array([each.within[band].value for each in scores.values()], float)
+            right.barh(heights, shares - reached, left=reached, color=shade, label=f"±{band:.2f} D")
+            reached = shares
+        right.set(xlabel="Eyes within each band, %", xlim=(0, 100))
+        right.tick_params(left=False)
+        figure.legend(loc="outside upper right", ncols=5)
+
+    told = (
+        f"{name} {decimal(each.errors.mean_absolute)} D, and {percent(each.within[0.5].value)} within 0.5 D"
+        for name, each in scores.items()
+    )
+    return plot(caption, f"Mean absolute errors: {'; '.join(told)}.", paint, (11, 1.3 + 0.27 * len(scores)))
+
+
+def length_plot(caption: str, lengths: Floats, errors: Floats, radii: Floats) -> Picture:
+    def paint(figure: "Figure") -> None:
+        axes, some, order = (
+            figure.subplots(),
+            slice(None, None, 1 + len(errors) // _MOST_POINTS),
+            lengths.argsort(),
+        )
+        axes.plot(lengths[some], errors[some], ".", markersize=3, color=COLOURS[0])
+        for sign, label in ((1, "90% interval"), (-1, None)):
+            axes.plot(lengths[order], sign * radii[order], color=COLOURS[1], linestyle="--", label=label)
+        axes.set(xlabel="Axial length, mm", ylabel="Prediction error, D")
+        figure.legend(loc="outside upper right", fontsize=9)
+
+    told = f"{np.mean(abs(errors) <= radii):.0%} lie inside an interval that reaches {radii.min():.2f}"
+    return plot(caption, f"Errors by axial length. {told} to {radii.max():.2f} D either way.", paint)

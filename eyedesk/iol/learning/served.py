@@ -1,4 +1,4 @@
-"""A lens's learned model, as it is saved and used. It needs only NumPy."""
+"""A lens's learned model as it is saved and used, with the thesis's equations. It needs only NumPy."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -6,16 +6,36 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from eyedesk.iol.formulas import FORMULAS, Columns
-from eyedesk.iol.learning.equations import expected_refraction
+from eyedesk.iol.formulas import FORMULAS, Columns, Optics
 from eyedesk.iol.learning.eyes import MEASURES, Floats, TrainingRange, matrix
 from eyedesk.models.folder import Card, Input, Model, pack_arrays, unpack_arrays
 from eyedesk.models.levenberg_marquardt.network import Ensemble, Network, Scaling
+
+STEP = 0.5
 
 WEIGHTS = "networks.npz"
 ONLY_UNTREATED = "the model learnt only from eyes with no refractive surgery and no keratoconus"
 
 Constants = dict[str, dict[str, float]]  # by formula
+
+
+def refraction_per_step(eyes: Columns, srkt_constants: Columns) -> Floats:
+    """Equations 1 and 2: how much more myopic half a dioptre more lens would leave the eye."""
+    optics = Optics(eyes["k"], eyes["al"], FORMULAS["srkt"].optics(eyes, srkt_constants).position)
+    return optics.refraction(eyes["implanted"]) - optics.refraction(eyes["implanted"] + STEP)  # type: ignore[return-value]
+
+
+def ideal_power(eyes: Columns, srkt_constants: Columns) -> Floats:
+    """Equation 3: the lens that would have left no refraction."""
+    return eyes["implanted"] + eyes["postop_refraction"] / refraction_per_step(eyes, srkt_constants) * STEP
+
+
+def expected_refraction(eyes: Columns, srkt_constants: Columns, predicted_power: ArrayLike) -> Floats:
+    """What the implanted lens should leave, if `predicted_power` would leave nothing.
+
+    The postoperative refraction less this is equation 9, and so the usual prediction error.
+    """
+    return (predicted_power - eyes["implanted"]) / STEP * refraction_per_step(eyes, srkt_constants)
 
 
 class Prediction(NamedTuple):

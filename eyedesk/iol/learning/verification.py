@@ -4,18 +4,39 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
 from eyedesk.iol.formulas import FORMULAS
-from eyedesk.iol.learning.eyes import Eyes, Floats, clinical_result, length_groups, patients, rows_lost
-from eyedesk.iol.learning.preparation import formula_errors
+from eyedesk.iol.learning.eyes import Eyes, Floats, Mask, clinical_result, length_groups, patients, rows_lost
+from eyedesk.iol.learning.fitting import formula_errors
 from eyedesk.iol.learning.served import Learned
-from eyedesk.models.metrics import Estimate, bootstrap, share_among
+from eyedesk.models.metrics import ErrorScores, Estimate, bootstrap, error_scores, share, share_among, t_test
+
+BANDS = (0.25, 0.5, 0.75, 1.0)
 
 FEWEST_TO_VERIFY = 50  # patients; with fewer, a bootstrap interval is too narrow
 # Published formulas err by about 0.4 D. Far beyond that the table is wrong, and a model learns the mistake.
 MOST_CREDIBLE_ERROR = 1.0
 CLINICAL, LEARNED = "Clinical result", "Learned model"
+
+
+def within(errors: Floats, band: float) -> Mask:
+    return abs(errors) <= band + 1e-9
+
+
+@dataclass(frozen=True)
+class Scores:
+    """`bias_p` is the t-test of the mean error against zero. `within` has a share for each of `BANDS`."""
+
+    errors: ErrorScores
+    bias_p: float | None
+    within: dict[float, Estimate]
+
+    @classmethod
+    def of(cls, errors: Floats, patients: NDArray[np.intp]) -> "Scores":
+        shares = {band: share(within(errors, band), patients) for band in BANDS}
+        return cls(error_scores(np.zeros(len(errors)), errors, patients), t_test(errors), shares)
 
 
 @dataclass(frozen=True)

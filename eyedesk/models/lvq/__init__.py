@@ -10,8 +10,7 @@ from eyedesk.lazy import on_first_use
 if TYPE_CHECKING:
     from eyedesk.models.lvq.classifier import LVQClassifier
     from eyedesk.models.lvq.encoder import BitEncoder
-    from eyedesk.models.lvq.presets import paper_preset
-    from eyedesk.models.lvq.voting import LVQVotingClassifier
+    from eyedesk.models.lvq.voting import LVQVotingClassifier, paper_preset
 
 __all__ = ["BitEncoder", "LVQClassifier", "LVQVotingClassifier", "paper_preset"]
 
@@ -20,5 +19,5 @@ __getattr__ = on_first_use(
     BitEncoder="encoder",
     LVQClassifier="classifier",
     LVQVotingClassifier="voting",
-    paper_preset="presets",
+    paper_preset="voting",
 )

@@ -9,8 +9,8 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from eyedesk.models.lvq.design import Design, Lessons, train
 from eyedesk.models.lvq.scaling import Floats, Scaling
+from eyedesk.models.lvq.training import Design, Lessons, train
 from eyedesk.models.lvq.vote import Vote
 from eyedesk.models.threads import one_thread
 

@@ -9,8 +9,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from eyedesk.models.lvq.bits import from_bits, to_bits
-from eyedesk.models.lvq.scaling import Floats
+from eyedesk.models.lvq.scaling import Floats, from_bits, to_bits
 
 
 class BitEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):

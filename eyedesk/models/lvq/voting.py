@@ -1,4 +1,4 @@
-"""A vote of LVQ networks, each trained on its own balanced subset."""
+"""A vote of LVQ networks, each trained on its own balanced subset, and the paper's configuration of it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,14 +8,15 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_consistent_length
 
-from eyedesk.models.lvq import sampling
-from eyedesk.models.lvq.calibration import calibrate, committee_weights
+from eyedesk.models.lvq import bagging
+from eyedesk.models.lvq.bagging import Indices
 from eyedesk.models.lvq.classifier import LVQClassifier, PrototypeClassifier
-from eyedesk.models.lvq.design import Count, Design, Lessons, train
-from eyedesk.models.lvq.sampling import Indices
+from eyedesk.models.lvq.encoder import BitEncoder
 from eyedesk.models.lvq.scaling import Floats, Scaling
+from eyedesk.models.lvq.training import Count, Design, Lessons, train
 from eyedesk.models.lvq.vote import Vote
 from eyedesk.models.threads import one_thread
 
@@ -131,12 +132,12 @@ class LVQVotingClassifier(PrototypeClassifier):
         numbers = None if groups is None else np.unique(groups, return_inverse=True)[1]
         counts = np.bincount(labels)
         classes = [np.flatnonzero(labels == label) for label in range(len(counts))]
-        size = sampling.subset_size(counts, self.max_samples, self.bootstrap)
+        size = bagging.subset_size(counts, self.max_samples, self.bootstrap)
         seats = map(len, np.array_split(range(self.n_estimators), len(designs)))
         subsets = np.concatenate(
-            [sampling.balanced_subsets(classes, n, size, self.bootstrap, random, numbers) for n in seats]
+            [bagging.balanced_subsets(classes, n, size, self.bootstrap, random, numbers) for n in seats]
         )
-        typical = sampling.balanced_subsets(classes, 1, 1000 // len(counts) + 1, True, random)[0]
+        typical = bagging.balanced_subsets(classes, 1, 1000 // len(counts) + 1, True, random)[0]
         scaling = Scaling.fitted(rows, rows[typical]) if self.scale else None
         even = np.full(self.n_estimators, 1 / self.n_estimators)
         vote = Vote(scaling, (), even, self.voting == "hard", 1.0, np.zeros(len(counts)), counts / len(rows))
@@ -150,15 +151,15 @@ class LVQVotingClassifier(PrototypeClassifier):
         committees = []
         for design, own in zip(designs, np.array_split(places, len(designs)), strict=True):
             seen = scaled[own]
-            columns = sampling.telling_columns(seen, len(counts), self.max_features)
+            columns = bagging.telling_columns(seen, len(counts), self.max_features)
             if columns.shape[1] < rows.shape[1]:
                 seen = np.stack([member[:, read] for member, read in zip(seen, columns, strict=True)])
             lessons = Lessons(seen, subset_labels, np.ones(1, scaled.dtype), columns, low, high)
             committees.append(train(design, lessons, random)[0])
         vote = replace(vote, committees=tuple(committees))
 
-        judged = np.concatenate([random.permutation(own)[: sampling.JUDGED] for own in classes])
-        unseen = sampling.out_of_bag(subsets, np.arange(len(rows)) if numbers is None else numbers, judged)
+        judged = np.concatenate([random.permutation(own)[: bagging.JUDGED] for own in classes])
+        unseen = bagging.out_of_bag(subsets, np.arange(len(rows)) if numbers is None else numbers, judged)
         self.vote_ = _calibrated(vote, rows[judged], labels[judged], unseen, counts)
         self.estimators_samples_, self.estimator_weights_ = subsets, self.vote_.weights
         return self
@@ -192,7 +193,28 @@ def _calibrated(
         ]
     )
     intricate = np.array([committee.prototypes.shape[2] > 1 for committee in vote.committees])
-    shares = sizes if vote.hard else committee_weights(scores, labels, intricate)
+    shares = sizes if vote.hard else bagging.committee_weights(scores, labels, intricate)
     shares = shares / shares.sum()
-    slope, shifts = calibrate(np.einsum("k,kcr->cr", shares, scores), labels, counts)
+    slope, shifts = bagging.calibrate(np.einsum("k,kcr->cr", shares, scores), labels, counts)
     return replace(vote, weights=np.repeat(shares / sizes, sizes), slope=slope, shifts=shifts)
+
+
+def paper_preset(random_state: int | None = None) -> Pipeline:
+    """The vote of Balidis et al., 2019, as a pipeline of the steps "bits" and "vote".
+
+    Twelve bits a column; eight networks of 78 neurons; 30 rows a class; up to 100 epochs of the paired rule;
+    a tie goes to the rarer class. K-means cannot find 39 centres among 30 rows, so in each class
+    30 neurons start on the rows and nine at the means of random halves of them.
+    """
+    network = LVQClassifier(rule="paired", prototypes_per_class=39, relevance=None, max_epochs=100)
+    vote = LVQVotingClassifier(
+        network,
+        n_estimators=8,
+        max_samples=30,
+        max_features=None,
+        bootstrap=False,
+        voting="hard",
+        scale=False,
+        random_state=random_state,
+    )
+    return Pipeline([("bits", BitEncoder(n_bits=12)), ("vote", vote)])

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from eyedesk.iol import FORMULAS, LearnedLens, train
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.eyes import take
-from eyedesk.iol.learning.preparation import Training, split
+from eyedesk.iol.learning.fitting import Training, split
 from eyedesk.iol.learning.verification import LEARNED, verify
 from eyedesk.iol.simulation import simulate
 from eyedesk.iol.training import study

@@ -3,11 +3,7 @@ from math import erfc, exp, sqrt
 import numpy as np
 import pytest
 
-from eyedesk.models.significance import cochran_q, mcnemar, t_test, wilcoxon
-
-
-def test_the_t_test_of_two_values_follows_the_cauchy_distribution():
-    assert t_test([0, 2]) == pytest.approx(0.5)  # t = 1 on one degree of freedom
+from eyedesk.papers.significance import cochran_q, mcnemar, paired_p_value, unpaired_p_value, wilcoxon
 
 
 def test_wilcoxon_counts_the_ways_of_signing_the_ranks():
@@ -33,4 +29,13 @@ def test_methods_that_agree_do_not_differ():
 
 
 def test_too_few_rows_give_no_p_value():
-    assert {t_test([1]), t_test([2, 2]), wilcoxon([], []), mcnemar([], []), cochran_q([[], []])} == {None}
+    assert {wilcoxon([], []), mcnemar([], []), cochran_q([[], []])} == {None}
+
+
+def test_the_paired_test_counts_only_rows_that_differ():
+    assert paired_p_value([1] * 106, [1] * 100 + [0] * 6) == pytest.approx(2 / 2**6)
+    assert paired_p_value([1, 0], [1, 0]) == 1
+
+
+def test_the_unpaired_test_is_fishers():
+    assert unpaired_p_value([1, 1, 1, 1], [0, 0, 0, 0]) == pytest.approx(2 / 70)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from eyedesk.models.stepwise import StepwiseRegressor
+from eyedesk.papers.stepwise import StepwiseRegressor
 
 
 def test_it_passes_the_estimator_checks():

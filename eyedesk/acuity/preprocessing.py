@@ -1,18 +1,36 @@
-"""The ways in which a retina is shown to a backbone."""
+"""Prepares a retina for a backbone: normalises its colour, and makes the augmented views for training."""
 
 import io
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageFilter, ImageOps
 
-from eyedesk.acuity.exposure import balanced, disc
 from eyedesk.acuity.photographs import Pixels, square
+
+_USUAL_COLOUR = np.array([174, 88, 22])  # the median centre in IDRiD's training split
+_FAINTEST = 8  # some cameras record next to no blue, and its noise must not be amplified
 
 VIEWS = 4
 SECOND_BACKBONES_VIEWS = 2  # ResNet takes twice as long over each, and seldom joins the ensemble
 MOST_DEGREES = 5
 _MARGINS = (-0.015, 0.03)  # of each side, cut off or added
 _WIDEST_FIELD = 1.15  # of half the side: a round field that is cut off above and below reaches this far
+
+
+@cache
+def disc(side: int, radius: float = 0.75) -> NDArray[np.bool_]:
+    """By default the centre of a squared retina, which is clear of any border."""
+    across = np.linspace(-1, 1, side)
+    return np.hypot.outer(across, across) < radius
+
+
+def balanced(pixels: Pixels) -> Pixels:
+    """Each channel scaled so that the centre has the usual colour."""
+    colour = pixels[::2, ::2][disc(len(pixels))[::2, ::2]].mean(axis=0)
+    tables = np.outer(_USUAL_COLOUR / np.maximum(colour, _FAINTEST), np.arange(256)).round().clip(0, 255)
+    return np.asarray(Image.fromarray(pixels).point(tables.astype(int).ravel().tolist()))
 
 
 def plain_view(retina: Image.Image, size: int) -> Pixels:

@@ -1,14 +1,17 @@
-"""The small networks that turn a backbone's features into an estimate, once they are trained."""
+"""Runs the trained schemes, each a backbone with one kind of head, and blends them into an ensemble."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from eyedesk.acuity.encoder import Floats
-from eyedesk.models.sigmoid import sigmoid
+from eyedesk.acuity.photographs import Pixels
+from eyedesk.models.logistic import sigmoid
+from eyedesk.models.served import ServedNetwork
+
+Floats = NDArray[np.float32]
 
 BACKBONES = ("timm/efficientnet_b0.ra_in1k", "timm/resnet18.a1_in1k")
 KINDS = {"cla": "classification", "reg": "regression", "ord": "ordinal", "lin": "ridge regression"}
@@ -16,6 +19,30 @@ PAPERS_KINDS = ("cla", "reg")
 ENSEMBLE = "ensemble"
 # A scheme's two readings differ only in classification: its likeliest level, and its mean over the levels.
 ANSWER, EXPECTED = 0, 1
+
+_ROUNDS = 10
+_WORTH_ANOTHER_BACKBONE = 0.95  # of the squared error; ResNet-18 nearly doubles a prediction's time
+_MOST_STRETCH = 1.5
+
+Readings = Mapping[str, NDArray[np.float64]]
+
+
+class Encoder:
+    """`taps` has the side and the channels of each layer that the heads read; the backbone's last is last."""
+
+    def __init__(self, onnx: bytes, taps: Sequence[Sequence[int]]) -> None:
+        self._network, self._taps = ServedNetwork(onnx), taps
+        self._ends = np.cumsum([side * side * channels for side, channels in taps])[:-1]
+
+    def maps(self, pixels: Pixels) -> list[Floats]:
+        """Each layer, as (channels, side, side)."""
+        parts = np.split(self._network(pixels[None])[0], self._ends)  # type: ignore[arg-type]
+        return [part.reshape(-1, side, side) for part, (side, _) in zip(parts, self._taps, strict=True)]
+
+
+def pooled(maps: Sequence[Floats]) -> Floats:
+    """The features: each channel's mean."""
+    return np.concatenate([np.einsum("cyx->c", layer) / layer[0].size for layer in maps])
 
 
 def family_of(scheme: str) -> str:
@@ -93,3 +120,41 @@ class Head:
     @classmethod
     def from_arrays(cls, kind: str, prefix: str, arrays: Mapping[str, Floats]) -> "Head":
         return cls(kind, *(arrays.get(f"{prefix}.{each.name}") for each in fields(cls)[1:]))  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Blend:
+    """One scheme's own answer, or a weighted mean that is then stretched and shifted."""
+
+    weights: dict[str, float]
+    reading: int = ANSWER
+    stretch: float = 1.0
+    shift: float = 0.0
+
+    def estimate(self, readings: Readings, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        mean = sum(weight * readings[scheme][:, self.reading] for scheme, weight in self.weights.items())
+        return np.clip(self.stretch * mean + self.shift, values[0], values[-1])
+
+
+def fit_blend(readings: Readings, truth: NDArray[np.float64], values: NDArray[np.float64]) -> Blend:
+    """The first scheme's backbone is used alone, unless the other earns its time."""
+    first = family_of(next(iter(readings)))
+    alone, error_alone = _select({s: r for s, r in readings.items() if family_of(s) == first}, truth)
+    together, error_together = _select(readings, truth)
+    weights = together if error_together < _WORTH_ANOTHER_BACKBONE * error_alone else alone
+    # A mean shrinks to the middle and would seldom call an end level, so the labels' spread is restored.
+    mean = Blend(weights, EXPECTED).estimate(readings, values)
+    stretch = float(np.clip(truth.std() / max(mean.std(), 1e-9), 1, _MOST_STRETCH))
+    return Blend(weights, EXPECTED, stretch, float(truth.mean() - stretch * mean.mean()))
+
+
+def _select(readings: Readings, truth: NDArray[np.float64]) -> tuple[dict[str, float], float]:
+    """Greedy selection with replacement (Caruana and others, 2004), and its mean squared error."""
+    errors = np.array([reading[:, EXPECTED] - truth for reading in readings.values()])
+    counts: NDArray[Any] = np.zeros(len(errors))
+    for _ in range(_ROUNDS):
+        counts[np.argmin(np.mean((counts @ errors + errors) ** 2, axis=1))] += 1
+    weights = {
+        scheme: float(count) / _ROUNDS for scheme, count in zip(readings, counts, strict=True) if count
+    }
+    return weights, float(np.mean((counts @ errors / _ROUNDS) ** 2))

@@ -1,4 +1,4 @@
-"""The ranges and the methods that a model has seen, beyond which it gives no risk."""
+"""Records the values that training saw. Outside them a model gives no risk."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

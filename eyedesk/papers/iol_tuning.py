@@ -1,4 +1,4 @@
-"""The thesis's support vector, tree, boosted and Gaussian process models, tuned by Bayesian search."""
+"""Tunes the lens thesis's support vector, tree, boosted and Gaussian process models by Bayesian search."""
 
 import warnings
 from collections.abc import Callable

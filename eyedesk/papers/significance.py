@@ -8,12 +8,6 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 
-def t_test(values: ArrayLike) -> float | None:
-    """Whether the mean differs from zero."""
-    values = np.asarray(values, dtype=float)
-    return float(stats.ttest_1samp(values, 0).pvalue) if len(np.unique(values)) > 1 else None
-
-
 def wilcoxon(first: ArrayLike, second: ArrayLike) -> float | None:
     """The signed-rank test of whether one of each pair tends to be the larger."""
     differences = np.subtract(first, second, dtype=float)

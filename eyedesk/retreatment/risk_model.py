@@ -1,4 +1,4 @@
-"""What training leaves behind: the vote, and what is needed to score its members and its rival."""
+"""A fitted model: the LVQ vote, its members' calibration, and logistic regression as a baseline."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,10 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from eyedesk.models.lvq.bits import from_bits, to_bits
-from eyedesk.models.lvq.scaling import Floats
+from eyedesk.models.logistic import sigmoid
+from eyedesk.models.lvq.scaling import Floats, from_bits, to_bits
 from eyedesk.models.lvq.vote import Vote
-from eyedesk.models.sigmoid import sigmoid
 from eyedesk.retreatment import encoding
 from eyedesk.retreatment.columns import Eyes
 
