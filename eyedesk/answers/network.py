@@ -81,6 +81,11 @@ class AnswerModel(ABC):
         return replace(stored, rules=tuple(usable), schema=schema)
 
     @property
+    @abstractmethod
+    def objection(self) -> str:
+        """Why the model failed its held-out test, or nothing if it passed."""
+
+    @property
     def is_monotone(self) -> bool:
         """Whether the way it was built ensures that a further symptom cannot lower its level."""
         return self.features.are_monotone

@@ -21,7 +21,7 @@ from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, YELLOW, Knowledge, load_knowledge
 from eyedesk.knowledge.answers import NO_ANSWERS, AnswerReader, Answers
 from eyedesk.knowledge.loader import with_emergency_number
-from eyedesk.models.folder import Model, load_model
+from eyedesk.models.folder import Model, UnfitModel, load_model
 from eyedesk.rules.schema import Matrix
 from eyedesk.triage import model as triage
 from eyedesk.triage.advice import Adviser
@@ -51,7 +51,11 @@ class Verdict:
 
 
 class Assessor:
-    """Assesses patients with given knowledge and models; each defaults to the bundled one. Thread-safe."""
+    """Assesses patients with given knowledge and models; each defaults to the bundled one. Thread-safe.
+
+    A model that failed its held-out test is refused. `allow_unfit` is for scoring one, and for repeating
+    a past assessment.
+    """
 
     def __init__(
         self,
@@ -60,6 +64,7 @@ class Assessor:
         triage_model: Model | Path | str | None = None,
         diagnosis_model: Model | Path | str | None = None,
         emergency_number: str | None = None,
+        allow_unfit: bool = False,
     ) -> None:
         if not isinstance(knowledge, Knowledge):
             knowledge = load_knowledge(knowledge)
@@ -76,6 +81,9 @@ class Assessor:
         self.finding = Findings(knowledge)
         self.triage = triage.TriageModel(knowledge, triage_model)
         self.diagnosis = diagnosis.DiagnosisModel(knowledge, diagnosis_model)
+        for used in (self.triage, self.diagnosis):
+            if used.objection and not allow_unfit:
+                raise UnfitModel(used.model, used.objection)
         self.models = MappingProxyType({"triage": self.triage.name, "diagnosis": self.diagnosis.name})
 
     @classmethod

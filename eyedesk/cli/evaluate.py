@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from eyedesk.cli.options import FILE, ecode_option, note, progress_bars, seed_option, with_assessor
+from eyedesk.cli.options import FILE, ecode_option, note, progress_bars, seed_option, with_any_assessor
 from eyedesk.cli.reporting import reports
 from eyedesk.cli.train import MOST_SIMULATED
 
@@ -38,7 +38,7 @@ def evaluate() -> None:
     help="Cross-validate: score each of K folds with a network trained on the others alone.",
 )
 @seed_option
-@with_assessor
+@with_any_assessor
 @reports
 def triage(
     file: Path | None, simulated: int | None, ecode: int, folds: int | None, seed: int, assessor: "Assessor"
@@ -47,41 +47,45 @@ def triage(
 
     FILE has answers and a column `urgency` or `condition`. Rows that share a `patient` are one patient's.
     """
-    from eyedesk.evaluation.triage import cross_validate_triage, score_triage
-    from eyedesk.evaluation.triage_report import triage_report
+    from eyedesk.assessment.harness import Harness
+    from eyedesk.triage.report import evaluate
 
     cases = _cases(assessor, "triage", file, simulated, seed, ecode)
-    if folds:
-        with progress_bars() as progress:
-            scores = cross_validate_triage(assessor, cases, folds, seed, progress)
-    else:
-        scores = score_triage(assessor, cases)
-    return triage_report(assessor, cases, scores, ecode)
+    with progress_bars() as progress:
+        return evaluate(
+            cases,
+            assessor.triage.model,
+            harness=Harness.of(assessor),
+            progress=progress,
+            ecode=ecode,
+            folds=folds,
+            seed=seed,
+        )
 
 
 @evaluate.command()
 @click.argument("file", type=FILE, required=False)
 @simulated_option
 @seed_option
-@with_assessor
+@with_any_assessor
 @reports
 def diagnosis(file: Path | None, simulated: int | None, seed: int, assessor: "Assessor") -> "Report":
     """Score the first diagnosis and the first three.
 
     FILE has answers and a column `condition`. Rows whose condition is `other` are left out.
     """
-    from eyedesk.evaluation.diagnosis import score_diagnosis
-    from eyedesk.evaluation.diagnosis_report import diagnosis_report
+    from eyedesk.assessment.harness import Harness
+    from eyedesk.diagnosis.report import evaluate
 
     cases = _cases(assessor, "diagnosis", file, simulated, seed)
-    return diagnosis_report(assessor, cases, score_diagnosis(assessor, cases))
+    return evaluate(cases, assessor.diagnosis.model, harness=Harness.of(assessor))
 
 
 def _cases(
     assessor: "Assessor", job: "Job", file: Path | None, simulated: int | None, seed: int, ecode: int = 2
 ) -> "Cases":
     from eyedesk.answers.cases import read_cases
-    from eyedesk.evaluation.context import unseen_patients
+    from eyedesk.answers.scoring import unseen_patients
 
     if file and not simulated:
         return read_cases(file, assessor.knowledge, job, ecode, note)

@@ -30,11 +30,9 @@ _EPILOG = f"Give the same knowledge and models as the server has. {WHERE}"
 @with_assessor
 def retrain(assessor: "Assessor", simulated: int | None, seed: int, ecode: int) -> None:
     """Train a candidate triage model on closed visits, and compare it with the current one."""
-    from eyedesk.assessment.training import SIMULATED_PATIENTS
     from eyedesk.clinic.access.roles import COMMAND_LINE
     from eyedesk.clinic.learning import retraining
 
-    simulated = SIMULATED_PATIENTS["triage"] if simulated is None else simulated
     with progress_bars() as progress:
         comparison = retraining.retrain(
             open_clinic(),

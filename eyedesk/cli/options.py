@@ -35,7 +35,7 @@ def ecode_option(default: str) -> Callable[[Callable[..., Any]], Callable[..., A
     )
 
 
-def with_assessor(command: Callable[..., None]) -> Callable[..., None]:
+def with_assessor(command: Callable[..., None], allow_unfit: bool = False) -> Callable[..., None]:
     """Give a command the options that choose knowledge and models, and pass it the `assessor` they make."""
 
     @knowledge_option
@@ -65,12 +65,17 @@ def with_assessor(command: Callable[..., None]) -> Callable[..., None]:
         chosen = {name: options.pop(name) for name in names}
         if model:
             chosen["diagnosis_model" if read_card(model).job == "diagnosis" else "triage_model"] = model
-        assessor = Assessor(**chosen)
+        assessor = Assessor(**chosen, allow_unfit=allow_unfit)
         for caution in assessor.cautions:
             note(f"Caution: {caution}")
         command(assessor=assessor, **options)
 
     return run
+
+
+def with_any_assessor(command: Callable[..., None]) -> Callable[..., None]:
+    """Act as `with_assessor`, but take a model that failed its held-out test too, so as to score it."""
+    return with_assessor(command, allow_unfit=True)
 
 
 def note(message: str) -> None:

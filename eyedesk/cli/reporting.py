@@ -64,11 +64,11 @@ def trains(job: str) -> Callable[[Callable[..., "Trained"]], Callable[..., None]
                 check_output(report, options.get("file"), _PAGES)
             with progress_bars() as progress:
                 trained = command(progress=progress, **options)
-            save_model(trained.to_save, output)
+            save_model(trained.model, output)
             _present(trained.report, report, json)
             note(f"Saved {trained.model.name} in {output}, trained on {trained.model.card.origin}.")
             if trained.objection:
-                note(f"Warning: {trained.objection}")
+                note(f"Warning: it failed its held-out test, and cannot be used. {trained.objection}")
 
         return run
 

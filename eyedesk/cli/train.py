@@ -88,19 +88,22 @@ def _train(
     with_simulated: bool,
     simulated: int | None,
     knowledge: Path | None,
-    seed: int,
-    ecode: int = 1,
-    **settings: Any,
+    diagnosis_model: Path | None = None,
+    **options: Any,
 ) -> "Trained":
     from eyedesk.answers.cases import read_cases
-    from eyedesk.assessment.training import SIMULATED_PATIENTS, summarise, train_model
+    from eyedesk.assessment.harness import Harness
+    from eyedesk.diagnosis import training as diagnosis
     from eyedesk.knowledge import load_knowledge
-    from eyedesk.models.training import Trained
+    from eyedesk.triage import training as triage
 
     extras.require("train")
-    known = load_knowledge(knowledge)
-    own = read_cases(file, known, job, ecode, note) if file else None
-    simulated = simulated or (SIMULATED_PATIENTS[job] if with_simulated or not file else 0)
-    settings = {name: value for name, value in settings.items() if value is not None}
-    model = train_model(job, known, own, simulated, seed=seed, ecode=ecode, progress=progress, **settings)
-    return Trained(model, summarise(model))
+    harness = Harness(load_knowledge(knowledge), diagnosis_model=diagnosis_model)
+    # Read here, so that what is left out is told before the training and not after it.
+    own = read_cases(file, harness.knowledge, job, options.get("ecode", 1), note) if file else None
+    if file and not with_simulated:
+        simulated = simulated or 0
+    given = {name: value for name, value in options.items() if value is not None}
+    return (triage if job == "triage" else diagnosis).train(
+        own, harness=harness, simulated=simulated, progress=progress, **given
+    )

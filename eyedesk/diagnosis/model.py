@@ -12,7 +12,7 @@ from eyedesk.answers.decision import Decision
 from eyedesk.answers.network import AnswerModel, FeatureRows, Probabilities
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, ORANGE, RANK, Knowledge
-from eyedesk.models.folder import Model
+from eyedesk.models.folder import Card, Model
 from eyedesk.models.served import ServedNetwork
 from eyedesk.rules import RuleSet
 from eyedesk.rules.schema import Matrix
@@ -28,6 +28,26 @@ MOST_UNLISTED = 0.2  # the probability of something else, from which nothing fit
 _LIKELY = 0.35  # the probability from which advice is fitted to a condition
 _JUST_UNDER = 0.98
 _UNUSUAL = 0.04  # the share of a condition's patients with a complaint, below which it does not explain it
+LEAST_KAPPA = 0.2  # which is 0 for guessing, and for one diagnosis for everyone
+
+
+def held_out_objection(card: Card) -> str:
+    """Say why a diagnosis model fails its held-out test, or nothing if it passes.
+
+    The card's figures decide, so a model that was saved with no verdict is tested too.
+    """
+    if card.objection:
+        return card.objection
+    first, by_chance = card.held_out_value("first"), card.held_out_value("first_by_chance")
+    if by_chance is None:
+        by_chance = 1 / len(card.classes)
+    needed = by_chance + LEAST_KAPPA * (1 - by_chance)
+    if first is None or first >= needed:
+        return ""
+    return (
+        f"Its first diagnosis was right for {first:.0%} of held-out patients. "
+        f"Chance gives {by_chance:.0%}, and it needed {needed:.0%}."
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +111,10 @@ class DiagnosisModel(AnswerModel):
             return None
         *learned, default = stored.rules
         return replace(stored, rules=(*(r for r in learned if r.then in self.knowledge.conditions), default))
+
+    @property
+    def objection(self) -> str:
+        return held_out_objection(self.card)
 
     @property
     def is_monotone(self) -> bool:

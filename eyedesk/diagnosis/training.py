@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,54 @@ import numpy as np
 from eyedesk.answers.cases import Cases
 from eyedesk.answers.cohort import OTHER
 from eyedesk.answers.features import Features
+from eyedesk.answers.jobs import Harness, Labelled, cases_of, train_with_rules
+from eyedesk.answers.report import held_out_report
 from eyedesk.answers.training import Recipe, fit_network, level_estimator, train_and_score
-from eyedesk.diagnosis.model import CANDIDATES, RATES, URGENCY
+from eyedesk.diagnosis.model import RATES, URGENCY, held_out_objection
+from eyedesk.diagnosis.scoring import agreement_by_chance, diagnosis_hits
 from eyedesk.knowledge import LEVELS, RANK, Knowledge
 from eyedesk.models.folder import NETWORK, Model
 from eyedesk.models.metrics import share
 from eyedesk.models.served import ServedNetwork
-from eyedesk.models.training import Progress, no_progress
+from eyedesk.models.training import Progress, Trained, no_progress
 
 SIMULATED_PATIENTS = 250_000
 # Lower than triage's, because the cohort's mix already leans toward the rare and urgent.
 UNDER_TRIAGE_COST = 1.5
+_RULE_PATIENTS = 1  # the rules learn from this many times as many simulated patients as the network did
+_MEASURES = {"first": "Diagnosis named first", "first_three": "Diagnosis among the first three"}
+
+
+def train(
+    table: Labelled | None,
+    *,
+    harness: Harness[object],
+    seed: int = 0,
+    progress: Progress = no_progress,
+    simulated: int | None = None,
+    **settings: Any,
+) -> Trained:
+    """Train a diagnosis model, with its rules, on a table and on `simulated` patients.
+
+    By default they are as many as the bundled model had. `settings` are those of `train_diagnosis`.
+    """
+    notes: list[str] = []
+    own = None if table is None else cases_of(table, harness.knowledge, "diagnosis", 1, notes)
+    simulated = SIMULATED_PATIENTS if simulated is None else simulated
+    fit = partial(train_diagnosis, harness.knowledge, seed=seed, progress=progress, **settings)
+    model = train_with_rules(
+        "diagnosis",
+        fit,
+        harness,
+        own,
+        simulated,
+        rule_patients=simulated * _RULE_PATIENTS,
+        seed=seed,
+        ecode=1,
+        progress=progress,
+    )
+    objection = held_out_objection(model.card)
+    return Trained(model, held_out_report(model, _MEASURES, [*filter(None, [objection]), *notes]), objection)
 
 
 def train_diagnosis(
@@ -30,17 +68,17 @@ def train_diagnosis(
     under_triage_cost: float = UNDER_TRIAGE_COST,
     progress: Progress = no_progress,
 ) -> Model:
+    """Train the networks for the conditions and for their urgency, and put held-out scores on the card."""
+
     def score(model: Model, held_out: Cases) -> dict[str, Any]:
         classes, listed = np.array(model.card.classes), held_out[held_out.labels != OTHER]
         probabilities = ServedNetwork(model.files[NETWORK])(
             Features(knowledge, model.card.inputs)(listed.matrix)
         )
-        order = np.argsort(-probabilities[:, : len(classes)], axis=1)
-        hits = classes[order[:, :CANDIDATES]] == listed.labels[:, None]
-        return {
-            "first": asdict(share(hits[:, 0], listed.patients)),
-            "first_three": asdict(share(hits.any(axis=1), listed.patients)),
-        }
+        ranked = classes[np.argsort(-probabilities[:, : len(classes)], axis=1)]
+        hits = diagnosis_hits(listed.labels, ranked)
+        figures = {name: asdict(share(right, listed.patients)) for name, right in hits.items()}
+        return figures | {"first_by_chance": agreement_by_chance(listed.labels, ranked[:, 0])}
 
     estimator = {
         "smote": False,

@@ -79,6 +79,11 @@ class Card(BaseModel):
     inputs: tuple[Input, ...] = ()
     checksums: dict[str, str] = {}
 
+    def held_out_value(self, name: str) -> float | None:
+        """Return a held-out figure without its interval, which the first release's cards do not have."""
+        figure = self.held_out.get(name)
+        return figure["value"] if isinstance(figure, dict) else figure
+
 
 @dataclass(frozen=True)
 class Model:
@@ -96,6 +101,16 @@ class Model:
         weights = b"".join(self.files[name] for name in sorted(self.files) if name.endswith(_WEIGHTS))
         title = re.sub(r"\W+", "_", self.card.title or self.card.job)[:40]
         return f"{title}-{data}-{_checksum(weights + settings)[:8]}"
+
+
+class UnfitModel(InputError):
+    """A model failed its held-out test. It may be evaluated, but gives nobody an answer."""
+
+    def __init__(self, model: Model, objection: str) -> None:
+        super().__init__(
+            f"{model.name} failed its held-out test, so it cannot be used. {objection} "
+            f"Train another; `eyedesk evaluate {model.card.job}` can still score this one."
+        )
 
 
 def pack_arrays(arrays: Mapping[str, ArrayLike]) -> bytes:

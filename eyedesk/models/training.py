@@ -25,8 +25,8 @@ class Trained:
     report: "Report"
     objection: str = ""
 
-    @property
-    def to_save(self) -> Model:
-        """The model with any objection on its card, which then follows it wherever it is copied."""
-        card = self.model.card.model_copy(update={"objection": self.objection or None})
-        return Model(card, self.model.files)
+    def __post_init__(self) -> None:
+        # On the card, the objection follows the model wherever that is copied.
+        if self.objection:
+            card = self.model.card.model_copy(update={"objection": self.objection})
+            object.__setattr__(self, "model", Model(card, self.model.files))

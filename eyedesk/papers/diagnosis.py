@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from eyedesk.answers.cases import Cases
+from eyedesk.answers.scoring import decided_by, mean_conditions
 from eyedesk.answers.training import LEAST_PATIENTS
 from eyedesk.errors import InputError
-from eyedesk.evaluation.readable_rules import decided_by, mean_conditions
 from eyedesk.models.metrics import ClassScores, Estimate, auc, confusion, per_class, roc_curve, share
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress, no_progress

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from eyedesk.answers import report as context
 from eyedesk.answers.cases import Cases
+from eyedesk.answers.scoring import mean_conditions
 from eyedesk.assessment import DISCLAIMER
-from eyedesk.evaluation import context
-from eyedesk.evaluation.readable_rules import mean_conditions
 from eyedesk.models.metrics import share
 from eyedesk.models.report import Listing, Picture, Report, Section, Table, decimal, percent, plots
 from eyedesk.papers.diagnosis import ProtocolScores

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from eyedesk.answers.cases import OTHER, Cases
+from eyedesk.answers.scoring import unseen_patients
 from eyedesk.answers.table import open_answers, patients_of
 from eyedesk.errors import InputError
-from eyedesk.evaluation.context import unseen_patients
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.entries import Question
 from eyedesk.papers.signs import VALUES, paper_system

@@ -11,10 +11,9 @@ from scipy.stats import spearmanr
 from eyedesk.answers.cases import Cases, read_cases
 from eyedesk.answers.ecode import ecode_2
 from eyedesk.answers.features import Features, all_inputs
+from eyedesk.answers.scoring import MOST_URGENT_FIRST, LevelScores, ranks_of, score_levels, unseen_patients
 from eyedesk.answers.training import LEAST_PATIENTS
 from eyedesk.errors import InputError
-from eyedesk.evaluation.context import unseen_patients
-from eyedesk.evaluation.levels import MOST_URGENT_FIRST, LevelScores, ranks_of, score_levels
 from eyedesk.knowledge import LEVELS, Knowledge
 from eyedesk.models.metrics import Estimate, confusion, share
 from eyedesk.models.training import Progress, no_progress

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from eyedesk.answers import report as context
 from eyedesk.answers.cases import Cases
+from eyedesk.answers.scoring import MOST_URGENT_FIRST
 from eyedesk.assessment import DISCLAIMER
-from eyedesk.evaluation import context
-from eyedesk.evaluation.levels import MOST_URGENT_FIRST
 from eyedesk.models.report import Report, Section, Table, decimal, p_value, percent, plots
 from eyedesk.papers.triage import VALIDATION_A_CLASS, Comparison, ModelScores
 

@@ -7,13 +7,36 @@ from numpy.typing import NDArray
 
 from eyedesk.answers.decision import Decision
 from eyedesk.answers.network import AnswerModel, FeatureRows, Probabilities
-from eyedesk.knowledge import GREEN, LEVELS, RANK, Knowledge
-from eyedesk.models.folder import Model
+from eyedesk.knowledge import GREEN, LEVELS, ORANGE, RANK, Knowledge
+from eyedesk.models.folder import Card, Model
 from eyedesk.rules.schema import Matrix
 
 BUNDLED = Path(__file__).parent / "bundled"
 MOST_WEIGHTS = 3
 _LEAST_WEIGHT = 0.1  # in log-odds
+LEAST_SENSITIVITY = 0.5
+LEAST_YOUDEN = 0.2  # sensitivity + specificity - 1, which is 0 for guessing and for one level for everyone
+
+
+def held_out_objection(card: Card) -> str:
+    """Say why a triage model fails its held-out test, or nothing if it passes.
+
+    The card's figures decide, so a model that was saved with no verdict is tested too.
+    """
+    if card.objection:
+        return card.objection
+    if len({RANK[level] >= ORANGE for level in card.classes}) < 2:
+        return "It must learn from patients who are red or orange, and from patients who are not."
+    found = {name: card.held_out_value(name) for name in ("sensitivity", "specificity")}
+    # A side with no held-out patient cannot count against the model.
+    sensitivity, specificity = (1.0 if value is None else value for value in found.values())
+    if sensitivity >= LEAST_SENSITIVITY and round(sensitivity + specificity - 1, 9) >= LEAST_YOUDEN:
+        return ""
+    had = " and ".join(f"{value:.0%} {name}" for name, value in found.items() if value is not None)
+    return (
+        f"For red or orange, it had {had} on held-out patients. Sensitivity must be at least "
+        f"{LEAST_SENSITIVITY:.0%}, and the two must add up to {1 + LEAST_YOUDEN:.0%}."
+    )
 
 
 class TriageModel(AnswerModel):
@@ -33,6 +56,10 @@ class TriageModel(AnswerModel):
                     question.absent or ""
                 )
             self._only_raises[knowledge.schema.columns[id]] = question.only_raises
+
+    @property
+    def objection(self) -> str:
+        return held_out_objection(self.card)
 
     def _levels_as_reported(self, features: FeatureRows) -> NDArray[np.int8]:
         return self.decide(self.predict(features))

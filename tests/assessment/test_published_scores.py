@@ -1,9 +1,9 @@
 """A guard against a loss. These cases have been used to improve the knowledge, so they flatter it."""
 
 from eyedesk.answers.cases import read_cases
-from eyedesk.evaluation.diagnosis import score_diagnosis
-from eyedesk.evaluation.triage import score_triage
+from eyedesk.diagnosis.scoring import score_diagnosis
 from eyedesk.knowledge.validation import PUBLISHED_CASES
+from eyedesk.triage.scoring import score_triage
 
 
 def test_triage_of_the_open_published_cases(assessor):

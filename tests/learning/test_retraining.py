@@ -6,13 +6,13 @@ import pytest
 from click.testing import CliRunner
 
 from eyedesk import Assessor
-from eyedesk.assessment import training
 from eyedesk.cli import main
 from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.learning import activation, cases, explanation, retraining
 from eyedesk.clinic.storage import archive, backup
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Origin
+from eyedesk.triage import training
 from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, RED, arrive, close, intake
 from tests.learning.models import close_visits, leaning
 
@@ -31,7 +31,9 @@ def test_one_command_trains_a_candidate_and_compares_it(taught):
 
 def test_no_patient_is_on_both_sides_however_the_records_grow(taught, assessor, monkeypatch):
     learnt = []
-    monkeypatch.setattr(training, "train_model", lambda _, __, own, *a, **k: learnt.append(own) or leaning(2))
+    monkeypatch.setattr(
+        training, "train_with_rules", lambda _, __, ___, own, *a, **k: learnt.append(own) or leaning(2)
+    )
     retraining.retrain(taught, CLINICIAN, assessor, simulated=0, ecode=2)
     for earlier in range(1, 7):
         close(taught, create_visit(taught, NURSE, intake(RED, patient_id=earlier, record="keep")))

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from eyedesk.answers.scoring import MOST_URGENT_FIRST
 from eyedesk.cli import main
 from eyedesk.errors import InputError
-from eyedesk.evaluation.levels import MOST_URGENT_FIRST
 from eyedesk.papers import triage
 from eyedesk.papers.triage_report import PUBLISHED
 

@@ -33,6 +33,6 @@ def replay(clinic: Clinic, actor: Actor, visit_id: int, folder: Path) -> Iterato
     for number, stored in enumerate(visit.assessments, 1):
         with clinic.database.reading() as session:
             made_it = archive.retrieve(session, stored, folder / str(number))
-        as_then = replace(clinic, assessor=partial(Assessor, **made_it))
+        as_then = replace(clinic, assessor=partial(Assessor, **made_it, allow_unfit=True))
         evaluation = evaluate(as_then, stored.examination | stored.answers)
         yield Replay(stored, evaluation.result, folder / str(number))

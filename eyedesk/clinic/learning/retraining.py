@@ -20,13 +20,14 @@ def retrain(
     actor: Actor,
     installed: Assessor,
     *,
-    simulated: int,
+    simulated: int | None = None,
     seed: int = 0,
     ecode: int = 1,
     progress: Progress = no_progress,
 ) -> Comparison:
     """Train on the visits that are not held out and on `simulated` patients. Nothing is activated."""
-    from eyedesk.assessment.training import train_model
+    from eyedesk.assessment.harness import Harness
+    from eyedesk.triage.training import train
 
     actor.require(Permission.SEE_PATIENTS)
     actor.require(Permission.CHOOSE_MODEL)
@@ -40,17 +41,15 @@ def retrain(
         shortage = f"Training needs closed visits of {LEAST_PATIENTS} patients, and there are {patients}."
     if shortage:
         raise InputError(shortage)
-    model = train_model(
-        "triage",
-        current.knowledge,
+    model = train(
         own,
-        simulated,
+        harness=Harness.of(current),
+        simulated=simulated,
         seed=seed,
         ecode=ecode,
-        diagnosis_model=current.diagnosis.model,
         progress=progress,
         under_triage_cost=current.triage.card.settings["under_triage_cost"],
-    )
+    ).model
     add_candidate(clinic, actor, model)
     return activation.review(clinic, actor, installed, model.name)
 

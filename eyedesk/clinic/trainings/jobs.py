@@ -50,17 +50,17 @@ class Job:
 
 
 def _triage(order: Order) -> Trained:
-    from eyedesk.assessment.training import SIMULATED_PATIENTS, summarise
+    from eyedesk.answers.report import held_out_report
     from eyedesk.clinic.learning.retraining import retrain
     from eyedesk.clinic.storage import archive
+    from eyedesk.triage.training import _MEASURES
 
-    simulated = SIMULATED_PATIENTS["triage"]
-    compared = retrain(
-        order.clinic, order.actor, order.installed, simulated=simulated, progress=order.progress
-    )
+    compared = retrain(order.clinic, order.actor, order.installed, progress=order.progress)
     with order.clinic.database.reading() as session:
         model = archive.model(session, compared.candidate, "triage")
-    return Trained(model, _with_comparison(summarise(model), compared), " ".join(compared.objections))
+    return Trained(
+        model, _with_comparison(held_out_report(model, _MEASURES), compared), " ".join(compared.objections)
+    )
 
 
 def _with_comparison(report: "Report", compared: Comparison) -> "Report":
@@ -90,13 +90,10 @@ def _with_comparison(report: "Report", compared: Comparison) -> "Report":
 
 
 def _diagnosis(order: Order) -> Trained:
-    from eyedesk.answers.cases import read_cases
-    from eyedesk.assessment.training import SIMULATED_PATIENTS, summarise, train_model
+    from eyedesk.assessment.harness import Harness
+    from eyedesk.diagnosis.training import train
 
-    knowledge, notes = order.installed.knowledge, list[str]()
-    own = read_cases(order.upload, knowledge, "diagnosis", 2, notes.append)
-    model = train_model("diagnosis", knowledge, own, SIMULATED_PATIENTS["diagnosis"], progress=order.progress)
-    return Trained(model, summarise(model, notes))
+    return train(order.upload, harness=Harness.of(order.installed), progress=order.progress)
 
 
 def _answers(knowledge: Knowledge) -> list[Field]:

@@ -148,7 +148,7 @@ def _run(folder: Path) -> None:
         trained = JOBS[order["job"]].train(Order(clinic, *given, progress))
         progress("Writing the report", 0, 0)
         report = _without(folder, as_html(trained.report))
-        records.finish(clinic, training_id, trained.to_save, report)
+        records.finish(clinic, training_id, trained.model, report)
     except InputError as error:
         records.fail(clinic, training_id, _without(folder, str(error)))
     except Exception as error:

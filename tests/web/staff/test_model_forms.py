@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import MetaData, text
 
-from eyedesk.assessment import training
+from eyedesk.answers.report import held_out_report
 from eyedesk.cli import main
 from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.learning import activation, comparison
@@ -17,6 +17,7 @@ from eyedesk.clinic.storage import migrations
 from eyedesk.clinic.trainings import jobs, process, records, tool_models
 from eyedesk.models.metrics import share
 from eyedesk.models.report import as_html, as_text
+from eyedesk.triage import training
 from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, trail
 from tests.learning.models import candidate, close_visits, leaning, lens_model
 from tests.web.visitor import Page
@@ -56,10 +57,10 @@ def trained_lens(clinic, weight=1.0):
 
 def train_triage(clinic, model, monkeypatch):
     """Does what the process of a triage training does, with `model` as what it learns."""
-    monkeypatch.setattr(training, "train_model", lambda *_, **__: model)
+    monkeypatch.setattr(training, "train_with_rules", lambda *_, **__: model)
     training_id = records.begin(clinic, CLINICIAN, "triage")
     trained = jobs.JOBS["triage"].train(jobs.Order(clinic, CLINICIAN, clinic.assessor(), None, {}, Mock()))
-    records.finish(clinic, training_id, trained.to_save, as_html(trained.report))
+    records.finish(clinic, training_id, trained.model, as_html(trained.report))
     return f"/staff/training/{training_id}"
 
 
@@ -125,7 +126,11 @@ def test_a_report_gives_a_share_with_its_interval_and_count():
     held_out = {"simulated": False, "rows": 4, "sensitivity": asdict(share([True] * 4))}
     held_out["red_called_red"] = asdict(share([]))
     model = replace(leaning(1), card=leaning(1).card.model_copy(update={"held_out": held_out}))
-    report = " ".join(as_text(training.summarise(model)).split())
+    report = " ".join(
+        as_text(
+            held_out_report(model, {"sensitivity": "Sensitivity", "red_called_red": "Red called red"})
+        ).split()
+    )
     assert "100.0% 51.0-100.0% 4 of 4" in report
     assert "Red called red n/a n/a" in report
 

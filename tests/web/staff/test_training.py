@@ -125,7 +125,7 @@ def test_one_training_runs_at_a_time_and_a_silent_one_is_given_up(clinic, clock)
 
 def test_a_model_that_failed_its_test_cannot_be_put_to_use(clinic):
     training = records.begin(clinic, COMMAND_LINE, "iol")
-    model = Trained(lens_model("A"), None, "No better than the formulas.").to_save
+    model = Trained(lens_model("A"), None, "No better than the formulas.").model
     records.finish(clinic, training, model, "")
     with pytest.raises(InputError, match="No better"):
         trainings.adopt(clinic, COMMAND_LINE, model)

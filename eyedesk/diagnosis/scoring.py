@@ -2,15 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eyedesk.answers.cases import Cases
-from eyedesk.assessment import Assessor
-from eyedesk.diagnosis.model import CANDIDATES
-from eyedesk.evaluation.levels import MOST_URGENT_FIRST
-from eyedesk.evaluation.readable_rules import RuleScores, score_rules
-from eyedesk.evaluation.subgroups import subgroups
+from eyedesk.answers.network import Probabilities
+from eyedesk.answers.scoring import MOST_URGENT_FIRST, RuleScores, score_rules, subgroups
+from eyedesk.diagnosis.model import CANDIDATES, DiagnosisModel
+from eyedesk.knowledge import Knowledge
 from eyedesk.models.metrics import (
     Calibration,
     ClassScores,
@@ -20,8 +21,21 @@ from eyedesk.models.metrics import (
     share,
     share_among,
 )
+from eyedesk.rules import RuleSet
+from eyedesk.rules.schema import Matrix
 
 MOST_MISTAKES = 15
+
+
+class Assessor(Protocol):
+    """What scoring needs of an assessor. The differential agrees with the final level, which triage sets."""
+
+    knowledge: Knowledge
+    diagnosis: DiagnosisModel
+
+    def ranks(self, matrix: Matrix) -> NDArray[np.int8]: ...
+
+    def conditions(self, matrix: Matrix, ranks: NDArray[np.int8]) -> Probabilities: ...
 
 
 @dataclass(frozen=True)
@@ -52,14 +66,33 @@ class DiagnosisScores:
     rules: RuleScores | None
 
 
-def score_diagnosis(assessor: Assessor, cases: Cases) -> DiagnosisScores:
-    knowledge, classes = assessor.knowledge, assessor.diagnosis.ids.tolist()
-    truth, patients = cases.labels, cases.patients
-    probabilities = assessor.conditions(cases.matrix, assessor.ranks(cases.matrix))
+def differentials(assessor: Assessor, matrix: Matrix) -> tuple[NDArray[np.str_], Probabilities]:
+    """Return the conditions that each patient would be shown, likeliest first, and their probabilities."""
+    probabilities = assessor.conditions(matrix, assessor.ranks(matrix))
     order = np.argsort(-probabilities, axis=1, kind="stable")[:, :CANDIDATES]
-    named, sure = np.array(classes)[order], np.take_along_axis(probabilities, order, axis=1)
-    first = named[:, 0]
-    hits = {"first": first == truth, "first_three": (named == truth[:, None]).any(axis=1)}
+    return assessor.diagnosis.ids[order], np.take_along_axis(probabilities, order, axis=1)
+
+
+def diagnosis_hits(truth: NDArray[np.str_], ranked: NDArray[np.str_]) -> dict[str, NDArray[np.bool_]]:
+    """Mark the rows whose true condition is ranked `first`, and those with it in the `first_three`."""
+    hits = ranked[:, :CANDIDATES] == truth[:, None]
+    return {"first": hits[:, 0], "first_three": hits.any(axis=1)}
+
+
+def agreement_by_chance(truth: NDArray[np.str_], named: NDArray[np.str_]) -> float | None:
+    """Return the share that would be right if the same diagnoses were dealt out at random (Cohen, 1960).
+
+    Where every patient has one condition, no dealing differs from another, and the answer is None.
+    """
+    true, called = Counter(truth.tolist()), Counter(named.tolist())
+    return sum(true[id] * called[id] for id in true) / len(truth) ** 2 if len(true) > 1 else None
+
+
+def score_diagnosis(assessor: Assessor, cases: Cases, rules: RuleSet | None = None) -> DiagnosisScores:
+    """Score the differential on the cases, and the readable `rules` if they are given."""
+    knowledge, truth, patients = assessor.knowledge, cases.labels, cases.patients
+    named, sure = differentials(assessor, cases.matrix)
+    first, hits = named[:, 0], diagnosis_hits(truth, named)
     predicted = {"first": sure[:, 0], "first_three": sure.sum(axis=1)}
 
     def by_group(groups: dict[str, np.ndarray]) -> dict[str, dict[str, Estimate]]:
@@ -84,6 +117,6 @@ def score_diagnosis(assessor: Assessor, cases: Cases) -> DiagnosisScores:
         },
         calibration={name: calibration(right, predicted[name], patients) for name, right in hits.items()},
         commonest_mistakes=[Mistake(*pair, rows) for pair, rows in wrong.most_common(MOST_MISTAKES)],
-        never_learnt=sorted(set(truth.tolist()) - set(classes)),
-        rules=score_rules(assessor, "diagnosis", cases, first),
+        never_learnt=sorted(set(truth.tolist()) - set(assessor.diagnosis.ids.tolist())),
+        rules=score_rules(rules, cases, first) if rules else None,
     )

@@ -1,28 +1,41 @@
-"""The report of `eyedesk evaluate diagnosis`."""
+"""Evaluates a diagnosis model, and writes the report of `eyedesk evaluate diagnosis`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from eyedesk.answers import report as shared
 from eyedesk.answers.cases import Cases
-from eyedesk.assessment import DISCLAIMER, Assessor
-from eyedesk.evaluation import context
-from eyedesk.evaluation.diagnosis import DiagnosisScores
-from eyedesk.evaluation.readable_rules import rules_sections
-from eyedesk.evaluation.tables import calibration_table
+from eyedesk.answers.jobs import Harness, Labelled, cases_of
+from eyedesk.diagnosis.scoring import Assessor, DiagnosisScores, score_diagnosis
+from eyedesk.disclaimer import DISCLAIMER
+from eyedesk.models.folder import Model
 from eyedesk.models.metrics import Estimate
 from eyedesk.models.report import Report, Section, Table, percent, plots
+from eyedesk.models.training import Progress, no_progress
 
 _TITLES = {"first": "Right first", "first_three": "In the first three"}
 _EVENTS = {"first": "the first diagnosis", "first_three": "one of the first three"}
 
 
-def diagnosis_report(assessor: Assessor, cases: Cases, scores: DiagnosisScores) -> Report:
+def evaluate(
+    table: Labelled, model: Model, *, harness: Harness[Assessor], progress: Progress = no_progress
+) -> Report:
+    """Score a model on patients whose diagnosis is known."""
+    notes: list[str] = []
+    assessor, cases = harness.assessor(model), cases_of(table, harness.knowledge, "diagnosis", 2, notes)
+    return diagnosis_report(assessor, cases, score_diagnosis(assessor, cases, harness.rule_set(model)), notes)
+
+
+def diagnosis_report(
+    assessor: Assessor, cases: Cases, scores: DiagnosisScores, notes: Sequence[str] = ()
+) -> Report:
+    """Lay the scores out, with `notes` among the warnings."""
     names = {id: condition.name for id, condition in assessor.knowledge.conditions.items()}
     facts = {
-        "Data": context.describe(cases),
-        "Diagnosis model": context.pedigree(assessor.diagnosis),
+        "Data": shared.describe(cases),
+        "Diagnosis model": shared.describe_model(assessor.diagnosis),
         "Knowledge": assessor.knowledge.version,
     }
-    warnings = context.data_warnings(cases) + context.training_warnings(cases, assessor.diagnosis)
+    warnings = [*shared.data_warnings(cases), *shared.model_warnings(cases, assessor.diagnosis), *notes]
     if scores.never_learnt:
         warnings.append(
             f"The model never learnt {', '.join(scores.never_learnt)}; those rows count as wrong."
@@ -36,22 +49,22 @@ def diagnosis_report(assessor: Assessor, cases: Cases, scores: DiagnosisScores) 
         Section(
             "Calibration",
             [
-                calibration_table(calibrations),
+                shared.calibration_table(calibrations),
                 *(plots.calibration_plot(name.capitalize(), each) for name, each in calibrations.items()),
             ],
         ),
         Section("By age and sex", [_shares_table("Accuracy in each group", scores.subgroups)]),
-        *rules_sections(scores.rules, "the network"),
+        *shared.rules_sections(scores.rules, "the network"),
         _by_condition(scores, names),
         _mistakes(scores, names),
     ]
     figures = {
-        "data": context.data_figures(cases),
+        "data": shared.data_figures(cases),
         "models": {"diagnosis": assessor.diagnosis.name},
         "knowledge_version": assessor.knowledge.version,
         **vars(scores),
     }
-    footer = f"{context.INTERVALS} {DISCLAIMER}"
+    footer = f"{shared.INTERVALS} {DISCLAIMER}"
     return Report("Diagnosis evaluation", facts, warnings, sections, footer, figures)
 
 

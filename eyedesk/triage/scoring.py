@@ -1,30 +1,52 @@
 """Measures triage three ways: the flags alone, the network alone, and the final level."""
 
-from copy import copy
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.answers.cases import Cases
+from eyedesk.answers.jobs import Harness
+from eyedesk.answers.network import AnswerModel
+from eyedesk.answers.scoring import (
+    LevelScores,
+    Ranks,
+    RuleScores,
+    level_shares,
+    ranks_of,
+    score_levels,
+    score_rules,
+    subgroups,
+)
 from eyedesk.answers.training import LEAST_PATIENTS, fit_model
-from eyedesk.assessment import Assessor
-from eyedesk.assessment.assessor import DECIDERS
 from eyedesk.errors import InputError
-from eyedesk.evaluation.levels import LevelScores, Ranks, level_shares, ranks_of, score_levels
-from eyedesk.evaluation.readable_rules import RuleScores, score_rules
-from eyedesk.evaluation.subgroups import subgroups
-from eyedesk.knowledge import LEVELS, ORANGE, RED
+from eyedesk.knowledge import LEVELS, ORANGE, RED, Knowledge
 from eyedesk.models.metrics import Calibration, Estimate, auc, calibration, roc_curve
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress, no_progress
+from eyedesk.rules import RuleSet
 from eyedesk.rules.schema import Matrix
+from eyedesk.triage.floor import RedFlags
 from eyedesk.triage.model import TriageModel
 from eyedesk.triage.training import recipe
 
 SYSTEMS = ("flags", "network", "both")
 MOST_LISTED = 25
 _ROWS_AT_ONCE = 2048
+
+
+class Assessor(Protocol):
+    """What scoring needs of an assessor. It gives the final level, which diagnosis can raise too."""
+
+    knowledge: Knowledge
+    red_flags: RedFlags
+    triage: TriageModel
+
+    @property
+    def diagnosis(self) -> AnswerModel: ...
+
+    def ranks(self, matrix: Matrix) -> NDArray[np.int8]: ...
 
 
 @dataclass(frozen=True)
@@ -81,14 +103,15 @@ class TriageScores:
     cross_validation: FoldScores | None = None
 
 
-def score_triage(assessor: Assessor, cases: Cases) -> TriageScores:
+def score_triage(assessor: Assessor, cases: Cases, rules: RuleSet | None = None) -> TriageScores:
+    """Score each of `SYSTEMS` on the cases, and the readable `rules` if they are given."""
     calls = _call(assessor, cases.matrix)
-    rules = score_rules(assessor, "triage", cases, np.array(LEVELS)[calls.ranks[-1]])
-    return _score(assessor, cases, calls, rules=rules)
+    by_rules = score_rules(rules, cases, np.array(LEVELS)[calls.ranks[-1]]) if rules else None
+    return _score(assessor.knowledge, cases, calls, rules=by_rules)
 
 
 def cross_validate_triage(
-    assessor: Assessor, cases: Cases, folds: int, seed: int = 0, progress: Progress = no_progress
+    harness: Harness[Assessor], cases: Cases, folds: int, seed: int = 0, progress: Progress = no_progress
 ) -> TriageScores:
     """Score each patient with a triage network that was trained on the other folds of `cases` alone."""
     if len(set(cases.patients)) < (least := max(folds, LEAST_PATIENTS)):
@@ -99,11 +122,9 @@ def cross_validate_triage(
     for number, rows in enumerate(held_out, 1):
         training = cases[~rows]
         model = fit_model(
-            assessor.knowledge, training, recipe(len(training)), seed, f"Fold {number}", progress
+            harness.knowledge, training, recipe(len(training)), seed, f"Fold {number}", progress
         )
-        retrained = copy(assessor)
-        retrained.triage = TriageModel(assessor.knowledge, model)
-        own = _call(retrained, cases.matrix[rows])
+        own = _call(harness.assessor(model), cases.matrix[rows])
         calls.ranks[:, rows], calls.probabilities[rows] = own.ranks, own.probabilities
 
     urgent = ranks_of(cases.labels) >= ORANGE
@@ -111,27 +132,26 @@ def cross_validate_triage(
     defined = [area.value for area in areas if area.value is not None]
     pooled = auc(urgent, calls.urgent, cases.patients)
     scores = FoldScores(pooled, float(np.mean(defined)) if defined else None, areas)
-    return _score(assessor, cases, calls, cross_validation=scores)
+    return _score(harness.knowledge, cases, calls, cross_validation=scores)
 
 
 def _call(assessor: Assessor, matrix: Matrix) -> Calls:
     ranks, by_level = [], []
     for block in np.array_split(matrix, len(matrix) // _ROWS_AT_ONCE + 1):
-        verdict = assessor.judge(block)
-        ranks.append([verdict.floor.ranks, verdict.asked[DECIDERS.index("network")], verdict.ranks])
-        by_level.append(verdict.probabilities)
+        ranks.append([assessor.red_flags(block).ranks, assessor.triage.levels(block), assessor.ranks(block)])
+        by_level.append(assessor.triage.by_level(assessor.triage.probabilities(block)))
     return Calls(np.concatenate(ranks, axis=1), np.concatenate(by_level).astype(float))
 
 
 def _score(
-    assessor: Assessor,
+    knowledge: Knowledge,
     cases: Cases,
     calls: Calls,
     rules: RuleScores | None = None,
     cross_validation: FoldScores | None = None,
 ) -> TriageScores:
     truth, patients = ranks_of(cases.labels), cases.patients
-    urgent, groups = truth >= ORANGE, subgroups(assessor.knowledge.schema, cases.matrix)
+    urgent, groups = truth >= ORANGE, subgroups(knowledge.schema, cases.matrix)
     systems = {
         system: SystemScores(
             **vars(score_levels(truth, called, patients)),

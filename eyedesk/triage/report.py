@@ -1,13 +1,24 @@
-"""The report of `eyedesk evaluate triage`."""
+"""Evaluates a triage model, and writes the report of `eyedesk evaluate triage`."""
 
+from collections.abc import Mapping, Sequence
+
+from eyedesk.answers import report as shared
 from eyedesk.answers.cases import Cases
-from eyedesk.assessment import DISCLAIMER, Assessor
-from eyedesk.evaluation import context
-from eyedesk.evaluation.levels import MOST_URGENT_FIRST, SHARE_TITLES
-from eyedesk.evaluation.readable_rules import rules_sections
-from eyedesk.evaluation.tables import calibration_table, class_table
-from eyedesk.evaluation.triage import MOST_LISTED, FoldScores, TriageScores
+from eyedesk.answers.jobs import Harness, Labelled, cases_of
+from eyedesk.answers.scoring import MOST_URGENT_FIRST, SHARE_TITLES
+from eyedesk.disclaimer import DISCLAIMER
+from eyedesk.models.folder import Model
+from eyedesk.models.metrics import ClassScores
 from eyedesk.models.report import Report, Section, Table, decimal, percent, plots
+from eyedesk.models.training import Progress, no_progress
+from eyedesk.triage.scoring import (
+    MOST_LISTED,
+    Assessor,
+    FoldScores,
+    TriageScores,
+    cross_validate_triage,
+    score_triage,
+)
 
 SYSTEM_TITLES = {"flags": "Flags alone", "network": "Network alone", "both": "Both"}
 _SUBGROUP_SHARES = {
@@ -18,14 +29,37 @@ _SUBGROUP_SHARES = {
 }
 
 
-def triage_report(assessor: Assessor, cases: Cases, scores: TriageScores, ecode: int) -> Report:
+def evaluate(
+    table: Labelled,
+    model: Model,
+    *,
+    harness: Harness[Assessor],
+    progress: Progress = no_progress,
+    ecode: int = 2,
+    folds: int | None = None,
+    seed: int = 0,
+) -> Report:
+    """Score a model on labelled patients. With `folds`, cross-validate networks trained on them instead."""
+    notes: list[str] = []
+    assessor, cases = harness.assessor(model), cases_of(table, harness.knowledge, "triage", ecode, notes)
+    if folds:
+        scores = cross_validate_triage(harness, cases, folds, seed, progress)
+    else:
+        scores = score_triage(assessor, cases, harness.rule_set(model))
+    return triage_report(assessor, cases, scores, ecode, notes)
+
+
+def triage_report(
+    assessor: Assessor, cases: Cases, scores: TriageScores, ecode: int, notes: Sequence[str] = ()
+) -> Report:
+    """Lay the scores out, with `notes` among the warnings."""
     folds = scores.cross_validation
-    models = dict(assessor.models)
+    models = {"triage": assessor.triage.name, "diagnosis": assessor.diagnosis.name}
     facts = {
-        "Data": context.describe(cases),
-        "Labels": context.ECODES[ecode] + ("" if cases.simulated.all() else ", or as the file states them"),
-        "Triage model": context.pedigree(assessor.triage),
-        "Diagnosis model": context.pedigree(assessor.diagnosis),
+        "Data": shared.describe(cases),
+        "Labels": shared.ECODES[ecode] + ("" if cases.simulated.all() else ", or as the file states them"),
+        "Triage model": shared.describe_model(assessor.triage),
+        "Diagnosis model": shared.describe_model(assessor.diagnosis),
         "Knowledge": assessor.knowledge.version,
     }
     if folds:
@@ -33,7 +67,7 @@ def triage_report(assessor: Assessor, cases: Cases, scores: TriageScores, ecode:
             f"one for each of {len(folds.auc_by_fold)} folds of this data"
         )
     fixed = [assessor.diagnosis] if folds else [assessor.triage, assessor.diagnosis]
-    warnings = context.data_warnings(cases) + context.training_warnings(cases, *fixed)
+    warnings = [*shared.data_warnings(cases), *shared.model_warnings(cases, *fixed), *notes]
     if absent := [level for level in MOST_URGENT_FIRST if level not in cases.labels]:
         warnings.append(f"No row is labelled {' or '.join(absent)}, so some figures cannot be given.")
     sections = [
@@ -42,19 +76,17 @@ def triage_report(assessor: Assessor, cases: Cases, scores: TriageScores, ecode:
         *_by_level(scores),
         _calibration(scores),
         *_by_subgroup(scores),
-        *rules_sections(scores.rules, "the final level"),
+        *shared.rules_sections(scores.rules, "the final level"),
         _misses(scores),
     ]
     figures = {
-        "data": context.data_figures(cases) | {"ecode": ecode},
+        "data": shared.data_figures(cases) | {"ecode": ecode},
         "models": models,
         "knowledge_version": assessor.knowledge.version,
         "levels": MOST_URGENT_FIRST,
         **vars(scores),
     }
-    return Report(
-        "Triage evaluation", facts, warnings, sections, f"{context.INTERVALS} {DISCLAIMER}", figures
-    )
+    return Report("Triage evaluation", facts, warnings, sections, f"{shared.INTERVALS} {DISCLAIMER}", figures)
 
 
 def _overall(scores: TriageScores) -> Section:
@@ -94,10 +126,18 @@ def _folds(folds: FoldScores) -> Section:
 
 def _by_level(scores: TriageScores) -> list[Section]:
     systems = {SYSTEM_TITLES[name]: system for name, system in scores.systems.items()}
-    tables = [class_table(title, "Level", system.per_class) for title, system in systems.items()]
+    tables = [_level_table(title, system.per_class) for title, system in systems.items()]
     matrices = [plots.confusion_plot(title, s.confusion, MOST_URGENT_FIRST) for title, s in systems.items()]
     guide = "Counts above the diagonal are under-triage. Shading is the share of each true level."
     return [Section("By level", tables), Section("Confusion", [guide, *matrices], in_summary=False)]
+
+
+def _level_table(caption: str, scores: Mapping[str, ClassScores]) -> Table:
+    rows = [
+        [name, f"{each.recall.rows:,}", *map(percent, (each.precision, each.recall, each.f1))]
+        for name, each in scores.items()
+    ]
+    return Table(caption, ["Level", "Rows", "Precision", "Recall", "F1"], rows)
 
 
 def _calibration(scores: TriageScores) -> Section:
@@ -107,7 +147,7 @@ def _calibration(scores: TriageScores) -> Section:
     return Section(
         "Calibration and discrimination",
         [
-            calibration_table(calibrations),
+            shared.calibration_table(calibrations),
             *(plots.calibration_plot(f"The network: {name}", each) for name, each in calibrations.items()),
             *([plots.roc_plot("ROC and AUC: red or orange", curves, areas)] if all(curves.values()) else []),
         ],

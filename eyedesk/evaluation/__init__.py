@@ -1,1 +1,0 @@
-"""Measures the models on patients whose outcome is known, and reports the result."""
