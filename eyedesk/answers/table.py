@@ -102,7 +102,7 @@ class AnswerTable:
                 self._unnamed.remove(position)
                 self._note(f"Ignoring column {position + 1}, which has no heading")
         values, problems = read_cells(self._table, block, self._readers)
-        transposed = np.full((self._schema.width, len(block.rows)), np.nan)
+        transposed = np.full((self._schema.width, len(block)), np.nan)
         for id, place in self._places.items():
             transposed[self._schema.columns[id]] = values[place].T
         self._add_pinholes(block, transposed, problems)

@@ -2,8 +2,8 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eyedesk.answers.cases import Job
-from eyedesk.answers.network import Finding
+from eyedesk.answers.network import Finding, Probabilities
 from eyedesk.answers.table import open_answers
 from eyedesk.assessment.assessor import DECIDERS, Assessor, Verdict
 from eyedesk.assessment.reasons import reason, reasons_for_clinician
@@ -22,11 +22,13 @@ from eyedesk.tabular.batch import Results, Tally, blanked, results_frame, write_
 from eyedesk.tabular.identifiers import RepeatedIds
 from eyedesk.tabular.table import Source
 from eyedesk.tabular.writing import protect_inputs
+from eyedesk.triage.advice import Advice, FiredFlag
 
 if TYPE_CHECKING:
     import pandas
 
 Columns = list[Any]
+_REMEMBERED = 16_384
 
 
 def assess_file(
@@ -81,15 +83,19 @@ def _levels(verdict: Verdict) -> list[str]:
     return [LEVELS[rank] for rank in verdict.ranks.tolist()]
 
 
+def _conditions(assessor: Assessor, verdict: Verdict) -> Probabilities:
+    return assessor.diagnosis.within(assessor.diagnosis.predict(verdict.diagnosis_features), verdict.ranks)
+
+
 def _shares(probabilities: np.ndarray) -> list[np.ndarray]:
     return list(probabilities.T.astype(float, order="C").round(4))
 
 
 def _yes_or_no(mask: np.ndarray) -> list[str]:
-    return np.where(mask, "yes", "no").tolist()
+    return ["yes" if each else "no" for each in mask.tolist()]
 
 
-def _by_patient(rows: np.ndarray, items: list[Any], size: int) -> list[list[Any]]:
+def _by_patient(rows: np.ndarray, items: Sequence[Any], size: int) -> list[Any]:
     """Each patient's own items. `rows` says, in rising order, whose each item is."""
     starts = rows.searchsorted(np.arange(size + 1)).tolist()
     return [items[start:stop] for start, stop in pairwise(starts)]
@@ -112,50 +118,59 @@ class _TriageReport:
 
     def __init__(self, assessor: Assessor) -> None:
         self._assessor = assessor
-        self._findings = lru_cache(maxsize=20_000)(self._in_words)
+        # Few patients are alike in everything, but most are like others in each of these parts.
+        self._findings = lru_cache(maxsize=_REMEMBERED)(self._findings_in_words)
+        self._flags = lru_cache(maxsize=_REMEMBERED)(_flags_in_words)
+        self._advice = lru_cache(maxsize=_REMEMBERED)(_advice_in_words)
 
     def __call__(self, matrix: Matrix) -> Columns:
         assessor = self._assessor
         verdict = assessor.judge(matrix)
-        floor, conditions = verdict.floor, assessor.conditions(matrix, verdict.ranks)
-        rows, columns = assessor.weighed_most(matrix, verdict)
-        cells = list(zip(columns.tolist(), matrix[rows, columns].tolist(), strict=True))
-        explanations = map(
-            self._explanation,
-            map(tuple, _by_patient(rows, cells, len(matrix))),
-            verdict.deciders.tolist(),
-            verdict.ranks.tolist(),
-            assessor.diagnosis.likely_causes(conditions),
-            floor.in_doubt.tolist(),
-            *map(_each_patient, (floor.fired, floor.open_questions, floor.advice_applies)),
+        floor, ranks = verdict.floor, verdict.ranks.tolist()
+        flags, open_questions, advice = zip(
+            *map(
+                assessor.adviser.advise,
+                ranks,
+                assessor.diagnosis.likely_causes(_conditions(assessor, verdict)),
+                floor.in_doubt.tolist(),
+                *map(_each_patient, (floor.fired, floor.open_questions, floor.advice_applies)),
+            ),
+            strict=True,
         )
-        shares = _shares(verdict.probabilities)[::-1]
-        immediate = _yes_or_no(floor.immediate)
-        return [_levels(verdict), *shares, *zip(*explanations, strict=True), immediate]
+        rows, columns = assessor.weighed_most(matrix, verdict)
+        cells = tuple(zip(columns.tolist(), matrix[rows, columns].tolist(), strict=True))
+        weighed, weighed_most = zip(*map(self._findings, _by_patient(rows, cells, len(matrix))), strict=True)
+        levels, deciders = _levels(verdict), [DECIDERS[each] for each in verdict.deciders.tolist()]
+        firsts = map(partial(reason, assessor.knowledge), levels, deciders, flags, weighed)
+        reasons, flag_ids = zip(*map(self._flags, firsts, flags), strict=True)
+        return [
+            levels,
+            *_shares(verdict.probabilities)[::-1],
+            [
+                f"{text} A red flag stays open until these are answered: {', '.join(ids)}." if ids else text
+                for text, ids in zip(reasons, open_questions, strict=True)
+            ],
+            deciders,
+            flag_ids,
+            list(map("|".join, open_questions)),
+            *zip(*map(self._advice, advice, map(bool, ranks)), strict=True),
+            weighed_most,
+            _yes_or_no(floor.immediate),
+        ]
 
-    def _in_words(self, cells: tuple[tuple[int, float], ...]) -> tuple[list[Finding], str]:
+    def _findings_in_words(self, cells: tuple[tuple[int, float], ...]) -> tuple[list[Finding], str]:
         findings = [self._assessor.finding(*cell) for cell in cells]
         return findings, " | ".join(map(str, findings))
 
-    def _explanation(
-        self, cells: tuple[tuple[int, float], ...], decider: int, rank: int, *situation: Any
-    ) -> tuple[str, ...]:
-        flags, open_questions, advice = self._assessor.adviser.advise(rank, *situation)
-        weighed, weighed_most = self._findings(cells)
-        first = reason(self._assessor.knowledge, LEVELS[rank], DECIDERS[decider], flags, weighed)
-        reasons = reasons_for_clinician(first, flags)
-        if open_questions:
-            reasons.append(f"A red flag stays open until these are answered: {', '.join(open_questions)}.")
-        number = [f"Emergency number: {advice.emergency_number}."] if advice.emergency_number and rank else []
-        return (
-            " ".join(reasons),
-            DECIDERS[decider],
-            "|".join([flag.id for flag in flags]),
-            "|".join(open_questions),
-            " ".join([f"{advice.when}.", *number, *advice.do, *advice.avoid]),
-            " ".join(advice.seek_help_sooner),
-            weighed_most,
-        )
+
+def _flags_in_words(first_reason: str, flags: tuple[FiredFlag, ...]) -> tuple[str, str]:
+    return " ".join(reasons_for_clinician(first_reason, flags)), "|".join([flag.id for flag in flags])
+
+
+def _advice_in_words(advice: Advice, is_to_be_seen: bool) -> tuple[str, str]:
+    phone = advice.emergency_number if is_to_be_seen else None
+    steps = [f"{advice.when}.", *([f"Emergency number: {phone}."] if phone else []), *advice.do, *advice.avoid]
+    return " ".join(steps), " ".join(advice.seek_help_sooner)
 
 
 class _DiagnosisReport:
@@ -172,7 +187,7 @@ class _DiagnosisReport:
     def __call__(self, matrix: Matrix) -> Columns:
         diagnosis = self._assessor.diagnosis
         verdict = self._assessor.judge(matrix)
-        probabilities = self._assessor.conditions(matrix, verdict.ranks)
+        probabilities = _conditions(self._assessor, verdict)
         ranking = diagnosis.rank(matrix, probabilities)
         leaders = ranking.order[:, :CANDIDATES]
         codes = np.array([condition.icd10 for condition in diagnosis.conditions], dtype=object)

@@ -175,7 +175,7 @@ class _BothEyes(Table):
 
     def blocks(self, size: int = 2048) -> Iterator[Block]:
         for source in self._source.blocks(size):
-            block = Block([], [])
+            block = Block()
             for position, (number, row) in enumerate(zip(source.numbers, source.rows, strict=True)):
                 eyes = [
                     [side, *("" if at is None else row[at] for at in places)]
@@ -184,7 +184,6 @@ class _BothEyes(Table):
                 measured = [eye for eye in eyes if not all(is_unmeasured(eye[at]) for at in self._measures)]
                 for eye in measured or eyes:
                     if position in source.problems:
-                        block.problems[len(block.rows)] = source.problems[position]
-                    block.numbers.append(number)
-                    block.rows.append(eye)
+                        block.problems[len(block)] = source.problems[position]
+                    block.add([number], [eye])
             yield block

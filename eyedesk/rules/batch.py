@@ -55,7 +55,7 @@ def _run_blocks(rule_set: RuleSet, source: Path, summary: Summary) -> Iterator[R
         id_column, repeated, block = table.find("id"), RepeatedIds(), None
         for block in table.blocks():
             values, problems = read_cells(table, block, readers)
-            matrix = schema.unknown(len(block.rows))
+            matrix = schema.unknown(len(block))
             for place, variable in variables.items():
                 matrix[:, schema.columns[variable.name]] = values[place]
             summary.unanswered += len(set(np.flatnonzero(np.isnan(matrix).all(axis=1))) - set(problems))

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from itertools import chain, compress, cycle
-from operator import getitem, iadd
+from operator import getitem
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -58,10 +56,13 @@ class CellReader(dict[str, int]):
 
     def __call__(self, cells: Sequence[str]) -> tuple[NDArray[Any], dict[int, str]]:
         """Give the cells' values, and by position the problem of each cell that is refused."""
-        return self.take(np.fromiter(map(self.__getitem__, cells), np.intp, len(cells)))
+        return self.take(self.numbered(cells))
+
+    def numbered(self, cells: Sequence[str]) -> NDArray[np.intp]:
+        return np.fromiter(map(self.__getitem__, cells), np.intp, len(cells))
 
     def take(self, numbers: NDArray[np.intp]) -> tuple[NDArray[Any], dict[int, str]]:
-        """Do the same for cells that have just been numbered."""
+        """Give the values and problems of cells that have just been `numbered`."""
         if len(self._values) != len(self._parsed):
             self._values = np.array(self._parsed, self._dtype)
         refused = np.flatnonzero(np.isin(numbers, list(self._problems))).tolist() if self._problems else ()
@@ -75,18 +76,20 @@ def read_cells(
     table: Table, block: Block, readers: Mapping[int, CellReader]
 ) -> tuple[dict[int, NDArray[Any]], dict[int, str]]:
     """Read some of a block's columns, by place. Give their values, and each bad row's problems."""
-    places = sorted(readers)
-    if not places:
-        return {}, dict(block.problems)
-    # Row by row, as the cells lie in memory: column by column takes three times as long.
-    is_wanted = [place in readers for place in range(len(table.columns))]
-    texts = compress(chain.from_iterable(block.rows), cycle(is_wanted))
-    looked_up = map(getitem, cycle([readers[place] for place in places]), texts)
-    numbers = np.fromiter(looked_up, np.intp, len(block.rows) * len(places)).reshape(-1, len(places))
+    import polars
+
+    # Polars gives each distinct text a code, so that Python sees a text once in a column of a block.
+    texts = polars.Categories.random()
+    coded = block.cells.cast(polars.Categorical(texts))
+    words, places = texts.to_series().to_list(), sorted(readers)
+    columns = coded.to_physical().to_numpy().reshape(len(block), -1).T[places]
+    in_order, numbers = np.sort(columns), np.empty(len(words), np.intp)
+    is_first = np.diff(in_order, prepend=in_order[:, :1] + 1) != 0
 
     values, refused = {}, {}
-    for place, column in zip(places, numbers.T, strict=True):
-        values[place], refused[place] = readers[place].take(column)
+    for place, column, codes in zip(places, columns, map(getitem, in_order, is_first), strict=True):
+        numbers[codes] = readers[place].numbered([words[code] for code in codes.tolist()])
+        values[place], refused[place] = readers[place].take(numbers.take(column))
     return values, _problems(table, block, refused)
 
 
@@ -97,7 +100,7 @@ def _problems(table: Table, block: Block, refused: Mapping[int, Mapping[int, str
         for at, problem in cells.items():
             found.setdefault(at, []).append(f"column '{table.columns[place]}': {problem}")
     for at in found:
-        table.refuse_if_header(block.numbers[at], block.rows[at])
+        table.refuse_if_header(block.numbers[at], block.row(at))
     return dict(sorted(({at: "; ".join(each) for at, each in found.items()} | block.problems).items()))
 
 
@@ -131,8 +134,6 @@ def find_column(table: Table, wanted: Field) -> int | None:
 
 def read_columns(table: Table, fields: Sequence[Field], size: int = 16_384) -> Iterator[Columns]:
     """Read the table in blocks. A required field that has no column stops the reading."""
-    import polars
-
     places = {each: find_column(table, each) for each in fields}
     if absent := [each.name for each, place in places.items() if each.required and place is None]:
         raise InputError(f"{table.path}: no column for {', '.join(absent)}")
@@ -145,15 +146,12 @@ def read_columns(table: Table, fields: Sequence[Field], size: int = 16_384) -> I
             )
     readers = {place: _reader(each) for place, each in given.items()}
     for block in table.blocks(size):
-        # One array for the whole block, made in the order in which the cells lie in memory.
-        cells = polars.Series(values=reduce(iadd, block.rows, []), dtype=polars.String)
         found, refused = {}, {}
         for place, each in sorted(given.items()):
-            column = cells.gather_every(len(table.columns), place)
-            found[place], refused[place] = _read_column(each, readers[place], column)
+            found[place], refused[place] = _read_column(each, readers[place], block.series(place))
         problems = _problems(table, block, refused)
         values = {
-            each.name: _blank(each, len(block.rows)) if place is None else found[place]
+            each.name: _blank(each, len(block)) if place is None else found[place]
             for each, place in places.items()
         }
         yield Columns(block.numbers, values, problems)

@@ -1,11 +1,12 @@
 """Opens a user's table: finds its sheet or separator and its header, and hands out its rows in blocks."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, compress, dropwhile, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from eyedesk.errors import InputError
 from eyedesk.tabular.cells import cell_text, meanings, plain_word, simplify
@@ -13,10 +14,14 @@ from eyedesk.tabular.csv_files import NumberedRows, read_csv
 from eyedesk.tabular.headings import Heading, names_of
 from eyedesk.tabular.limits import MAX_COLUMNS
 
+if TYPE_CHECKING:
+    import polars
+
 HEADER_SEARCH_ROWS = 30
 NO_ROWS = "there are no rows below the header"
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _BLOCK_SIZE = 4_000_000  # characters and cells, counted alike
+_GAP = "\x1f"  # the unit separator, which `str.strip` takes for a space
 _IDENTIFIERS = frozenset({"id", "patient", "patient_id"})
 
 # A file's path, or a pandas data frame, whose class cannot be named without importing pandas.
@@ -25,14 +30,50 @@ Source = Path | str | Any
 
 @dataclass
 class Block:
-    """Some rows, each with a cell for every column. `problems` names, by position, rows that had not."""
+    """Some rows, each with a cell for every column. `problems` names, by position, rows that had not.
 
-    numbers: list[int]
-    rows: list[list[str]]
+    A row is held as one of `lines`, its cells joined by `_GAP`. A string for each cell would take several
+    times the memory, and as much longer to hand to polars.
+    """
+
+    numbers: list[int] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
     problems: dict[int, str] = field(default_factory=dict)
 
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def add(self, numbers: Sequence[int], rows: Sequence[list[str]], keep_blank: bool = True) -> int:
+        """Add rows, and give the number of characters that they take."""
+        lines = list(map(_GAP.join, rows))
+        if "".join(lines).count(_GAP) != sum(map(len, rows)) - len(rows):
+            lines = [_GAP.join([cell.replace(_GAP, " ") for cell in row]) for row in rows]
+        if not keep_blank and not all(filled := list(map(str.strip, lines))):
+            numbers, lines = list(compress(numbers, filled)), list(compress(lines, filled))
+        self.numbers += numbers
+        self.lines += lines
+        return sum(map(len, lines))
+
+    def row(self, position: int) -> list[str]:
+        return self.lines[position].split(_GAP)
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return list(map(self.row, range(len(self))))
+
+    @cached_property
+    def cells(self) -> "polars.Series":
+        """Give every cell, row after row."""
+        import polars
+
+        text = _GAP.join(self.lines).encode(errors="replace")  # a data frame may hold half a character
+        return polars.Series([text]).cast(polars.String).str.split(_GAP)[0]
+
+    def series(self, place: int) -> "polars.Series":
+        return self.cells.gather_every(len(self.cells) // len(self), place)
+
     def column(self, place: int) -> list[str]:
-        return [row[place] for row in self.rows]
+        return self.series(place).to_list()
 
 
 @dataclass
@@ -72,33 +113,30 @@ class Table:
 
     def blocks(self, size: int = 2048) -> Iterator[Block]:
         """Yield the rows that are not blank, at most `size` at a time."""
-        block, characters = Block([], []), 0
+        block, characters = Block(), 0
         # A few rows at a time, so that a block of very long rows is cut short.
-        while numbered := list(islice(self._rows, min(128, size - len(block.rows)))):
+        while numbered := list(islice(self._rows, min(128, size - len(block)))):
             numbers, rows = zip(*numbered, strict=True)
-            texts = list(map(str.strip, map("".join, rows)))
-            kept = [True] * len(rows) if self.keeps_blank_rows else texts
-            block.numbers += compress(numbers, kept)
-            block.rows += compress(rows, kept)
-            characters += sum(map(len, texts)) + sum(map(len, compress(rows, kept)))
-            if len(block.rows) == size or characters > _BLOCK_SIZE:
-                yield self._evened(block)
-                block, characters = Block([], []), 0
-        if block.rows:
-            yield self._evened(block)
+            if set(map(len, rows)) == {len(self.columns)}:
+                characters += block.add(numbers, rows, self.keeps_blank_rows)
+            else:
+                characters += sum(self._add_evened(block, number, row) for number, row in numbered)
+            if len(block) == size or characters > _BLOCK_SIZE:
+                yield block
+                block, characters = Block(), 0
+        if block:
+            yield block
 
-    def _evened(self, block: Block) -> Block:
-        """Give every row the header's width, and mark those whose cells may have shifted."""
+    def _add_evened(self, block: Block, number: int, row: list[str]) -> int:
+        """Add a row at the header's width, and mark it if its cells may have shifted."""
+        if not "".join(row).strip():
+            return 0
         width = len(self.columns)
-        if set(map(len, block.rows)) == {width}:
-            return block
-        needed = max(position for position, name in enumerate(self.columns, 1) if name)
-        for position, row in enumerate(block.rows):
-            if len(row) < needed or "".join(row[width:]).strip():
-                self.refuse_if_header(block.numbers[position], row)
-                block.problems[position] = f"has {len(row)} cells, but the header has {needed}"
-            block.rows[position] = row[:width] + [""] * (width - len(row))
-        return block
+        if any(self.columns[len(row) :]) or "".join(row[width:]).strip():
+            self.refuse_if_header(number, row)
+            needed = max(position for position, name in enumerate(self.columns, 1) if name)
+            block.problems[len(block)] = f"has {len(row)} cells, but the header has {needed}"
+        return block.add([number], [row[:width] + [""] * (width - len(row))])
 
     def refuse_if_header(self, number: int, row: list[str]) -> None:
         """Stop at a bad row that heads another table, whose rows would be read under the wrong headings."""
