@@ -41,12 +41,23 @@ def parse_file(path: Path, raw: bytes) -> dict[str, Any]:
         data = yaml.load(raw, _Loader) or {}
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: {error.problem}") from None
+        raise InputError(f"{path}{line}: {error.problem}{_unseen_cause(raw, error)}") from None
     except yaml.YAMLError:
         raise InputError(f"{path}: not readable text; save it as UTF-8") from None
     if not isinstance(data, dict):
         raise InputError(f"{path}: expected lines of the form 'name: value'")
     return data
+
+
+def _unseen_cause(raw: bytes, error: yaml.MarkedYAMLError) -> str:
+    """Name a character at or before the fault that an editor shows as spaces, and YAML does not take so."""
+    lines = raw.splitlines()[: error.problem_mark.line + 1] if error.problem_mark else []
+    for number, line in reversed(list(enumerate(lines, 1))):
+        if line.lstrip(b" ").startswith(b"\t"):
+            return f"; line {number} is indented with a tab, where YAML needs spaces"
+        if ":\N{NO-BREAK SPACE}".encode() in line:
+            return f"; line {number} has a no-break space after its colon, where YAML needs a plain one"
+    return ""
 
 
 def _check_size(path: Path, raw: bytes) -> None:

@@ -162,6 +162,8 @@ def _refuse_repeats(words: Iterable[str], place: str = "") -> None:
 def _rule_set(data: object) -> RuleSet:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f'is not a rule file: it lacks "format": "{FORMAT}"')
+    if data.get("version") == str(VERSION):
+        raise InputError(f'"version" is a number; write {VERSION} without quotation marks')
     if data.get("version") != VERSION:
         raise InputError(f"has version {data.get('version')!r}, but this eyedesk reads version {VERSION}")
     document = _validated(_Document, data, "")

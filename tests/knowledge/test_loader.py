@@ -37,6 +37,8 @@ MISTAKES = [
         "line .*'when' is given twice",
     ),
     ("flags.yaml", "    when: forehead_rash", "    wen: forehead_rash", "entry 'zoster': wen: no such field"),
+    ("flags.yaml", "    when: forehead_rash", "\twhen: forehead_rash", "indented with a tab"),
+    ("flags.yaml", "    when: forehead_rash", "    when:\xa0forehead_rash", "a no-break space"),
     ("flags.yaml", "over_50: age >= 50", "over_50: age >= fifty", "entry 'over_50': 'fifty' is not a number"),
     ("flags.yaml", "flags:\n", "flags: [\n", r"flags.yaml, line \d+"),
     ("flags.yaml", "flags:\n", "deep: " + "[" * 50 + "\nflags:\n", "nested over"),
