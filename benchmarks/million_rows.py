@@ -1,8 +1,11 @@
 """The time and memory of `eyedesk triage` and `diagnose` on one simulated row and on many distinct ones.
 
-python -m benchmarks.million_rows [ROWS]
+python -m benchmarks.million_rows [ROWS] [--against CHECKOUT]
+
+CHECKOUT is another version, as from `git worktree add CHECKOUT COMMIT`. The two take turns on the same file.
 """
 
+import argparse
 import csv
 import os
 import subprocess
@@ -11,8 +14,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-
-from benchmarks.harness import EYEDESK
+from statistics import median
 
 BLOCK = 50_000
 
@@ -44,27 +46,41 @@ def write_patients(path, size):
             writer.writerows(zip(range(start, start + len(matrix)), *columns, strict=True))
 
 
-def run(*arguments):
+def run(checkout, *arguments):
+    """Give the command's seconds, its seconds of CPU with those of any child, and its peak megabytes."""
     start = time.perf_counter()
-    process = subprocess.Popen([EYEDESK, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    command = [sys.executable, "-c", "from eyedesk.cli import main; main()", *arguments]
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    process = subprocess.Popen(command, cwd=checkout, env=environment, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"eyedesk {arguments[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+        sys.exit(f"eyedesk {arguments[0]} failed in {checkout}")
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def main(size=1_000_000):
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", type=int, nargs="?", default=1_000_000)
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    checkouts = [each.resolve() for each in (Path(__file__).parents[1], options.against) if each]
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "in.csv"), Path(folder, "out.csv")
-        for rows, repeats in ((1, 5), (size, 1)):
+        for rows in (1, options.rows):
             # In another process, because a child's peak memory starts from its parent's.
             with ProcessPoolExecutor(1) as pool:
                 pool.submit(write_patients, source, rows).result()
             for command in ("triage", "diagnose"):
-                runs = sorted(run(command, source, "--output", output) for _ in range(repeats))
-                seconds, megabytes = runs[repeats // 2]
-                print(f"{command}, {rows:,} rows: {seconds:.2f} s, {megabytes:.0f} MB")
+                rounds = [
+                    [run(checkout, command, source, "--output", output) for checkout in checkouts]
+                    for _ in range(options.rounds)
+                ]
+                for checkout, runs in zip(checkouts, zip(*rounds, strict=True), strict=True):
+                    seconds, cpu, megabytes = map(median, zip(*runs, strict=True))
+                    figures = f"{seconds:.2f} s, {cpu:.2f} s of CPU, {megabytes:.0f} MB"
+                    print(f"{command}, {rows:,} rows, {checkout.name}: {figures}", flush=True)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()
