@@ -169,7 +169,12 @@ def _flags_in_words(first_reason: str, flags: tuple[FiredFlag, ...]) -> tuple[st
 
 def _advice_in_words(advice: Advice, is_to_be_seen: bool) -> tuple[str, str]:
     phone = advice.emergency_number if is_to_be_seen else None
-    steps = [f"{advice.when}.", *([f"Emergency number: {phone}."] if phone else []), *advice.do, *advice.avoid]
+    steps = [
+        f"{advice.when}.",
+        *([f"Emergency number: {phone}."] if phone else []),
+        *advice.do,
+        *advice.avoid,
+    ]
     return " ".join(steps), " ".join(advice.seek_help_sooner)
 
 

@@ -64,8 +64,12 @@ class RuleSet:
         return Evaluator([rule.when for rule in self.rules], self.schema)
 
     @cached_property
-    def _tested(self) -> list[Variable]:
-        return list(dict.fromkeys(axis.variable for axis in self.space.axes))
+    def _tested(self) -> dict[str, tuple[Variable, slice, dict[str, list[float]]]]:
+        """Gives each tested variable with its columns, and what each of its choices puts in them."""
+        return {
+            v.name: (v, self.schema.columns[v.name], {c: cells(v, c) for c in v.values if v.kind == "choice"})
+            for v in dict.fromkeys(axis.variable for axis in self.space.axes)
+        }
 
     def fired(self, matrix: Matrix) -> NDArray[np.intp]:
         """Returns the position of the rule that decides each row. Works in blocks, in bounded memory."""
@@ -80,9 +84,9 @@ class RuleSet:
     def fired_by(self, record: Record) -> int:
         """Returns the position of the rule that decides one record. Only tested variables are read."""
         row = [math.nan] * self.schema.width
-        for variable in self._tested:
-            if (value := record.get(variable.name)) is not None:
-                row[self.schema.columns[variable.name]] = cells(variable, value)
+        for name, (variable, columns, choices) in self._tested.items():
+            if (value := record.get(name)) is not None:
+                row[columns] = (isinstance(value, str) and choices.get(value)) or cells(variable, value)
         return self.fired(np.array([row], dtype=float)).item()
 
     def decide(self, record: Record) -> Rule:

@@ -77,8 +77,8 @@ class TriageModel(AnswerModel):
         dates are left out, since they mean nothing apart from their symptom. For green, it is the symptoms.
         """
         complaints = np.abs(matrix - self._absent) > 0
-        named = complaints & (complaints.cumsum(axis=1) <= MOST_WEIGHTS) & (ranks == GREEN)[:, None]
-        found = np.array(named.nonzero())
+        found = np.array((complaints & (ranks == GREEN)[:, None]).nonzero())
+        found = found[:, np.arange(found.shape[1]) - found[0].searchsorted(found[0]) < MOST_WEIGHTS]
         if len(urgent := ranks.nonzero()[0]):
             rows, columns = self._by_weight(features[urgent], ranks[urgent], complaints[urgent])
             found = np.concatenate([found, (urgent[rows], columns)], axis=1)
