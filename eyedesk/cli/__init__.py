@@ -1,5 +1,7 @@
 """The `eyedesk` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -29,6 +31,7 @@ from eyedesk.cli import (
 )
 from eyedesk.cli.options import signs_of_life
 from eyedesk.errors import InputError
+from eyedesk.tabular.csv_files import encoded_as
 
 
 class _Commands(click.Group):
@@ -63,16 +66,33 @@ def _write_utf_8_when_redirected() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
+def _collect_garbage_rarely() -> None:
+    """Imports and rows leave few cycles, and looking for them takes a quarter of a short command's time."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
+
+
 @click.group(cls=_Commands)
 @click.version_option(package_name="eyedesk")
+@click.option(
+    "--encoding",
+    envvar="EYEDESK_ENCODING",
+    show_envvar=True,
+    metavar="NAME",
+    help="The encoding of the CSV files to read, such as cp1250, if not Unicode or Western European.",
+)
 @click.pass_context
-def main(context: click.Context) -> None:
+def main(context: click.Context, encoding: str | None) -> None:
     """Decision support for eye care. Not clinically validated, and not a certified medical device."""
     _write_utf_8_when_redirected()
     if context.invoked_subcommand not in ("serve", "demo"):  # the server has handlers of its own
         context.with_resource(_tidying_up_when_terminated())
     if context.invoked_subcommand not in ("serve", "demo", "erase"):  # these wait, for requests or an answer
         context.with_resource(signs_of_life())
+    if encoding:
+        context.with_resource(encoded_as(encoding))
+    if context.invoked_subcommand in ("triage", "diagnose", "iol", "retreatment", "rules"):
+        _collect_garbage_rarely()
     os.environ.setdefault("POLARS_MAX_THREADS", "1")  # a block of rows is too small to share out
     if context.invoked_subcommand in ("triage", "diagnose", "serve"):
         # Their matrices are small, and idle BLAS threads spin on a core that the work needs.

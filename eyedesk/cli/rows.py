@@ -1,6 +1,5 @@
 """What the commands that turn a table into a table share: the output, progress, and the exit status."""
 
-import gc
 import sys
 import time
 from collections.abc import Iterator
@@ -20,7 +19,6 @@ output_option = click.option(
 @contextmanager
 def counting_rows(source: Path | None) -> Iterator[Tally]:
     """Show progress, and exit with 1 if any row failed."""
-    gc.set_threshold(500_000)  # rows make no cycles, so frequent collections only cost time
     shown = time.monotonic()
 
     def progress(rows: int) -> None:

@@ -29,7 +29,7 @@ from eyedesk.tabular.cells import simplify
 from eyedesk.tabular.columns import Columns, find_column
 from eyedesk.tabular.fields import Field, headings_of
 from eyedesk.tabular.identifiers import SIDE
-from eyedesk.tabular.table import Block, Source, Table, open_table
+from eyedesk.tabular.table import BLOCK_ROWS, Block, Source, Table, open_table
 
 USUAL_INDEX = 1.3375
 _PREFIXES = [
@@ -173,7 +173,7 @@ class _BothEyes(Table):
         measures = [find_column(self, each) for each in (AL, K, K1, R, R1)]
         self._measures = [at for at in measures if at is not None]
 
-    def blocks(self, size: int = 2048) -> Iterator[Block]:
+    def blocks(self, size: int = BLOCK_ROWS) -> Iterator[Block]:
         for source in self._source.blocks(size):
             block = Block()
             for position, (number, row) in enumerate(zip(source.numbers, source.rows, strict=True)):

@@ -58,14 +58,19 @@ def _run_blocks(rule_set: RuleSet, source: Path, summary: Summary) -> Iterator[R
             matrix = schema.unknown(len(block))
             for place, variable in variables.items():
                 matrix[:, schema.columns[variable.name]] = values[place]
-            summary.unanswered += len(set(np.flatnonzero(np.isnan(matrix).all(axis=1))) - set(problems))
+            ids = [] if id_column is None else [id.strip() for id in block.column(id_column)]
+            for at in set(np.flatnonzero(np.isnan(matrix).all(axis=1)).tolist()).difference(problems):
+                if ids and is_missing(ids[at]):
+                    problems[at] = "has no id and no answer that the rules test, like a row of units"
+                else:
+                    summary.unanswered += 1
             fired = rule_set.fired(matrix)
             columns = {name: blanked(each[fired].tolist(), problems) for name, each in of_each_rule.items()}
             if id_column is None:
                 columns = {"row": block.numbers, **columns}
             else:
-                columns = {"id": [id.strip() for id in block.column(id_column)], **columns}
-                repeated.add(columns["id"], block.numbers)
+                columns = {"id": ids, **columns}
+                repeated.add(ids, block.numbers)
             yield Results(block.numbers, columns, row_errors(block.numbers, problems))
     if block is None:
         raise InputError(f"{source}: {NO_ROWS}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from operator import getitem
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 _MOST_REMEMBERED = 200_000  # characters, in each column
 # An id with a digit and no space, which can be neither a word for unknown nor a formula.
 _PLAIN_ID = "^[A-Za-z_./-]{0,40}[0-9][A-Za-z0-9_./-]{0,40}$"
+_SUMMARY = r"(?i)^ {0,9}((grand |sub-? ?)?totals?|sum|mean|average|median|std|count):? {0,9}$"
 
 
 class CellReader(dict[str, int]):
@@ -87,20 +87,28 @@ def read_cells(
     is_first = np.diff(in_order, prepend=in_order[:, :1] + 1) != 0
 
     values, refused = {}, {}
-    for place, column, codes in zip(places, columns, map(getitem, in_order, is_first), strict=True):
+    for at, (place, column) in enumerate(zip(places, columns, strict=True)):
+        codes = in_order[at][is_first[at]]
         numbers[codes] = readers[place].numbered([words[code] for code in codes.tolist()])
         values[place], refused[place] = readers[place].take(numbers.take(column))
-    return values, _problems(table, block, refused)
+    return values, _problems(table, block, refused, 0 not in readers)
 
 
-def _problems(table: Table, block: Block, refused: Mapping[int, Mapping[int, str]]) -> dict[int, str]:
-    """Turn each column's refused cells into each row's problems."""
+def _problems(
+    table: Table, block: Block, refused: Mapping[int, Mapping[int, str]], is_labelled: bool
+) -> dict[int, str]:
+    """Turn each column's refused cells into each row's problems.
+
+    `is_labelled` if the first column holds no choice, so that `Total` there cannot be a patient's answer.
+    """
     found: dict[int, list[str]] = {}
     for place, cells in refused.items():
         for at, problem in cells.items():
             found.setdefault(at, []).append(f"column '{table.columns[place]}': {problem}")
     for at in found:
         table.refuse_if_header(block.numbers[at], block.row(at))
+    for at in block.series(0).str.contains(_SUMMARY).arg_true() if is_labelled else ():
+        found[at] = [f"'{block.row(at)[0].strip()}' looks like a summary of other rows; delete the row"]
     return dict(sorted(({at: "; ".join(each) for at, each in found.items()} | block.problems).items()))
 
 
@@ -149,7 +157,7 @@ def read_columns(table: Table, fields: Sequence[Field], size: int = 16_384) -> I
         found, refused = {}, {}
         for place, each in sorted(given.items()):
             found[place], refused[place] = _read_column(each, readers[place], block.series(place))
-        problems = _problems(table, block, refused)
+        problems = _problems(table, block, refused, 0 not in given or not given[0].choices)
         values = {
             each.name: _blank(each, len(block)) if place is None else found[place]
             for each, place in places.items()

@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack
-from itertools import chain
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -18,6 +19,14 @@ NumberedRows = Iterator[tuple[int, list[str]]]
 _SEPARATORS = ",;\t|"
 # With Windows-1250 among these, most lists of Spanish names are taken for it, and Núñez becomes Núńez.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+# What no Western language writes, and what other encodings look like when read as Windows-1252.
+_GARBLED = re.compile(
+    "[ÂÃÄÅÐ][\xa0-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]|â€"  # UTF-8: JosÃ©  # noqa: RUF001
+    "|[a-zó][³¹¼¾][a-zêæóœ¹]|[¯¥£][a-zó]{3}"  # Polish and Slovak: Wa³êsa
+    "|ø[a-z]*+[áíýèìù]|[áíýèìùšž][a-z]*+ø|[áíýèù][a-z]*+ì|ì[a-z]*+[áíýè]"  # Czech: Dvoøák
+    "|[À-ÿ]{5}"  # Cyrillic and Greek
+)
+_named_encoding = ContextVar("encoding", default="")
 _SAMPLE_BYTES = 100_000
 _CHARACTERS_AT_ONCE = 100_000
 _TOO_LONG = f"longer than the limit of {MAX_ROW_CHARACTERS:,} characters"
@@ -25,17 +34,44 @@ _OPEN_QUOTE = "a quotation mark is opened and not closed"
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
+@contextmanager
+def encoded_as(encoding: str) -> Iterator[None]:
+    """Read the CSV files that are not Unicode in this encoding, in place of Windows-1252."""
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"'{encoding[:40]}' is not the name of an encoding, as cp1250 is") from None
+    token = _named_encoding.set(encoding)
+    try:
+        yield
+    finally:
+        _named_encoding.reset(token)
+
+
 def read_csv(path: Path, stack: ExitStack) -> list[NumberedRows]:
     """Open the file once for each separator that people use. The `stack` closes them."""
     import chardet
 
-    encoding = chardet.detect(_lines_beyond_ascii(path), include_encodings=_ENCODINGS)["encoding"]
+    encoding = chardet.detect(_lines_beyond_ascii(path), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    if not encoding.lower().startswith("utf"):
+        encoding = _named_encoding.get() or encoding
     return [
         chain.from_iterable(
             _rows(path, stack.enter_context(path.open(encoding=encoding, newline="")), separator)
         )
         for separator in _SEPARATORS
     ]
+
+
+def _refuse_if_garbled(path: Path, lines: list[str]) -> None:
+    """Stop at text that was taken for Windows-1252, and plainly is not."""
+    for line in filterfalse(str.isascii, lines):
+        if found := _GARBLED.search(line):
+            word = line[max(found.start() - 5, 0) : found.end() + 5].strip()[:40]
+            raise InputError(
+                f"{path}: '{word}' is garbled, so the file is not wholly in UTF-8 or in Windows-1252; "
+                "save it as CSV UTF-8, or name its encoding, as in `eyedesk --encoding cp1250 ...`"
+            )
 
 
 def _lines_beyond_ascii(path: Path) -> bytes:
@@ -53,7 +89,7 @@ def _rows(path: Path, file: TextIO, separator: str) -> Iterator[NumberedRows]:
     """Parse the file a piece at a time. The rows before a fault are yielded before it is raised."""
     done = width = 0
     lines: list[str] = []  # those of a row whose quotation mark is still open are kept for the next piece
-    fault = ""
+    fault, is_assumed = "", file.encoding.endswith("1252") and not _named_encoding.get()
     while not fault:
         rows: list[list[str]] = []
         try:
@@ -62,6 +98,8 @@ def _rows(path: Path, file: TextIO, separator: str) -> Iterator[NumberedRows]:
             lines += io.StringIO(text + file.readline(MAX_ROW_CHARACTERS), newline="")
             if len(lines[-1]) >= MAX_ROW_CHARACTERS:
                 lines, fault = lines[:-1], _TOO_LONG
+            if is_assumed:
+                _refuse_if_garbled(path, lines)
             # The blank line is a last row of its own, unless it falls within a row that is unfinished.
             rows.extend(csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True))
             rows.pop()

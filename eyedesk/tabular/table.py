@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 HEADER_SEARCH_ROWS = 30
 NO_ROWS = "there are no rows below the header"
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+# Not a power of two, at which a block's columns would all compete for the same few lines of the cache.
+BLOCK_ROWS = 2000
 _BLOCK_SIZE = 4_000_000  # characters and cells, counted alike
 _GAP = "\x1f"  # the unit separator, which `str.strip` takes for a space
 _IDENTIFIERS = frozenset({"id", "patient", "patient_id"})
@@ -111,7 +113,7 @@ class Table:
         """Pass over rows just below the header, such as one of units."""
         self._rows = dropwhile(lambda numbered: is_not_data(numbered[1]), self._rows)
 
-    def blocks(self, size: int = 2048) -> Iterator[Block]:
+    def blocks(self, size: int = BLOCK_ROWS) -> Iterator[Block]:
         """Yield the rows that are not blank, at most `size` at a time."""
         block, characters = Block(), 0
         # A few rows at a time, so that a block of very long rows is cut short.

@@ -92,6 +92,18 @@ def test_a_row_that_cannot_be_read_gets_no_outcome(run_on):
     assert "cases.csv, row 3, column 'pain': 'shrap' is not a value of 'pain'" in result.stderr
 
 
+def test_a_row_of_units_or_totals_is_not_a_patient(run_on):
+    _, rows = run_on("id,age,pain\n,-,\na,60,sharp\nTotal,60,\n")
+    assert [row["outcome"] for row in rows] == ["", "red", ""]
+    assert "like a row of units" in rows[0]["error"] and "'Total' looks like a summary" in rows[2]["error"]
+
+
+def test_total_may_be_an_answer(run_on):
+    schema = Schema([Variable("loss", "choice", ("total", "partial"))])
+    _, rows = run_on("loss\nTotal\n", written("loss = total -> red", "always -> green", schema=schema))
+    assert rows[0]["outcome"] == "red"
+
+
 def test_declared_values_win_over_loose_spellings(run_on):
     values = ("unknown", "a", "A", "2", "+", "-")
     lines = [f'grade = "{value}" -> is {value}' for value in values]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from eyedesk import InputError
 from eyedesk.tabular.cells import as_text, parse_number
+from eyedesk.tabular.csv_files import encoded_as
 from eyedesk.tabular.table import open_table
 from eyedesk.tabular.writing import write_table
 
@@ -40,6 +41,7 @@ def test_files_as_people_save_them_read_alike(tmp_path, text, encoding):
     [
         ("Núñez Ibáñez", "cp1252"),
         ("Åsa Hélène", "cp1252"),
+        ("Søren Bjørn-André Größe João Niccolò Þórður cœur ¿qué? 5 mm³ £20 Nº", "cp1252"),
         ("\uffff", "utf-8"),
         ("red, sore\nsince Monday, worse", "utf-8"),
     ],
@@ -47,6 +49,35 @@ def test_files_as_people_save_them_read_alike(tmp_path, text, encoding):
 def test_an_unusual_cell_is_read_and_costs_no_later_row(tmp_path, cell, encoding):
     (tmp_path / "t.csv").write_bytes(f'id,age,town\n1,2,"{cell}"\n3,4,York\n'.encode(encoding))
     assert read(tmp_path / "t.csv")[1] == [["1", "2", cell], ["3", "4", "York"]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "encoding"),
+    [("řeč", "cp1250"), ("Dvořák", "cp1250"), ("Wałęsa", "cp1250"), ("Иванов", "cp1251")],
+)
+def test_another_encoding_is_refused_until_it_is_named(tmp_path, cell, encoding):
+    (tmp_path / "t.csv").write_bytes(f"id,age,town\n1,2,{cell}\n".encode(encoding))
+    with pytest.raises(InputError, match=r"is garbled.*--encoding"):
+        read(tmp_path / "t.csv")
+    with encoded_as(encoding):
+        assert read(tmp_path / "t.csv")[1] == [["1", "2", cell]]
+        (tmp_path / "t.csv").write_bytes(f"id,age,town\n1,2,{cell}\n".encode())
+        assert read(tmp_path / "t.csv")[1] == [["1", "2", cell]]
+
+
+@pytest.mark.parametrize("rows", [1, 20_000])
+@pytest.mark.parametrize("encodings", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
+def test_a_mixture_of_encodings_is_refused(tmp_path, encodings, rows):
+    first, last = ("1,José\n".encode(encoding) for encoding in encodings)
+    (tmp_path / "t.csv").write_bytes(b"id,age\n" + first * rows + last)
+    with pytest.raises(InputError, match="as CSV UTF-8"), open_table(tmp_path / "t.csv") as table:
+        list(table.blocks())
+
+
+def test_a_control_character_in_a_cell_shifts_no_other(tmp_path):
+    (tmp_path / "t.csv").write_text("id,age,town\na\x1fb,2,York\n3,4,Hull\n")
+    with open_table(tmp_path / "t.csv", ["id"]) as table:
+        assert next(table.blocks()).column(1) == ["2", "4"]
 
 
 @pytest.mark.parametrize("piece", [1, 7, 30])
