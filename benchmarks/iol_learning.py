@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import Measurement, eyedesk, take_turns
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.eyes import THESIS_INPUTS, Floats, matrix
-from eyedesk.iol.learning.fitting import Training
+from eyedesk.iol.learning.fitting import TrainingSet
 from eyedesk.iol.learning.served import LearnedLens
 from eyedesk.iol.simulation import write_simulated
 from eyedesk.iol.training import train
@@ -82,7 +82,7 @@ PEERS = {"scikit-learn L-BFGS MLPs": lbfgs, "SciPy Levenberg-Marquardt": minpack
 def race(folder: Path, eyes: int, seed: int) -> Iterator[tuple[float, ...]]:
     """For each of `PEERS`: our seconds, its seconds, its iterations, and its error as a share of ours."""
     write_simulated(table := folder / "ensemble.csv", round(1.15 * (eyes + HELD_OUT)), seed)
-    prepared = Training.of(read_cohort(table).eyes, THESIS_INPUTS)
+    prepared = TrainingSet.of(read_cohort(table).eyes, THESIS_INPUTS)
     inputs, ideal = matrix(prepared.eyes, THESIS_INPUTS), prepared.ideal_power
     inputs, ideal = (Scaling.of(values[:eyes]).apply(values) for values in (inputs, ideal))
     learn, unseen = (inputs[:eyes], ideal[:eyes]), prepared.eyes["patient"] > prepared.eyes["patient"][eyes]

@@ -12,8 +12,9 @@ import numpy as np
 from eyedesk.iol.formulas import FORMULAS
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.fitting import fit, split
-from eyedesk.iol.learning.verification import Verification, verify, within
+from eyedesk.iol.learning.verification import Verification, verify
 from eyedesk.iol.simulation import write_simulated
+from eyedesk.models.metrics import within
 from eyedesk.models.training import no_progress
 
 FIRST_SEED = 1000  # the defaults were chosen on lower ones
@@ -29,7 +30,7 @@ def clinic(table: Path, rows: int, seed: int, *, haigis_is_true: bool) -> Verifi
         exact = FORMULAS["haigis"].refraction(eyes, HAIGIS, eyes["implanted"])
         eyes["postop_refraction"] = np.random.default_rng(seed).normal(exact, 0.4)
     selection, held_out = split(cohort, 0)
-    return verify(fit(selection, cohort.inputs, 0, no_progress).learned, held_out)
+    return verify(fit(selection, cohort.inputs, 0, no_progress).lens_model, held_out)
 
 
 def summarise(clinics: list[Verification]) -> None:

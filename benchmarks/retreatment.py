@@ -120,11 +120,11 @@ def _tool(folder: Path, eyes: dict, scale: int) -> Iterator[Measurement]:
         return
 
     plan = {each.name: eyes[each.name].tolist()[0] for each in FACTORS}
-    rival = BalancedRandomForestClassifier(random_state=0).fit(features(eyes), eyes["retreated"])
-    joblib.dump(rival, forest)
+    baseline = BalancedRandomForestClassifier(random_state=0).fit(features(eyes), eyes["retreated"])
+    joblib.dump(baseline, forest)
     saved = load_model(model, "retreatment")
     predictor, row = Predictor(saved), features(read_plan(plan))
-    ours, theirs = take_turns(partial(predictor.predict, plan), partial(rival.predict_proba, row), each=50)
+    ours, theirs = take_turns(partial(predictor.predict, plan), partial(baseline.predict_proba, row), each=50)
     work, peer = "Risk, prototypes and other settings", f"{FOREST}, risk alone"
     yield Measurement(work, "Python", "1 eye", ours, peer, theirs)
     with clinic([saved]) as client, serving(_forest_app, forest) as bare:

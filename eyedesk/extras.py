@@ -26,10 +26,11 @@ def advice(extra: str) -> str:
 
 
 def is_installed(extra: str) -> bool:
-    """Imports nothing."""
+    """Say whether an extra's libraries are there, without importing any."""
     return all(map(find_spec, MODULES.get(extra, ())))
 
 
 def require(extra: str) -> None:
+    """Raise an `InputError` that says how to install an extra, if it is missing."""
     if not is_installed(extra):
         raise InputError(advice(extra))

@@ -17,7 +17,7 @@ import numpy as np
 import tensorflow as tf
 from keras import ops
 
-from eyedesk.acuity.cache import key_of
+from eyedesk.acuity.cache import cache_key
 from eyedesk.errors import InputError
 from eyedesk.models.folder import pack_arrays, unpack_arrays
 
@@ -33,6 +33,8 @@ _IMAGENET_SPREAD = 255 * np.array([0.229, 0.224, 0.225], np.float32)
 
 @dataclass(frozen=True)
 class Backbone:
+    """Wraps a pretrained Keras network that reads pictures of `size` pixels each way."""
+
     family: str
     network: Any
     size: int
@@ -40,7 +42,10 @@ class Backbone:
 
     @cached_property
     def _tapped(self) -> Any:
-        """The later two thirds of the blocks, whose middle ones still show small lesions, and the output."""
+        """Build a network that outputs the later two thirds of the blocks, and the last layer.
+
+        The middle blocks still show small lesions.
+        """
         blocks = [
             layer.output for layer in self.network.layers if layer.name.endswith(_FAMILIES[self.family][1])
         ]
@@ -48,17 +53,22 @@ class Backbone:
         return keras.Model(self.network.input, [*inner, self.network.output])
 
     def maps(self, pixels: Any) -> list[Any]:
-        """From values of 0 to 255. Batch normalisation keeps ImageNet's statistics, even in fine-tuning."""
+        """Give the tapped layers' feature maps for a batch of pixels from 0 to 255.
+
+        Batch normalisation keeps ImageNet's statistics, even in fine-tuning.
+        """
         scaled = (ops.cast(pixels, "float32") - _IMAGENET_MEAN) / _IMAGENET_SPREAD
         return keras.tree.flatten(self._tapped(scaled, training=False))
 
     @cached_property
     def taps(self) -> list[list[int]]:
+        """List the side and the number of channels of each tapped layer."""
         shapes = self._tapped.compute_output_spec(keras.KerasTensor((1, self.size, self.size, 3)))
         return [[int(each.shape[1]), int(each.shape[3])] for each in keras.tree.flatten(shapes)]
 
     @property
     def config(self) -> dict[str, Any]:
+        """Give the arguments that build the network again, as plain JSON values."""
         whole = self.network.get_config()
         return json.loads(
             json.dumps(
@@ -67,10 +77,13 @@ class Backbone:
         )
 
     def key(self) -> str:
-        return key_of(self.config, self.size, *(weights.tobytes() for weights in self.network.get_weights()))
+        """Give a cache key that changes with the architecture, the size or any weight."""
+        return cache_key(
+            self.config, self.size, *(weights.tobytes() for weights in self.network.get_weights())
+        )
 
     def to_onnx(self) -> bytes:
-        """One photograph in; every tapped layer out, end to end, channels first as ONNX keeps them."""
+        """Export a graph from one photograph to all the tapped layers, flattened with channels first."""
 
         def flat_maps(pixels: Any) -> Any:
             return tf.concat(
@@ -85,26 +98,30 @@ class Backbone:
         return exported
 
     def pack(self) -> bytes:
+        """Give the weights as the bytes of an .npz file."""
         return pack_variables(self.network.weights)
 
     @classmethod
     def unpack(cls, family: str, config: dict[str, Any], weights: bytes, size: int) -> "Backbone":
+        """Rebuild a backbone from its `config` and packed weights, with no download."""
         network = _FAMILIES[family][0](**config)
         unpack_variables(weights, network.weights)
         return cls(family, network, size)
 
 
 def pack_variables(variables: Sequence[Any]) -> bytes:
+    """Give the values of Keras variables as the bytes of an .npz file."""
     return pack_arrays({str(place): variable.numpy() for place, variable in enumerate(variables)})
 
 
 def unpack_variables(content: bytes, variables: Sequence[Any]) -> None:
+    """Assign what `pack_variables` gave to the same variables, in the same order."""
     for variable, values in zip(variables, unpack_arrays(content).values(), strict=True):
         variable.assign(values)
 
 
 def load_backbones(sources: Sequence[str | Path], size: int) -> dict[str, Backbone]:
-    """Each from a folder, or else by its name on Hugging Face."""
+    """Load each backbone from a folder, or else by its name on Hugging Face, and key them by family."""
     loaded = {backbone.family: backbone for backbone in (_load(str(source), size) for source in sources)}
     if not loaded or len(loaded) < len(sources):
         raise InputError("give one EfficientNet, one ResNet, or one of each")

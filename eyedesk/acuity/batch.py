@@ -14,7 +14,10 @@ _GRADE = ("estimate", "level", "status", "low", "high", "reason")
 
 
 def grade_files(grader: Grader, paths: Sequence[Path], output: Path, tally: Tally) -> Counter[str]:
-    """Count each status. Only a file that cannot be read is a failure: a refusal is an answer."""
+    """Write a row for each photograph, and count each status.
+
+    Only a file that cannot be read is a failure: a refusal is an answer.
+    """
     if output.suffix.lower() in SUFFIXES:
         raise InputError(f"{output}: the output is a table; end its name in .csv or .xlsx")
     protect_inputs(output, *paths)

@@ -15,7 +15,8 @@ from eyedesk.errors import InputError
 _VERSION = 2  # raise it when the same key would now give other content
 
 
-def key_of(*parts: object) -> str:
+def cache_key(*parts: object) -> str:
+    """Hash bytes and other values into one key."""
     digest = hashlib.sha256(str(_VERSION).encode())
     for part in parts:
         digest.update(hashlib.sha256(part if isinstance(part, bytes) else repr(part).encode()).digest())
@@ -23,7 +24,7 @@ def key_of(*parts: object) -> str:
 
 
 class Cache:
-    """Bytes by key, for any thread. A write is whole or absent, whenever the process is killed."""
+    """Stores bytes by key, for any thread. A write is whole or absent, whenever the process is killed."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection, self._lock = connection, threading.Lock()
@@ -33,15 +34,18 @@ class Cache:
         )
 
     def get(self, key: str) -> bytes | None:
+        """Return what is stored under `key`, or None."""
         with self._lock:
             found = self._connection.execute("SELECT content FROM pieces WHERE key = ?", (key,)).fetchone()
         return found and found[0]
 
     def put(self, key: str, content: bytes) -> None:
+        """Store `content` under `key`, in place of anything there."""
         with self._lock:
             self._connection.execute("REPLACE INTO pieces VALUES (?, ?)", (key, content))
 
-    def once(self, key: str, make: Callable[[], bytes]) -> bytes:
+    def get_or_compute(self, key: str, make: Callable[[], bytes]) -> bytes:
+        """Return what is stored under `key`, first storing the result of `make` if there is nothing."""
         if (content := self.get(key)) is None:
             self.put(key, content := make())
         return content
@@ -49,6 +53,7 @@ class Cache:
 
 @contextmanager
 def open_cache(folder: Path | None) -> Iterator[Cache]:
+    """Open the cache in `folder`, or else in EYEDESK_CACHE, or else in the user's cache folder."""
     folder = Path(folder or os.environ.get("EYEDESK_CACHE") or platformdirs.user_cache_path("eyedesk"))
     file = folder / "fundus.sqlite"
     try:

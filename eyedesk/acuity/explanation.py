@@ -13,7 +13,7 @@ import tensorflow as tf
 from keras import ops
 from PIL import Image, ImageDraw
 
-from eyedesk.acuity.grader import Grade, Grader, Look
+from eyedesk.acuity.grader import EncodedPhotograph, Grade, Grader
 from eyedesk.acuity.heat_map import combine, is_upwards, overlay, resized, shown
 from eyedesk.acuity.schemes import Floats, family_of
 from eyedesk.disclaimer import DISCLAIMER
@@ -25,7 +25,10 @@ _LINE = 30
 
 @dataclass(frozen=True)
 class Explanation:
-    """Over the trimmed, squared photograph. `grad_cam` is a coarse grid, and the others are by pixel."""
+    """Holds the maps that explain one grade, laid over the trimmed and squared photograph.
+
+    `grad_cam` is a coarse grid, and the others have a value for each pixel.
+    """
 
     grade: Grade
     caption: str
@@ -35,11 +38,12 @@ class Explanation:
 
     @property
     def guided_grad_cam(self) -> Floats:
+        """Give guided backpropagation, weighted by Grad-CAM."""
         side = len(self.guided_backpropagation)
         return self.guided_backpropagation * resized(self.grad_cam, (side, side))[..., None]
 
     def picture(self) -> Image.Image:
-        """The paper's four panels."""
+        """Draw the paper's four panels."""
         photograph = shown(self.retina)
         gradients = (
             _on_grey(each).resize(photograph.size)
@@ -61,6 +65,8 @@ def _on_grey(gradient: Floats) -> Image.Image:
 
 
 class Explainer:
+    """Explains a grader's estimates, by rebuilding its backbones in Keras to take gradients."""
+
     def __init__(self, grader: Grader) -> None:
         self._grader, model = grader, grader.model
         self._backbones = {
@@ -76,31 +82,32 @@ class Explainer:
                 if isinstance(layer, keras.layers.Activation):
                     layer.activation = _guided(layer.activation)
 
-    def explain(self, look: Look) -> Explanation:
+    def explain(self, encoded: EncodedPhotograph) -> Explanation:
+        """Work out Grad-CAM and guided backpropagation for the schemes that make the estimate."""
         grader = self._grader
-        pixels = tf.constant(look.pixels[None], tf.float32)
-        upwards, signed, guided = is_upwards(grader, look), {}, np.zeros(pixels.shape[1:], np.float32)
+        pixels = tf.constant(encoded.pixels[None], tf.float32)
+        upwards, signed, guided = is_upwards(grader, encoded), {}, np.zeros(pixels.shape[1:], np.float32)
         for scheme, weight in grader.blend.weights.items():
             family, head = family_of(scheme), grader.heads[scheme]
-            usual = _stacked([layer.transpose(1, 2, 0)[None] for layer in grader.usual_maps[family]])
+            usual = _stacked([layer.transpose(1, 2, 0)[None] for layer in grader.mean_maps[family]])
             with tf.GradientTape() as tape:
                 tape.watch(pixels)
                 stack = _stacked(self._backbones[family].maps(pixels)) - usual
                 logits = head.logits(ops.mean(stack + usual, axis=(1, 2)))
-                explained = ops.sum(logits * head.explained(look.features[family], upwards))
+                explained = ops.sum(logits * head.logit_weights(encoded.features[family], upwards))
             by_stack, by_pixel = (each[0].numpy() for each in tape.gradient(explained, [stack, pixels]))
             signed[scheme] = stack[0].numpy() @ by_stack.mean(axis=(0, 1))
             guided += weight * by_pixel / (np.linalg.norm(by_pixel) or 1)
-        grade = grader.grade_of(look)
+        grade = grader.grade_of(encoded)
         caption = (
             f"Estimated {grader.scale.title}: {grade.estimate:.2f}, level {grade.level}, by {grader.scheme} "
             f"of {grader.model.name}{', trained on simulated photographs' if grader.simulated else ''}."
         )
-        return Explanation(grade, caption, look.retina, combine(signed, grader.blend.weights), guided)
+        return Explanation(grade, caption, encoded.retina, combine(signed, grader.blend.weights), guided)
 
 
 def _stacked(maps: list[Any]) -> Any:
-    """On the finest map's grid. Enlarging by a power of two keeps each channel's mean."""
+    """Stack the maps on the finest one's grid. Enlarging by a power of two keeps each channel's mean."""
     return ops.concatenate([tf.image.resize(each, maps[0].shape[1:3]) for each in maps], -1)
 
 
@@ -117,7 +124,10 @@ def _guided(activation: Callable[[Any], Any]) -> Callable[[Any], Any]:
 def explain(
     model: Model | Path | str, photograph: bytes | Path | str, scheme: str | None = None
 ) -> Explanation:
-    """A photograph that the model refuses raises an `InputError`."""
+    """Grade one photograph and explain the grade.
+
+    A photograph that the model refuses raises an `InputError`.
+    """
     grader = Grader(model, scheme)
-    look = grader.look(photograph)
-    return Explainer(grader).explain(look)
+    encoded = grader.encode(photograph)
+    return Explainer(grader).explain(encoded)

@@ -10,26 +10,29 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eyedesk.acuity.photographs import Pixels, find_photographs, read_file, retina_of
+from eyedesk.acuity.photographs import Pixels, decode_retina, find_photographs, read_file
 from eyedesk.acuity.preprocessing import as_thumbnail, plain_view
-from eyedesk.acuity.quality import UNFAMILIAR, Familiarity, fault_of
+from eyedesk.acuity.quality import UNFAMILIAR, NoveltyDetector, quality_fault
 from eyedesk.acuity.scale import Scale
-from eyedesk.acuity.schemes import ENSEMBLE, Blend, Encoder, Floats, Head, family_of, kind_of, pooled
+from eyedesk.acuity.schemes import ENSEMBLE, Blend, Encoder, Floats, Head, average_pool, family_of, kind_of
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, load_model, unpack_arrays
-from eyedesk.models.threads import in_order
+from eyedesk.models.threads import map_in_threads
 
 JOB = "acuity"
 HEADS, SEEN = "heads.npz", "seen.npz"
 
 
 class Refused(InputError):
-    """The file is a picture, but not one to grade."""
+    """Says that the file is a picture, but not one that can be graded."""
 
 
 @dataclass(frozen=True)
 class Grade:
-    """Only an `ok` photograph has numbers; any other has a `reason`. `low` to `high` is the 90% interval."""
+    """Holds the result for one photograph.
+
+    Only an `ok` photograph has numbers; any other has a `reason`. `low` to `high` is the 90% interval.
+    """
 
     status: Literal["ok", "refused", "error"]
     estimate: float | None = None
@@ -40,8 +43,8 @@ class Grade:
 
 
 @dataclass(frozen=True)
-class Look:
-    """A photograph that passed the gate, with each backbone's maps and features."""
+class EncodedPhotograph:
+    """Holds a photograph that passed the checks, with each backbone's feature maps and pooled features."""
 
     retina: Image.Image
     pixels: Pixels
@@ -50,7 +53,11 @@ class Look:
 
 
 def cautions_of(model: Model) -> list[str]:
-    """Any objection, and any level that no photograph had, whose cost held-out scores cannot show."""
+    """List what a user must be told of this model.
+
+    That is any objection to it, and any level that no training photograph had, whose cost held-out scores
+    cannot show.
+    """
     counts = zip(model.card.classes, model.card.settings["level_counts"], strict=True)
     unlearnt = " or ".join(level for level, count in counts if not count)
     told = f"The model learnt from no photograph of level {unlearnt}, and will misjudge such eyes."
@@ -58,7 +65,10 @@ def cautions_of(model: Model) -> list[str]:
 
 
 class Grader:
-    """`scheme` answers in place of the model's own choice. With `every_scheme`, all backbones are run."""
+    """Grades photographs with a saved model.
+
+    `scheme` answers in place of the model's own choice. With `every_scheme`, all backbones are run.
+    """
 
     def __init__(
         self, model: Model | Path | str, scheme: str | None = None, *, every_scheme: bool = False
@@ -81,54 +91,65 @@ class Grader:
             family: Encoder(self.model.files[f"{family}.onnx"], settings["backbones"][family]["taps"])
             for family in sorted({self._gate, *map(family_of, schemes)})
         }
-        self._familiar = Familiarity(arrays["centre"], arrays["spread"], settings["typical_distance"])
+        self._novelty = NoveltyDetector(arrays["centre"], arrays["spread"], settings["typical_distance"])
 
     @property
     def simulated(self) -> bool:
+        """Say whether any training photograph was simulated."""
         return self.model.card.origin.simulated_rows > 0
 
     @cached_property
-    def usual_maps(self) -> dict[str, list[Floats]]:
+    def mean_maps(self) -> dict[str, list[Floats]]:
+        """Give each backbone's mean feature maps in training, from which heat maps show departures."""
         files = self.model.files
         return {
             family: list(unpack_arrays(files[f"{family}.usual.npz"]).values()) for family in self._encoders
         }
 
-    def look(self, photograph: bytes | Path | str) -> Look:
-        """Raises `Refused`, or a plain `InputError` for a file that cannot be read."""
+    def encode(self, photograph: bytes | Path | str) -> EncodedPhotograph:
+        """Check a photograph and run the backbones on it.
+
+        Raises `Refused`, or a plain `InputError` for a file that cannot be read.
+        """
         content = photograph if isinstance(photograph, bytes) else read_file(Path(photograph))
-        retina = retina_of(content, self.size)
+        retina = decode_retina(content, self.size)
         seen = as_thumbnail(retina, self.model.card.settings["thumbnail_width"])
-        if fault := fault_of(seen):
+        if fault := quality_fault(seen):
             raise Refused(fault)
         pixels = plain_view(seen, self.size)
         maps = {family: encoder.maps(pixels) for family, encoder in self._encoders.items()}
-        features = {family: pooled(layers) for family, layers in maps.items()}
-        if self._familiar.refuses(features[self._gate]):
+        features = {family: average_pool(layers) for family, layers in maps.items()}
+        if self._novelty.refuses(features[self._gate]):
             raise Refused(UNFAMILIAR)
-        return Look(retina, pixels, maps, features)
+        return EncodedPhotograph(retina, pixels, maps, features)
 
-    def readings(self, look: Look) -> dict[str, NDArray[np.float64]]:
+    def predictions(self, encoded: EncodedPhotograph) -> dict[str, NDArray[np.float64]]:
+        """Give each loaded scheme's prediction, as `Head.predict` does."""
         return {
-            scheme: head.read(look.features[family_of(scheme)][None], self.scale.values)
+            scheme: head.predict(encoded.features[family_of(scheme)][None], self.scale.values)
             for scheme, head in self.heads.items()
         }
 
-    def grade_of(self, look: Look) -> Grade:
+    def grade_of(self, encoded: EncodedPhotograph) -> Grade:
+        """Give the estimate, level and interval for a photograph that is already encoded."""
         values = self.scale.values
         decimals = 3 + max(0, -int(np.floor(np.log10(np.ptp(values)))))
-        estimate = round(float(self.blend.estimate(self.readings(look), values)[0]), decimals)
+        estimate = round(float(self.blend.estimate(self.predictions(encoded), values)[0]), decimals)
         low, high = np.clip([estimate - self.radius, estimate + self.radius], *values[[0, -1]]).round(
             decimals
         )
         return Grade("ok", estimate, self.scale.levels[self.scale.nearest(estimate)], float(low), float(high))
 
     def grade(self, photograph: bytes | Path | str) -> Grade:
+        """Grade a file or its bytes.
+
+        One that is refused or unreadable gets its reason, and raises nothing.
+        """
         try:
-            return self.grade_of(self.look(photograph))
+            return self.grade_of(self.encode(photograph))
         except InputError as error:
             return Grade("refused" if isinstance(error, Refused) else "error", reason=f"the file {error}")
 
     def grade_all(self, paths: Iterable[Path | str]) -> Iterator[tuple[Path, Grade]]:
-        """Files and folders, in order, on every core."""
-        return in_order(lambda path: (path, self.grade(path)), find_photographs(paths))
+        """Grade files, and the photographs in folders, in order and on every core."""
+        return map_in_threads(lambda path: (path, self.grade(path)), find_photographs(paths))

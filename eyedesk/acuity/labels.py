@@ -19,11 +19,11 @@ _MOST_PROBLEMS = 10
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`number` is the row's in the file, and `place` its label's among the levels."""
+    """Holds one labelled photograph. `number` is its row in the file, and `level` the index of its label."""
 
     number: int
     image: str
-    place: int
+    level: int
     patient: str
     is_test: bool
     simulated: bool
@@ -31,7 +31,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Labels:
-    """`left_out` and `notes` grow as the photographs are examined, and all of it goes in the report."""
+    """Holds a table of labelled photographs.
+
+    `left_out` and `notes` grow as the photographs are examined, and all of it goes in the report.
+    """
 
     table: Path
     column: str
@@ -41,17 +44,21 @@ class Labels:
     notes: list[str]
 
     def path(self, row: Row) -> Path:
+        """Give the path of a row's photograph."""
         return self.table.parent / row.image
 
     def leave_out(self, row: Row, reason: str) -> None:
+        """Note that a row is not used, and why."""
         self.left_out.append((row.number, row.image, reason))
 
     @property
     def first_left_out(self) -> str:
+        """List the first few rows that were left out, a line each, to end an error message."""
         return "".join(f"\nrow {row}, {image} {reason}" for row, image, reason in sorted(self.left_out)[:5])
 
     @property
     def has_own_split(self) -> bool:
+        """Say whether the table marks some rows for testing and leaves others for training."""
         return len({row.is_test for row in self.rows}) == 2
 
 
@@ -64,7 +71,9 @@ def read_labels(
     confined: bool = False,
     fallback: str = "",
 ) -> Labels:
-    """A label that cannot be read stops the work before it begins; an empty one leaves its row out.
+    """Read a table of photographs and their labels.
+
+    A label that cannot be read stops the work before it begins; an empty one leaves its row out.
 
     With no `column`, the labels are under one of acuity's usual headings, or under `fallback`.
     """
@@ -89,12 +98,12 @@ def read_labels(
             labels.left_out.append((number, image, "has no label"))
         else:
             try:
-                place = scale.place(cells[heading][at], notation)
+                level = scale.index(cells[heading][at], notation)
             except InputError as error:
                 problems[at] = f"column '{heading}': {error}"
                 continue
             is_test, simulated = cells["split"][at] == "test", cells["simulated"][at] == "yes"
-            labels.rows.append(Row(number, image, place, patients[at], is_test, simulated))
+            labels.rows.append(Row(number, image, level, patients[at], is_test, simulated))
     if problems:
         listed = [f"row {cells.numbers[at]}, {problems[at]}" for at in sorted(problems)[:_MOST_PROBLEMS]]
         more = [f"and {len(problems) - len(listed):,} more rows"] * (len(problems) > len(listed))
@@ -110,7 +119,7 @@ def _heading(table: Table, target: Field) -> str:
 
 
 def _notation(labels: Labels, given: str | None, cells: list[str]) -> str:
-    """How to read plain numbers. The two notations run opposite ways, so a guess is always told."""
+    """Decide how to read plain numbers. The two notations run opposite ways, so a guess is always told."""
     headed = next((name for name in NOTATIONS if name in re.sub(r"[\W_]", "", labels.column.lower())), None)
     if given and headed and given != headed:
         raise InputError(f"{labels.table}: the column '{labels.column}' is not headed as {given}")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from eyedesk.acuity.features import BLOCK, Features, Lesson
+from eyedesk.acuity.features import BLOCK, Features, Targets
 from eyedesk.acuity.schemes import Head
 from eyedesk.models.logistic import sigmoid
 from eyedesk.models.threads import one_thread
@@ -18,15 +18,21 @@ _ENOUGH_SAMPLES = 8192  # a large table shows every kind of view without repeati
 _CUT_PENALTY = 1e-3  # keeps a cut finite when a level at either end has no photographs
 
 
-def fit_linear(kind: str, features: Features, lesson: Lesson, step: Callable[[int, int], None]) -> list[Head]:
-    """Ridge regression, or cumulative logits that share one score (CORAL: Cao and others, 2020)."""
-    centres, spreads = features.moments(lesson.masks)
+def fit_linear(
+    kind: str, features: Features, targets: Targets, step: Callable[[int, int], None]
+) -> list[Head]:
+    """Fit a linear head for each fold, and a last one on all rows.
+
+    The kind `lin` is ridge regression, and `ord` is cumulative logits that share one score (CORAL: Cao and
+    others, 2020).
+    """
+    centres, spreads = features.moments(targets.masks)
     members, width = centres.shape
     scales = spreads * np.float32(np.sqrt(width))
-    views = int(np.clip(_ENOUGH_SAMPLES // len(lesson.places), 1, features.views))
-    weights, shares = lesson.weights / views, lesson.shares
-    cut_count = len(lesson.values) - 1 if kind == "ord" else 1
-    in_memory = list(features.blocks(views)) if len(shares) <= BLOCK else None
+    views = int(np.clip(_ENOUGH_SAMPLES // len(targets.levels), 1, features.views))
+    weights, scaled = targets.weights / views, targets.scaled
+    cut_count = len(targets.values) - 1 if kind == "ord" else 1
+    in_memory = list(features.blocks(views)) if len(scaled) <= BLOCK else None
     # Subtracting a common centre first spares float32 the difference of two large sums.
     origin, offsets = centres[-1], centres - centres[-1]
     passes = 0
@@ -41,7 +47,7 @@ def fit_linear(kind: str, features: Features, lesson: Lesson, step: Callable[[in
             block = block - origin
             logits = (block @ kernels.T - np.sum(offsets * kernels, axis=1))[..., None] - cuts
             losses, errors = (
-                _ordinal(logits, lesson.places[rows]) if kind == "ord" else _squared(logits, shares[rows])
+                _ordinal(logits, targets.levels[rows]) if kind == "ord" else _squared(logits, scaled[rows])
             )
             total += np.sum(weights[rows, :, None] * losses)
             errors *= weights[rows, :, None]
@@ -66,11 +72,11 @@ def fit_linear(kind: str, features: Features, lesson: Lesson, step: Callable[[in
     return heads
 
 
-def _squared(logits: NDArray[Any], shares: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    errors = logits - shares[:, None, None]
+def _squared(logits: NDArray[Any], scaled: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    errors = logits - scaled[:, None, None]
     return errors**2 / 2, errors
 
 
-def _ordinal(logits: NDArray[Any], places: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    above = places[:, None, None] > np.arange(logits.shape[-1])
+def _ordinal(logits: NDArray[Any], levels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    above = levels[:, None, None] > np.arange(logits.shape[-1])
     return np.logaddexp(0, logits) - above * logits, sigmoid(logits) - above

@@ -38,7 +38,7 @@ Fingerprints = NDArray[np.uint64]
 
 
 def find_photographs(paths: Iterable[Path | str]) -> Iterator[Path]:
-    """Files as they are given, and the photographs in and below each folder, by name."""
+    """Yield each file that is given, and the photographs in and below each folder, sorted by name."""
     for path in map(Path, paths):
         if not path.is_dir():
             yield path
@@ -60,6 +60,7 @@ def _is_photograph(file: Path) -> bool:
 
 
 def read_file(path: Path) -> bytes:
+    """Read a photograph's bytes. The message of an `InputError` reads on from the file's name."""
     try:
         if not path.is_file():
             raise InputError("is not a file" if path.exists() else "does not exist")
@@ -70,8 +71,8 @@ def read_file(path: Path) -> bytes:
         raise InputError(f"cannot be read: {error.strerror}") from None
 
 
-def retina_of(content: bytes, size: int) -> Image.Image:
-    """The photograph upright, in 8-bit colour and without its border, decoded no larger than `size` needs."""
+def decode_retina(content: bytes, size: int) -> Image.Image:
+    """Decode a photograph upright, in 8-bit colour, without its border, and no larger than `size` needs."""
     picture, reduced = _decode(content, round(size * HEADROOM))
     retina = trim(picture)
     if reduced and min(retina.size) < size:
@@ -80,7 +81,7 @@ def retina_of(content: bytes, size: int) -> Image.Image:
 
 
 def _decode(content: bytes, side: int) -> tuple[Image.Image, bool]:
-    """The picture, shrunk by a power of two to no less than `side`, and whether it was shrunk."""
+    """Decode the picture, shrunk by a power of two to no less than `side`, and say whether it was shrunk."""
     if not content:
         raise InputError("is empty")
     try:
@@ -117,7 +118,7 @@ def _in_colour(picture: Image.Image) -> Image.Image:
 
 
 def _dicom(content: bytes) -> Image.Image:
-    """Uses only the pixels and their description."""
+    """Decode a DICOM file's pixels, using none of its fields about the patient."""
     import pydicom
     from pydicom import pixels
 
@@ -140,15 +141,18 @@ def _dicom(content: bytes) -> Image.Image:
     return Image.fromarray((values >> max(bits - 8, 0)).astype(np.uint8))
 
 
-def lit(pixels: Pixels) -> NDArray[np.bool_]:
-    """Which pixels are not border. The limit follows the exposure, so a dim retina keeps its shape."""
+def retina_mask(pixels: Pixels) -> NDArray[np.bool_]:
+    """Mark the pixels that are not border.
+
+    The limit follows the exposure, so a dim retina keeps its shape.
+    """
     brightest = np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
     return brightest > max(8, int(np.percentile(brightest[::4, ::4], 98) / 8))
 
 
 def trim(picture: Image.Image) -> Image.Image:
-    """Without the black border, and without any caption that stands apart in it."""
-    inside = lit(np.asarray(picture))
+    """Crop off the black border, and any caption that stands apart in it."""
+    inside = retina_mask(np.asarray(picture))
     if not inside.any():
         return picture
     left, right = _longest_run(inside.sum(axis=0))
@@ -163,18 +167,25 @@ def _longest_run(counts: NDArray[np.intp]) -> tuple[int, int]:
 
 
 def square(retina: Image.Image, size: int) -> Pixels:
+    """Resize a retina to `size` pixels each way."""
     return np.asarray(retina.resize((size, size), Image.Resampling.BICUBIC))
 
 
 def fingerprint(retina: Image.Image) -> Fingerprints:
-    """Which cells of a grid are brighter than their neighbours: a pattern that the vessels set."""
+    """Compute a perceptual hash, which survives saving at another size or quality.
+
+    Its bits say which cells of a grid are brighter than their neighbours: a pattern that the vessels set.
+    """
     centre = (0.16 * retina.width, 0.16 * retina.height, 0.84 * retina.width, 0.84 * retina.height)
     cells = np.asarray(retina.convert("F").resize((_GRID + 2, _GRID + 2), Image.Resampling.HAMMING, centre))
     around = cells[:-2, 1:-1] + cells[2:, 1:-1] + cells[1:-1, :-2] + cells[1:-1, 2:]
     return np.packbits(4 * cells[1:-1, 1:-1] > around).view(np.uint64)
 
 
-def copies(one: Fingerprints, among: Fingerprints) -> NDArray[np.intp]:
-    """Where the same photograph is. Four words rule out nearly all the others."""
+def find_duplicates(one: Fingerprints, among: Fingerprints) -> NDArray[np.intp]:
+    """Give the positions in `among` of the photographs that are the same as `one`.
+
+    Four of the hash's words are compared first, which rules out nearly all the others.
+    """
     near = np.flatnonzero(np.einsum("ij->i", np.bitwise_count(among[:, 6:10] ^ one[6:10]), dtype=int) < 90)
     return near[np.bitwise_count(among[near] ^ one).sum(axis=1) <= _MOST_DIFFERING_BITS]

@@ -21,25 +21,31 @@ _WIDEST_FIELD = 1.15  # of half the side: a round field that is cut off above an
 
 @cache
 def disc(side: int, radius: float = 0.75) -> NDArray[np.bool_]:
-    """By default the centre of a squared retina, which is clear of any border."""
+    """Mark a central disc in a square. The default radius stays clear of a retina's border."""
     across = np.linspace(-1, 1, side)
     return np.hypot.outer(across, across) < radius
 
 
-def balanced(pixels: Pixels) -> Pixels:
-    """Each channel scaled so that the centre has the usual colour."""
+def normalise_colour(pixels: Pixels) -> Pixels:
+    """Scale each channel so that the retina's centre has the usual colour.
+
+    Exposure and white balance differ by camera and flash, and would be read as disease.
+    """
     colour = pixels[::2, ::2][disc(len(pixels))[::2, ::2]].mean(axis=0)
     tables = np.outer(_USUAL_COLOUR / np.maximum(colour, _FAINTEST), np.arange(256)).round().clip(0, 255)
     return np.asarray(Image.fromarray(pixels).point(tables.astype(int).ravel().tolist()))
 
 
 def plain_view(retina: Image.Image, size: int) -> Pixels:
-    """The corners are always black, so that a picture cropped to within its rim is not unfamiliar."""
-    return balanced(square(retina, size)) * disc(size, _WIDEST_FIELD)[..., None]
+    """Square a retina and normalise its colour, as for every prediction.
+
+    The corners are always black, so that a picture cropped to within its rim is not unfamiliar.
+    """
+    return normalise_colour(square(retina, size)) * disc(size, _WIDEST_FIELD)[..., None]
 
 
-def view_of(retina: Image.Image, size: int, view: int, random: np.random.Generator) -> Pixels:
-    """View 0 is the retina as it is. The others are turned, and two of them flipped, as in the paper.
+def augmented_view(retina: Image.Image, size: int, view: int, random: np.random.Generator) -> Pixels:
+    """Make one training view: 0 is plain, and the others are turned, two of them flipped, as in the paper.
 
     They are also cropped a little, and sharpened, softened, or compressed and given a round field. Without
     that, a head reads disease into a camera's softness, and into the shape and width of its border.
@@ -57,7 +63,10 @@ def view_of(retina: Image.Image, size: int, view: int, random: np.random.Generat
 
 
 def as_thumbnail(retina: Image.Image, width: int | None) -> Image.Image:
-    """A model that learnt from small JPEGs of this width has seen no finer detail, and would misread it."""
+    """Reduce a large retina to a JPEG of `width` pixels, if a width is given.
+
+    A model that learnt from small JPEGs of this width has seen no finer detail, and would misread it.
+    """
     if width is None or retina.width < 1.2 * width:
         return retina
     return _as_jpeg(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from eyedesk.acuity.photographs import square
-from eyedesk.acuity.preprocessing import balanced, disc
+from eyedesk.acuity.preprocessing import disc, normalise_colour
 
 SMALLEST_SIDE = 96
 UNFAMILIAR = "is not a fundus photograph, or is unlike those that the model learnt from"
@@ -28,8 +28,11 @@ _BLURS = [np.exp(-2 * (np.pi * sigma * _FREQUENCIES) ** 2).astype(np.float32) fo
 _BANDS = np.array([_BLURS[0] - _BLURS[1], _BLURS[1] - _BLURS[2]])
 
 
-def fault_of(retina: Image.Image) -> str:
-    """What plain measurements find wrong, or ''. `Familiarity` catches what they miss."""
+def quality_fault(retina: Image.Image) -> str:
+    """Say what is wrong with a picture's size, light, colour or focus, or return ''.
+
+    `NoveltyDetector` catches what these plain measurements miss.
+    """
     if min(retina.size) < SMALLEST_SIDE:
         return f"is not a fundus photograph, or its retina is under {SMALLEST_SIDE} pixels across"
     pixels = square(retina, _SIDE)
@@ -39,7 +42,7 @@ def fault_of(retina: Image.Image) -> str:
     if np.mean((red > green) & (red > 1.1 * blue)) < _LEAST_REDDISH_SHARE:
         return "is not a colour fundus photograph, or is too washed out to grade"
     # Vessels stand out most in green. Blur takes the fine ones first, and haze takes all.
-    bands = np.fft.irfft2(np.fft.rfft2(balanced(pixels)[..., 1].astype(np.float32)) * _BANDS)
+    bands = np.fft.irfft2(np.fft.rfft2(normalise_colour(pixels)[..., 1].astype(np.float32)) * _BANDS)
     fine, coarse = (np.percentile(np.abs(band[_CENTRE]), 95) for band in bands)
     if fine < max(_LEAST_FINE_DETAIL, _LEAST_FINE_TO_COARSE * (coarse + 0.05)):
         return "is too blurred to grade, or is not a fundus photograph"
@@ -47,17 +50,22 @@ def fault_of(retina: Image.Image) -> str:
 
 
 @dataclass(frozen=True)
-class Familiarity:
-    """Where the training photographs lie among a backbone's features, and how far off a typical one is."""
+class NoveltyDetector:
+    """Detects pictures whose features lie far from those of the training photographs.
+
+    `typical` is the distance of an ordinary training photograph from `centre`.
+    """
 
     centre: NDArray[np.float32]
     spread: NDArray[np.float32]
     typical: float = 1.0
 
     def distance(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Give each picture's distance from the centre, as a multiple of the typical one."""
         # A feature that barely varies in training must not outvote the rest.
         spread = self.spread + 0.1 * np.median(self.spread)
         return np.abs((features - self.centre) / spread).mean(axis=-1) / self.typical
 
     def refuses(self, features: NDArray[np.float32]) -> NDArray[np.bool_]:
+        """Mark the pictures that are too far off, or whose distance is not a number."""
         return ~(self.distance(features) <= _STRANGEST)

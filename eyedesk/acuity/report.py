@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from eyedesk.acuity.grader import cautions_of
 from eyedesk.acuity.labels import Labels, Row
-from eyedesk.acuity.photographs import read_file, retina_of, square
+from eyedesk.acuity.photographs import decode_retina, read_file, square
 from eyedesk.acuity.scale import Scale
 from eyedesk.acuity.schemes import ENSEMBLE, KINDS, PAPERS_KINDS, family_of, kind_of
 from eyedesk.disclaimer import DISCLAIMER
@@ -35,9 +35,9 @@ _THUMBNAIL = 160
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Each scheme's estimates of rows that it did not learn from.
+    """Holds each scheme's estimates for rows that it was not trained on.
 
-    `layers` has the dense heads' last layers for some of them, whose labels are at `layer_places`.
+    `layers` has the dense heads' last layers for some of them, whose labels are at `layer_levels`.
     """
 
     method: str
@@ -45,19 +45,22 @@ class HeldOut:
     groups: NDArray[np.intp]
     estimates: dict[str, NDArray[np.float64]]
     layers: dict[str, NDArray[Any]]
-    layer_places: Sequence[int]
-    crossed: bool = False
+    layer_levels: Sequence[int]
+    cross_validated: bool = False
 
 
-def report_of(
+def build_report(
     model: Model,
     labels: Labels,
     held_out: HeldOut,
-    crossed: HeldOut | None = None,
+    cross_validated: HeldOut | None = None,
     *,
     scheme: str | None = None,
 ) -> Report:
-    """`crossed` is the training's cross-validation, where `held_out` is a test split."""
+    """Build the report on a model's held-out estimates.
+
+    Where `held_out` is a test split, `cross_validated` adds the cross-validation on the training rows.
+    """
     settings, scale = model.card.settings, labels.scale
     scheme = scheme or settings["scheme"]
     scores = {name: _scores(scale, held_out, name, settings["radii"][name]) for name in held_out.estimates}
@@ -69,14 +72,17 @@ def report_of(
         "scheme": scheme,
     }
     figures |= {"method": held_out.method, "schemes": _plain(scores)}
-    if crossed:
-        earlier = {name: _scores(scale, crossed, name, settings["radii"][name]) for name in crossed.estimates}
+    if cross_validated:
+        earlier = {
+            name: _scores(scale, cross_validated, name, settings["radii"][name])
+            for name in cross_validated.estimates
+        }
         sections.append(
-            Section("Cross-validation on the training rows", list(_tables(earlier, crossed)), False)
+            Section("Cross-validation on the training rows", list(_tables(earlier, cross_validated)), False)
         )
         figures["cross_validation"] = _plain(earlier)
     shown = [name for name in scores if name == scheme or kind_of(name) in PAPERS_KINDS]
-    truth = np.array([row.place for row in held_out.rows])
+    truth = np.array([row.level for row in held_out.rows])
     called = {name: scale.nearest(held_out.estimates[name]) for name in shown}
     sections += [
         Section("Confusion matrices", [_confusion_plot(n, scale, truth, called[n]) for n in shown], False),
@@ -102,7 +108,7 @@ def report_of(
 
 
 def _scores(scale: Scale, held_out: HeldOut, scheme: str, radius: float) -> Scores:
-    truth, groups = np.array([row.place for row in held_out.rows]), held_out.groups
+    truth, groups = np.array([row.level for row in held_out.rows]), held_out.groups
     estimates = held_out.estimates[scheme]
     called, errors = scale.nearest(estimates), metrics.error_scores(scale.values[truth], estimates, groups)
     scores: Scores = {
@@ -111,9 +117,9 @@ def _scores(scale: Scale, held_out: HeldOut, scheme: str, radius: float) -> Scor
         "rmse": errors.root_mean_squared,
         "r2": errors.r2,
     }
-    scores |= {f"within_{n}": metrics.share(np.abs(called - truth) <= n, groups) for n in RELAXATIONS}
-    if not held_out.crossed:  # those rows set the intervals, and so cannot test them
-        scores["coverage"] = metrics.share(np.abs(estimates - scale.values[truth]) <= radius + 1e-9, groups)
+    scores |= {f"within_{n}": metrics.share(metrics.within(called - truth, n), groups) for n in RELAXATIONS}
+    if not held_out.cross_validated:  # those rows set the intervals, and so cannot test them
+        scores["coverage"] = metrics.share(metrics.within(estimates - scale.values[truth], radius), groups)
     return scores
 
 
@@ -131,7 +137,7 @@ def _tables(scores: dict[str, Scores], held_out: HeldOut) -> Iterator[Table]:
         ],
     )
     shares = {"within_0": "Exact"} | {f"within_{n}": f"Within {n}" for n in RELAXATIONS[1:]}
-    if not held_out.crossed:
+    if not held_out.cross_validated:
         shares["coverage"] = f"In the {COVERAGE:.0%} interval"
     yield Table(
         "Accuracy at each level of relaxation",
@@ -142,7 +148,7 @@ def _tables(scores: dict[str, Scores], held_out: HeldOut) -> Iterator[Table]:
 
 def _worst(labels: Labels, held_out: HeldOut, scheme: str) -> list[Any]:
     scale, estimates = labels.scale, held_out.estimates[scheme]
-    truth = np.array([row.place for row in held_out.rows])
+    truth = np.array([row.level for row in held_out.rows])
     order = np.argsort(-np.abs(estimates - scale.values[truth]), kind="stable")
     worst = order[(scale.nearest(estimates) != truth)[order]][:_WORST]
     if not len(worst):
@@ -153,7 +159,7 @@ def _worst(labels: Labels, held_out: HeldOut, scheme: str) -> list[Any]:
         [
             str(row.number),
             row.image,
-            scale.levels[row.place],
+            scale.levels[row.level],
             *(f"{held_out.estimates[n][at]:.2f}" for n in names),
         ]
         for at, row in zip(worst, rows, strict=True)
@@ -221,7 +227,7 @@ def _confusion_plot(scheme: str, scale: Scale, truth: NDArray[np.intp], called: 
 def _histograms_plot(
     scale: Scale, truth: NDArray[np.intp], called: Mapping[str, NDArray[np.intp]]
 ) -> Picture:
-    """A panel for each true level, and a last one for all."""
+    """Plot the levels called, in a panel for each true level and a last one for all."""
     count = len(scale.levels)
     panels = {f"Label {scale.levels[place]}": truth == place for place in np.unique(truth)}
     panels["All"] = np.ones(len(truth), bool)
@@ -257,10 +263,11 @@ def _mistakes_plot(
         for number, (row, estimate) in enumerate(zip(rows, estimates, strict=True), 1):
             axes = figure.add_subplot(lines, 6, number)
             axes.imshow(
-                square(retina_of(read_file(labels.path(row)), _THUMBNAIL), _THUMBNAIL), interpolation="none"
+                square(decode_retina(read_file(labels.path(row)), _THUMBNAIL), _THUMBNAIL),
+                interpolation="none",
             )
             axes.set_title(
-                f"Row {row.number}\nlabel {labels.scale.levels[row.place]}, estimate {estimate:.2f}", size=9
+                f"Row {row.number}\nlabel {labels.scale.levels[row.level]}, estimate {estimate:.2f}", size=9
             )
             axes.set_axis_off()
 
@@ -268,7 +275,7 @@ def _mistakes_plot(
 
 
 def _embeddings_plot(scale: Scale, held_out: HeldOut) -> list[Any]:
-    places = held_out.layer_places
+    places = held_out.layer_levels
     if len(places) < _FEWEST_EMBEDDED:
         return ["There are too few photographs to draw."]
 

@@ -25,14 +25,20 @@ _BEST_DECIMAL = 2.5
 
 @dataclass(frozen=True)
 class Scale:
-    """Levels that are all numbers keep their spacing; any others count as 0, 1, 2 and so on."""
+    """Names what a model predicts, and its levels in order.
+
+    Levels that are all numbers keep their spacing; any others count as 0, 1, 2 and so on.
+    """
 
     target: str
     levels: tuple[str, ...]
 
     @classmethod
     def of(cls, target: str | None, levels: str | Sequence[object] | None, notation: str | None) -> "Scale":
-        """From what the user typed. A column is taken for acuity only if its name or a notation says so."""
+        """Read a scale from a user's options.
+
+        A column is taken for acuity only if its name or a notation says so.
+        """
         if notation not in (None, *NOTATIONS):
             raise InputError(f"the notation must be {' or '.join(NOTATIONS)}")
         names_acuity = bool(notation or not target or _NAMES_ACUITY.search(target))
@@ -54,25 +60,29 @@ class Scale:
 
     @property
     def is_acuity(self) -> bool:
+        """Say whether this is decimal acuity, in its eleven levels."""
         return self == ACUITY_SCALE
 
     @property
     def title(self) -> str:
+        """Name the scale for a reader."""
         return "decimal acuity" if self.is_acuity else self.target
 
     @cached_property
     def values(self) -> NDArray[np.float64]:
+        """Give the number that each level stands for."""
         try:
             return np.array([parse_number(level) for level in self.levels])
         except InputError:
             return np.arange(len(self.levels), dtype=float)
 
     def nearest(self, estimates: ArrayLike) -> NDArray[np.intp]:
-        """Each estimate's place among the levels. A tie goes up."""
+        """Give the index of the level nearest to each estimate. A tie goes up."""
         halfway = (self.values[1:] + self.values[:-1]) / 2
         return np.searchsorted(halfway, np.asarray(estimates) + 1e-9)
 
-    def place(self, label: str, notation: str = "decimal") -> int:
+    def index(self, label: str, notation: str = "decimal") -> int:
+        """Give the index of a label's level. `notation` says what a plain number means in an acuity."""
         if self.is_acuity:
             return min(math.floor(_decimal_acuity(label, notation) * 10 + 0.5 + 1e-9), 10)
         if plain_word(label) not in self._places:
@@ -88,6 +98,7 @@ ACUITY_SCALE = Scale("acuity", ACUITY_LEVELS)
 
 
 def plain_number(label: str) -> float | None:
+    """Read a label as a number, or return None if it is something else, such as 6/12."""
     try:
         return parse_number(label)
     except InputError:
@@ -107,7 +118,7 @@ def _decimal_acuity(label: str, notation: str) -> float:
 
 
 def sign_of_logmar(numbers: Iterable[float]) -> str:
-    """Why plain numbers may be logMAR, in which 0 is normal sight and not blindness, or ''."""
+    """Say why plain numbers may be logMAR, in which 0 is normal sight and not blindness, or ''."""
     counts = Counter(round(number, 2) for number in numbers)
     for number in counts:
         if -0.3 <= number < 0 or (1 < number <= 3 and number not in _DECIMALS_OVER_ONE):

@@ -13,7 +13,7 @@ _SNELLEN = ("CF", "6/60", "6/30", "6/20", "6/15", "6/12", "6/10", "6/9", "6/7.5"
 
 
 def draw_fundus(damage: float, seed: int, size: int = 224) -> Image.Image:
-    """A retina with a pale scar at its centre, whose width grows with `damage`, from 0 to 1."""
+    """Draw a retina with a pale scar at its centre, whose width grows with `damage`, from 0 to 1."""
     random = np.random.default_rng(seed)
     side, exposure = random.choice([-1, 1]), random.uniform(0.8, 1.1)
     nerve, macula = np.array([[256 + 150 * side, 250], [256, 260]]) + random.normal(0, 12, (2, 2))
@@ -48,7 +48,10 @@ def _draw_vessel(
 
 
 def write_simulated(path: Path, rows: int, seed: int = 0, size: int = 224) -> None:
-    """A table of labels, and its photographs in the folder `images` beside it. Each patient has two eyes."""
+    """Write a table of labels, and its photographs in the folder `images` beside it.
+
+    Each patient has two eyes.
+    """
     (path.parent / "images").mkdir(parents=True, exist_ok=True)
     with write_table(path, ["image", "patient", "acuity", "simulated"]) as write:
         for row in range(rows):

@@ -8,27 +8,31 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from eyedesk.acuity.features import Photograph
 from eyedesk.acuity.labels import Labels
-from eyedesk.acuity.photographs import FINGERPRINT_WORDS, Fingerprints, copies
+from eyedesk.acuity.photographs import FINGERPRINT_WORDS, Fingerprints, find_duplicates
 from eyedesk.errors import InputError
 from eyedesk.models.splits import deal_folds
 
 FOLDS = 5
 FEWEST_GROUPS = 10
-ALWAYS_LEARNT = -1
+NEVER_HELD_OUT = -1
 
 
 def fingerprints_of(photographs: Sequence[Photograph]) -> Fingerprints:
+    """Stack the photographs' perceptual hashes, a row each."""
     joined = b"".join(photograph.fingerprint for photograph in photographs)
     return np.frombuffer(joined, np.uint64).reshape(-1, FINGERPRINT_WORDS)
 
 
-def group(patients: Sequence[str], prints: Fingerprints) -> NDArray[np.intp]:
-    """For each row, the first row that a chain of patients and copies links it to."""
+def link_groups(patients: Sequence[str], prints: Fingerprints) -> NDArray[np.intp]:
+    """Group rows that share a patient or a picture, even through a chain.
+
+    A group's number is its first row.
+    """
     linked, first_of = DisjointSet(range(len(patients))), dict[str, int]()
     for row, patient in enumerate(patients):
         if patient:
             linked.merge(row, first_of.setdefault(patient, row))
-        for earlier in copies(prints[row], prints[:row]):
+        for earlier in find_duplicates(prints[row], prints[:row]):
             linked.merge(row, int(earlier))
     firsts = dict[int, int]()
     return np.array([firsts.setdefault(linked[row], row) for row in range(len(patients))], np.intp)
@@ -37,11 +41,11 @@ def group(patients: Sequence[str], prints: Fingerprints) -> NDArray[np.intp]:
 def set_test_aside(
     labels: Labels, photographs: Sequence[Photograph]
 ) -> tuple[list[Photograph], NDArray[np.intp]]:
-    """The photographs to learn from, and their groups. A group with any test row is only tested."""
+    """Return the training photographs and their groups, leaving out every group that has a test row."""
     if len(photographs) < len(labels.rows) / 2:
         advice = "Their paths are relative to the table."
         raise InputError(f"{labels.table}: most photographs cannot be used. {advice}{labels.first_left_out}")
-    groups = group([each.row.patient for each in photographs], fingerprints_of(photographs))
+    groups = link_groups([each.row.patient for each in photographs], fingerprints_of(photographs))
     is_test = np.array([each.row.is_test for each in photographs], bool) & labels.has_own_split
     is_tested = np.isin(groups, groups[is_test])
     for at in np.flatnonzero(is_tested & ~is_test).tolist():
@@ -52,21 +56,26 @@ def set_test_aside(
 def check_enough(
     labels: Labels, photographs: Sequence[Photograph], groups: NDArray[np.intp], fewest: int
 ) -> None:
+    """Refuse a table with under `fewest` groups to train on, or with only one level."""
     first = labels.first_left_out
     if (count := len(np.unique(groups))) < fewest:
         raise InputError(
             f"{labels.table}: training needs {fewest} patients' different photographs, not {count}{first}"
         )
-    if len({each.row.place for each in photographs}) < 2:
+    if len({each.row.level for each in photographs}) < 2:
         raise InputError(f"{labels.table}: every photograph has the same level of '{labels.column}'")
 
 
-def deal(
-    places: NDArray[np.intp], groups: NDArray[np.intp], seed: int, *, fine_tuning: bool
+def assign_folds(
+    levels: NDArray[np.intp], groups: NDArray[np.intp], seed: int, *, fine_tuning: bool
 ) -> NDArray[np.intp]:
-    """Each row's fold. A backbone cannot be tuned for each, so it learns from rows that are never scored."""
+    """Give each row its fold for cross-validation.
+
+    A backbone cannot be fine-tuned for every fold, so it is tuned on three quarters of the groups, which are
+    marked `NEVER_HELD_OUT`.
+    """
     random = np.random.default_rng(seed)
-    scored = deal_folds(places, groups, 4, random) == 0 if fine_tuning else np.ones(len(places), bool)
-    folds = np.full(len(places), ALWAYS_LEARNT)
-    folds[scored] = deal_folds(places[scored], groups[scored], FOLDS, random)
+    scored = deal_folds(levels, groups, 4, random) == 0 if fine_tuning else np.ones(len(levels), bool)
+    folds = np.full(len(levels), NEVER_HELD_OUT)
+    folds[scored] = deal_folds(levels[scored], groups[scored], FOLDS, random)
     return folds

@@ -150,13 +150,13 @@ def explain(model: Path, image: Path, output: Path, scheme: str | None) -> None:
     check_output(output, image, (".png",))
     grader = Grader(model, scheme)
     try:
-        look = grader.look(image)
+        encoded = grader.encode(image)
     except InputError as error:
         raise InputError(f"{image} {error}") from None
     note("Loading Keras")
     from eyedesk.acuity.explanation import Explainer
 
-    explanation = Explainer(grader).explain(look)
+    explanation = Explainer(grader).explain(encoded)
     with replacing(output) as draft:
         explanation.picture().save(draft, "PNG")
     click.echo(explanation.caption)

@@ -92,8 +92,7 @@ def predict(model: Path, files: tuple[Path, ...], output: Path) -> None:
     A row that cannot be read, or lies outside what the model has seen, gets the reason in place of a risk,
     and the exit status is then 1.
     """
-    from eyedesk.retreatment.batch import predict_files
-    from eyedesk.retreatment.predictor import Predictor
+    from eyedesk.retreatment.predictor import Predictor, predict_files
 
     predictor = Predictor.load(model)
     with counting_rows(files[0] if len(files) == 1 else None) as tally:

@@ -16,6 +16,7 @@ _FORMULA_DIFFERENCE = 1.0
 
 
 def check_eye(eye: Eye) -> Iterator[str]:
+    """Yield a warning for each of an eye's values that should be confirmed."""
     for measure, (low, high) in USUAL.items():
         value = getattr(eye, measure.name)
         if value is not None and not low <= value <= high:
@@ -43,6 +44,7 @@ def check_eye(eye: Eye) -> Iterator[str]:
 
 
 def check_pair(one: Eye, other: Eye) -> Iterator[str]:
+    """Yield a warning for each unusual difference, or likeness, between a patient's eyes."""
     for measure, most in MOST_DIFFERENCE.items():
         values = getattr(one, measure.name), getattr(other, measure.name)
         if None not in values and (difference := round(abs(values[0] - values[1]), 2)) > most:
@@ -61,6 +63,7 @@ def check_pair(one: Eye, other: Eye) -> Iterator[str]:
 
 
 def check_lens(lens: Lens) -> Iterator[str]:
+    """Yield a warning for each doubt about a lens or its constants."""
     yield from lens.cautions
     if not lens.powers:
         yield "The powers in which this lens is made are not known, so half dioptres are shown."

@@ -80,7 +80,10 @@ def _heading_pattern(name: str) -> str:
 
 
 def is_unmeasured(cell: str) -> bool:
-    """Biometers write 0, or dashes, for what they did not measure."""
+    """Say whether a cell holds no measurement.
+
+    Biometers write 0, or dashes, for what they did not measure.
+    """
     return is_missing(cell) or bool(_UNMEASURED.fullmatch(cell.strip()))
 
 
@@ -133,7 +136,10 @@ def _radius(name: str, label: str, *headings: str) -> Field:
 
 
 def _microns(text: str) -> float:
-    """Biometers differ in the unit of this one measurement, and no cornea could be either."""
+    """Read a corneal thickness in µm or mm, and give it in µm.
+
+    Biometers differ in the unit of this one measurement, and no cornea could be either.
+    """
     number = parse_number(text)
     return number * 1000 if number < 2 else number
 

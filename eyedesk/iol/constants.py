@@ -18,7 +18,7 @@ _SHIFTS_THE_LENS = {"a_constant", "pacd", "sf", "a0", "castrop_h"}
 def optimise_constants(
     formula: Formula, eyes: Columns, implanted: ArrayLike, achieved: ArrayLike, *, all_three: bool = False
 ) -> dict[str, float]:
-    """The constants that make the formula's mean error zero, over the eyes that have all that it needs.
+    """Find the constants that make a formula's mean error zero, over the eyes that have all that it needs.
 
     Haigis's and Castrop's three are first fitted by least squares, given enough eyes or `all_three`.
     """

@@ -17,7 +17,10 @@ EYE_FIELDS = (*optional([SIDE]), HISTORY, TARGET, *BIOMETRY, AGE, PREOP_REFRACTI
 
 @dataclass(frozen=True)
 class Eye:
-    """Made by `read`. `k` is the mean at index 1.3375. What is not known is None."""
+    """Holds one eye's checked measurements.
+
+    Made by `read`. `k` is the mean at index 1.3375. What is not known is None.
+    """
 
     side: str | None
     history: str | None
@@ -32,7 +35,7 @@ class Eye:
 
     @classmethod
     def read(cls, record: Mapping[str, Any]) -> Self:
-        """From `EYE_FIELDS`. Raises `FieldError`."""
+        """Read an eye from the values of `EYE_FIELDS`. Raises `FieldError`."""
         values = read_record(EYE_FIELDS, record, strict=True)
         measured = {each.name: np.array([values[each.name]], float) for each in BIOMETRY}
         if problems := {fault.name: fault.problem for fault in complete(measured) if fault.eyes[0]}:
@@ -44,6 +47,6 @@ class Eye:
 
     @property
     def columns(self) -> dict[str, Any]:
-        """As the formulas take them."""
+        """Give the known measurements as the formulas take them."""
         known = {"al": self.al, "k": self.k, "acd": self.acd, "lt": self.lt, "history": self.history}
         return {name: value for name, value in known.items() if value is not None}

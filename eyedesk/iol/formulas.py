@@ -37,7 +37,7 @@ FITS_NO_FORMULA = {
 
 @dataclass(frozen=True)
 class Optics:
-    """An eye as two thin lenses before a retina. Each part is one number, or one for each eye."""
+    """Models an eye as two thin lenses before a retina. Each part is one number, or one for each eye."""
 
     cornea: Numbers  # its power
     length: Numbers  # from the cornea to the retina
@@ -46,13 +46,13 @@ class Optics:
     offset: Numbers = 0.0  # added to every refraction
 
     def power(self, target: Numbers) -> Numbers:
-        """The implant that leaves the eye with the `target` refraction, at the spectacle plane."""
+        """Give the implant's power that leaves the `target` refraction, at the spectacle plane."""
         spectacles = target - self.offset
         behind_cornea = self.cornea + _carried(spectacles, self.vertex / 1000)
         return AQUEOUS / (self.length - self.position) - _carried(behind_cornea, self.position / AQUEOUS)
 
     def refraction(self, power: Numbers) -> Numbers:
-        """The refraction, at the spectacle plane, that an implant of this `power` leaves."""
+        """Give the refraction, at the spectacle plane, that an implant of this `power` leaves."""
         before_implant = AQUEOUS / (self.length - self.position) - power
         before_cornea = _carried(before_implant, -self.position / AQUEOUS) - self.cornea
         return _carried(before_cornea, -self.vertex / 1000) + self.offset
@@ -127,6 +127,8 @@ def _castrop(
 
 @dataclass(frozen=True)
 class Formula:
+    """Calculates lens power by one published formula, from the `measures` and `constants` that it names."""
+
     name: str
     label: str
     measures: tuple[str, ...]
@@ -135,6 +137,7 @@ class Formula:
     after_laser: bool = False
 
     def optics(self, eyes: Columns, constants: Columns) -> Optics:
+        """Work out each eye's optics. Raises `InputError` if a measure or a constant is not given."""
         given = {name: eyes.get(name) for name in self.measures}
         given |= {name: constants.get(name) for name in self.constants}
         if lacking := [name for name, values in given.items() if values is None]:
@@ -142,15 +145,15 @@ class Formula:
         return self._optics(**{name: np.asarray(values, float) for name, values in given.items()})
 
     def power(self, eyes: Columns, constants: Columns, target: ArrayLike) -> NDArray[np.float64]:
-        """The lens power that gives the `target` refraction. NaN in gives NaN out."""
+        """Find the lens power that gives the `target` refraction. NaN in gives NaN out."""
         return np.asarray(self.optics(eyes, constants).power(np.asarray(target, float)))
 
     def refraction(self, eyes: Columns, constants: Columns, power: ArrayLike) -> NDArray[np.float64]:
-        """The refraction that a lens of this `power` leaves. NaN in gives NaN out."""
+        """Find the refraction that a lens of this `power` leaves. NaN in gives NaN out."""
         return np.asarray(self.optics(eyes, constants).refraction(np.asarray(power, float)))
 
     def unfit(self, eyes: Columns, constants: Columns | None = None) -> NDArray[np.object_]:
-        """For each eye, why this formula must not choose its lens, or "". A `history` is used if given."""
+        """Say for each eye why this formula must not choose its lens, or "". A `history` is used if given."""
         al, k, history = np.broadcast_arrays(eyes["al"], eyes["k"], np.asarray(eyes.get("history", "")))
         reasons = np.full(al.shape, "", object)
         if constants is not None:

@@ -20,7 +20,10 @@ _SOURCES = {"nominal": "maker's", "optimized": "IOLCon-optimised"}
 
 @dataclass(frozen=True)
 class Download:
-    """A lens appears once for each set of constants that it has. `left_out` says what could not be used."""
+    """Holds the lenses of an IOLCon file.
+
+    A lens appears once for each set of constants that it has. `left_out` says what could not be used.
+    """
 
     lenses: list[Lens]
     left_out: list[str]
@@ -40,6 +43,7 @@ class _Builder(TreeBuilder):
 
 
 def read_iolcon(content: bytes) -> Download:
+    """Read the lenses in an IOLCon XML file. Raises `InputError` if it is not one, or none can be used."""
     if len(content) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES:,} bytes")
     parser = XMLParser(target=_Builder())

@@ -33,7 +33,10 @@ LENS_FIELDS = (NAME, *CONSTANTS, POWERS)
 
 @dataclass(frozen=True)
 class Lens:
-    """`source` says where the constants came from. `refusal` is why no power of it may be suggested."""
+    """Describes a lens model by its constants and the powers in which it is made.
+
+    `source` says where the constants came from. `refusal` is why no power of it may be suggested.
+    """
 
     model: str
     constants: Mapping[str, float]
@@ -46,7 +49,7 @@ class Lens:
 
     @classmethod
     def read(cls, record: Mapping[str, Any]) -> Self:
-        """From `LENS_FIELDS`, as typed. Raises `FieldError`."""
+        """Read a lens from the values of `LENS_FIELDS`, as typed. Raises `FieldError`."""
         values = read_record(LENS_FIELDS, record, strict=True)
         constants = {each.name: values[each.name] for each in CONSTANTS if values[each.name] is not None}
         problems = {
@@ -72,20 +75,22 @@ class Lens:
 
     @property
     def name(self) -> str:
+        """Give the maker and the model."""
         return f"{self.maker} {self.model}".strip()
 
     @cached_property
     def key(self) -> str:
-        """Changes with anything about the lens, so an old form can never pick up other constants."""
+        """Give a hash of everything about the lens, so that an old form can never pick up other constants."""
         return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
 
     @property
     def powers_text(self) -> str:
+        """Write the powers as `parse_powers` reads them."""
         return "; ".join(f"{low:g} to {high:g} by {step:g}" for low, high, step in self.powers)
 
     @cached_property
     def available(self) -> NDArray[np.float64]:
-        """In rising order. Half dioptres, if the powers are not known."""
+        """List the powers in rising order: those made or, if they are not known, every half dioptre."""
         runs = [
             low + step * np.arange(math.floor((high - low) / step + 1e-6) + 1)
             for low, high, step in self.powers or _UNKNOWN_POWERS
@@ -94,7 +99,7 @@ class Lens:
 
     @cached_property
     def typical_powers(self) -> dict[str, float]:
-        """What each formula, by label, asks for in an eye of the kind that this lens is made for."""
+        """Give the power that each formula, by label, asks for in the kind of eye that this lens is for."""
         length = 31 - self.available.mean() / 3 if self.is_weak else 23.5
         eye = {"al": length, "k": 43.5, "acd": 3.1, "lt": 4.5}
         return {
@@ -105,11 +110,12 @@ class Lens:
 
     @property
     def is_weak(self) -> bool:
+        """Say whether the lens is made only in powers up to 10 D, for very long eyes."""
         return bool(self.powers) and max(high for _, high, _ in self.powers) <= 10
 
     @property
     def contradiction(self) -> str:
-        """Why these cannot all be one lens's constants, or ""."""
+        """Say why these cannot all be one lens's constants, or ""."""
         powers = self.typical_powers
         if max(powers.values(), default=0) - min(powers.values(), default=0) <= _MOST_DISAGREEMENT:
             return ""
@@ -117,11 +123,11 @@ class Lens:
         return f"the constants contradict each other (in one ordinary eye: {each}); look for a wrong sign"
 
     def is_called(self, name: str) -> bool:
-        """Never by a part of the name: one more letter often means another lens."""
+        """Say whether `name` is this lens's whole name. One more letter often means another lens."""
         return simplify(name) in (simplify(self.model), simplify(self.name))
 
     def with_estimates(self) -> Self:
-        """With the constants that it lacks, roughly converted from its A-constant."""
+        """Return the lens with the constants that it lacks, roughly converted from its A-constant."""
         if "a_constant" not in self.constants:
             return self
         estimates = estimated_constants(self.constants["a_constant"])
@@ -132,6 +138,7 @@ class Lens:
 
 
 def estimated_constants(a_constant: float) -> dict[str, float]:
+    """Convert an A-constant roughly into the constants of Hoffer Q, Holladay 1 and Haigis."""
     return {
         "pacd": round(0.58357 * a_constant - 63.896, 3),
         "sf": round(0.5663 * a_constant - 65.60, 3),
@@ -142,6 +149,7 @@ def estimated_constants(a_constant: float) -> dict[str, float]:
 
 
 def parse_powers(text: str) -> tuple[Run, ...]:
+    """Read ranges of power written like `6 to 30 by 0.5; 31 to 35 by 1`."""
     parts = [part for part in re.split(r";|,\s", text) if part.strip()]
     found = [re.fullmatch(r"\s*(\S+) +to +(\S+) +by +(\S+)\s*", part, re.IGNORECASE) for part in parts]
     if not all(found):
@@ -150,6 +158,7 @@ def parse_powers(text: str) -> tuple[Run, ...]:
 
 
 def read_runs(written: list[tuple[str, ...]]) -> tuple[Run, ...]:
+    """Read and check ranges of power, each given as the texts of its lowest, its highest and its step."""
     if len(written) > MOST_RUNS:
         raise InputError(f"more than the limit of {MOST_RUNS} ranges of power")
     assert IMPLANTED.range

@@ -14,7 +14,7 @@ from eyedesk.iol.constants import EYES_FOR_THREE_CONSTANTS, optimise_constants
 from eyedesk.iol.formulas import FORMULAS, Columns, Formula
 from eyedesk.iol.learning.words import HARMLESS, TEXTS, Words, find_words, read_words
 from eyedesk.iol.outcomes import FEWEST_DAYS, Outcomes, read_outcomes
-from eyedesk.models.metrics import Estimate, error_scores, share
+from eyedesk.models.metrics import Estimate, error_scores, share, within
 from eyedesk.models.report import Report, Section, Table, decimal, percent
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress, no_progress
@@ -32,8 +32,11 @@ Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
-class Fit:
-    """The `constants` are fitted to all the `eyes`. The scores are cross-validated by patient."""
+class FormulaFit:
+    """Holds one formula's optimised constants for a lens, and their scores.
+
+    The `constants` are fitted to all the `eyes`. The scores are cross-validated by patient.
+    """
 
     formula: str
     eyes: int
@@ -45,18 +48,24 @@ class Fit:
 
 @dataclass(frozen=True)
 class LensFits:
+    """Holds the fit of each formula to one lens's outcomes."""
+
     lens: str
     eyes: int
-    fits: list[Fit]
+    fits: list[FormulaFit]
 
     @property
     def constants(self) -> dict[str, float]:
+        """Gather the constants of all the formulas."""
         return {name: value for fit in self.fits for name, value in fit.constants.items()}
 
 
 @dataclass(frozen=True)
 class Optimisation:
-    """`left_out` counts eyes by the first reason that applies."""
+    """Holds the fits for every lens in a table.
+
+    `left_out` counts eyes by the first reason that applies.
+    """
 
     lenses: list[LensFits]
     left_out: dict[str, int]
@@ -65,6 +74,7 @@ class Optimisation:
 
 
 def optimise_file(path: Path, *, seed: int = 0, progress: Progress = no_progress) -> Optimisation:
+    """Fit each formula's constants to each lens in a table of outcomes, and cross-validate by patient."""
     outcomes = read_outcomes(path, required=("al", "implanted", "postop_refraction"))
     columns, words = outcomes.columns, read_words()
     needed = np.array([columns[name] for name in ("al", "k", "implanted", "postop_refraction")])
@@ -114,7 +124,7 @@ def _commonest_first(path: Path, names: NDArray[np.str_]) -> NDArray[np.str_]:
     return distinct[np.argsort(-counts, kind="stable")]
 
 
-def _fits(outcomes: Outcomes, rows: Rows, seed: int, lens: str, warnings: list[str]) -> Iterator[Fit]:
+def _fits(outcomes: Outcomes, rows: Rows, seed: int, lens: str, warnings: list[str]) -> Iterator[FormulaFit]:
     if len(rows) < FEWEST_EYES:
         warnings.append(f"{lens} is not optimised: it has {len(rows)} of the {FEWEST_EYES} eyes needed.")
         return
@@ -144,7 +154,9 @@ def _fits(outcomes: Outcomes, rows: Rows, seed: int, lens: str, warnings: list[s
         )
 
 
-def _fit(formula: Formula, outcomes: Outcomes, rows: Rows, seed: int) -> tuple[Fit, NDArray[np.float64]]:
+def _fit(
+    formula: Formula, outcomes: Outcomes, rows: Rows, seed: int
+) -> tuple[FormulaFit, NDArray[np.float64]]:
     columns = {
         name: outcomes.columns[name][rows] for name in (*formula.measures, "implanted", "postop_refraction")
     }
@@ -165,13 +177,14 @@ def _fit(formula: Formula, outcomes: Outcomes, rows: Rows, seed: int) -> tuple[F
     predicted = np.choose(folds, each_fold)
     scores, errors = error_scores(achieved, predicted, patients), achieved - predicted
     constants = {name: round(value, 4) for name, value in fitted(folds >= 0).items()}
-    within = share(np.abs(errors) <= 0.5, patients)
-    return Fit(
-        formula.name, len(rows), constants, scores.mean_absolute, scores.median_absolute, within
+    close = share(within(errors, 0.5), patients)
+    return FormulaFit(
+        formula.name, len(rows), constants, scores.mean_absolute, scores.median_absolute, close
     ), errors
 
 
 def report(optimisation: Optimisation) -> Report:
+    """Build the report of the constants, their scores and the eyes left out."""
     header = ["Formula", "Constants", "Eyes", "Mean absolute error, D", "Median, D", "Within 0.5 D"]
     sections = [
         Section(
@@ -194,7 +207,7 @@ def report(optimisation: Optimisation) -> Report:
     return Report("Optimised lens constants", facts, optimisation.warnings, sections, DISCLAIMER, figures)
 
 
-def _row(fit: Fit) -> list[str]:
+def _row(fit: FormulaFit) -> list[str]:
     constants = ", ".join(f"{name} {value:.3f}" for name, value in fit.constants.items())
     errors = (decimal(fit.mean_absolute_error, 2), decimal(fit.median_absolute_error, 2))
     return [FORMULAS[fit.formula].label, constants, f"{fit.eyes:,}", *errors, percent(fit.within_half, 0)]

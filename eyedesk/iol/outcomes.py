@@ -23,7 +23,9 @@ REQUIRED = tuple(each.name for each in TEMPLATE if each.required)
 
 @dataclass(frozen=True)
 class Outcomes:
-    """`columns` has all of `TEMPLATE`, and `k` and `astigmatism` at index 1.3375; an empty cell is NaN or ''.
+    """Holds a clinic's operated eyes by column.
+
+    `columns` has all of `TEMPLATE`, and `k` and `astigmatism` at index 1.3375; an empty cell is NaN or ''.
 
     `given` names those that the file has, `unread` its other headings, and `rows` the eyes' row numbers.
     """
@@ -36,7 +38,10 @@ class Outcomes:
 
 
 def read_outcomes(path: Path, required: Collection[str] = REQUIRED) -> Outcomes:
-    """The `required` columns must be there. An empty measurement is let through, and a wrong one is not."""
+    """Read a table of operated eyes.
+
+    The `required` columns must be there. An empty measurement is let through, and a wrong one is not.
+    """
     with open_eyes(path, [*TEMPLATE, *REFRACTION_PARTS]) as table:
         places = {each.name: find_column(table, each) for each in _FIELDS}
         given = {name for name, place in places.items() if place is not None}

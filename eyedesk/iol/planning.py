@@ -36,7 +36,10 @@ _LABELS = {each.name: each.label for each in (*BIOMETRY, *CONSTANTS)}
 
 @dataclass(frozen=True)
 class Prediction:
-    """`power` would meet the target exactly. A formula that is `unfit` has no say in the suggestion."""
+    """Holds one formula's predictions for an eye.
+
+    `power` would meet the target exactly. A formula that is `unfit` has no say in the suggestion.
+    """
 
     formula: str
     label: str
@@ -47,7 +50,9 @@ class Prediction:
 
 @dataclass(frozen=True)
 class EyePlan:
-    """With no `suggestion`, `withheld` says why. `not_calculated` gives a reason for each other formula.
+    """Holds the table of powers and the suggestion for one eye.
+
+    With no `suggestion`, `withheld` says why. `not_calculated` gives a reason for each other formula.
 
     Each of `powers` has a refraction in every prediction, in the `median` of the fit ones, and in `learned`
     if a learned model made the suggestion.
@@ -66,7 +71,10 @@ class EyePlan:
 
 @dataclass(frozen=True)
 class Plan:
-    """The right eye comes first. `checks` concern the lens, or both eyes."""
+    """Holds the calculation for a patient.
+
+    The right eye comes first. `checks` concern the lens, or both eyes.
+    """
 
     lens: Lens
     eyes: list[EyePlan]
@@ -75,7 +83,10 @@ class Plan:
 
 
 def plan(eyes: Sequence[Eye], lens: Lens, models: Sequence["LearnedLens"] = ()) -> Plan:
-    """For one eye or both. `models` are the clinic's learned ones, for whatever lenses."""
+    """Calculate the tables, checks and suggested powers for one eye or both.
+
+    `models` are the clinic's learned models; only one that was trained for this lens is used.
+    """
     if len(eyes) != 1 and (len(eyes) != 2 or {eye.side for eye in eyes} != {"right", "left"}):
         raise InputError("give one eye, or one right eye and one left eye")
     if lens.contradiction:
@@ -138,7 +149,7 @@ def _plan_eye(eye: Eye, lens: Lens, models: Sequence["LearnedLens"]) -> EyePlan:
 
 
 def _obstacle(formula: Formula, eye: Eye, lens: Lens) -> str:
-    """Why a formula gives no number at all: one for the wrong kind of cornea would only mislead."""
+    """Say why a formula gives no number at all: one for the wrong kind of cornea would only mislead."""
     if eye.history in FITS_NO_FORMULA:
         return FITS_NO_FORMULA[eye.history]
     if formula.after_laser != (eye.history == "myopic_laser"):
@@ -150,7 +161,10 @@ def _obstacle(formula: Formula, eye: Eye, lens: Lens) -> str:
 
 
 def _rows_around(best: int, powers: Floats) -> NDArray[np.intp]:
-    """From strong to weak, as biometers print them. A lens made to order is shown in quarter dioptres."""
+    """Pick the table's rows, from strong to weak as biometers print them.
+
+    A lens made to order is shown in quarter dioptres.
+    """
     stride = max(1, round(_FINEST_STEP / np.diff(powers).min(initial=_FINEST_STEP)))
     rows = best + stride * np.arange(_ROWS_EACH_SIDE, -_ROWS_EACH_SIDE - 1, -1)
     return rows[(rows >= 0) & (rows < len(powers))]

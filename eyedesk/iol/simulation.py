@@ -30,7 +30,7 @@ _VERTEX = 12.0
 
 
 def simulate(rows: int, seed: int = 0) -> dict[str, NDArray[Any]]:
-    """A clinic's table of `rows` eyes, by column, with some that the thesis's criteria remove."""
+    """Simulate a clinic's table of `rows` eyes, by column, with some that the thesis's criteria remove."""
     random = np.random.default_rng(seed)
     patient = np.repeat(np.arange(rows), 1 + (random.random(rows) < _BOTH_EYES))[:rows]
     second = np.diff(patient, prepend=-1) == 0
@@ -94,6 +94,7 @@ def simulate(rows: int, seed: int = 0) -> dict[str, NDArray[Any]]:
 
 
 def write_simulated(path: Path, rows: int, seed: int = 0) -> None:
+    """Write a table of `rows` simulated outcomes."""
     columns = simulate(rows, seed)
     with write_table(path, list(columns)) as write:
         write(zip(*(values.tolist() for values in columns.values()), strict=True))

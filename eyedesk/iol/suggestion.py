@@ -25,7 +25,10 @@ Floats = NDArray[np.floating]
 
 @dataclass(frozen=True)
 class Suggestion:
-    """`why` says why this method and no other. Only a learned `model` gives a 90% `interval`."""
+    """Holds a suggested lens power and the refraction expected of it.
+
+    `why` says why this method and no other. Only a learned `model` gives a 90% `interval`.
+    """
 
     power: float
     refraction: float
@@ -37,6 +40,7 @@ class Suggestion:
 
 
 def reason_to_withhold(eye: Eye, lens: Lens, fit: Sequence[Formula]) -> str:
+    """Say why no power may be suggested for this eye, or return "". `fit` lists the usable formulas."""
     reasons = (
         (eye.history in FITS_NO_FORMULA, FITS_NO_FORMULA.get(eye.history or "", "")),
         (eye.side is None, "it is not said whether this is the right eye or the left"),
@@ -53,14 +57,20 @@ def reason_to_withhold(eye: Eye, lens: Lens, fit: Sequence[Formula]) -> str:
 
 
 def nearest(refractions: Floats, target: float) -> int:
-    """Of two that are as near, the more myopic: the powers rise, so that is the later."""
+    """Give the index of the refraction nearest to the target.
+
+    Of two that are as near, it takes the more myopic: the powers rise, so that is the later.
+    """
     return len(refractions) - 1 - int(np.abs(refractions[::-1] - target).round(9).argmin())
 
 
 def suggest(
     eye: Eye, lens: Lens, fit: Sequence[Formula], median: Floats, models: Sequence["LearnedLens"]
 ) -> Suggestion:
-    """`median` is that of the `fit` formulas' refractions, for each available power."""
+    """Suggest a power by a learned model if one may be used, and otherwise by the formulas' median.
+
+    `median` is that of the `fit` formulas' refractions, for each available power.
+    """
     assert eye.target is not None
     best = nearest(median, eye.target)
     power = float(lens.available[best])
@@ -78,13 +88,14 @@ def suggest(
 
 
 def learned_refractions(model: "LearnedLens", eye: Eye, powers: Floats) -> Floats:
+    """Give the refraction that a learned model predicts for each power."""
     return model.predict(asdict(eye), powers).refraction
 
 
 def _learned_choice(
     model: "LearnedLens", eye: Eye, target: float, lens: Lens, near: float
 ) -> Suggestion | str:
-    """Its suggestion, or why it may not make one."""
+    """Return a learned model's suggestion, or the reason why it may not make one."""
     if not model.beat_formulas:
         return "it did not beat the optimised formulas on held-out patients"
     known = asdict(eye)

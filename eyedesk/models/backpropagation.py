@@ -22,7 +22,7 @@ _PADDED_ROWS = 512
 
 
 class BackpropagationClassifier(ClassifierMixin, BaseEstimator):
-    """Sigmoid units, one output for each class, and gradient descent on the squared error of each row.
+    """Classifies with one layer of hidden sigmoid units, by gradient descent on each row's squared error.
 
     After "Neural Networks and Decision Trees for Eye Diseases Diagnosis", whose values are the defaults.
     Training stops when every output for every row is within `tolerance` of its target; when at least
@@ -50,6 +50,7 @@ class BackpropagationClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Train on rows `X` with labels `y`, one row at a time in shuffled order."""
         for name in ("hidden_units", "max_epochs", "patience"):
             check_scalar(getattr(self, name), name, Integral, min_val=1)
         for name in ("learning_rate", "tolerance", "enough_accuracy"):
@@ -84,17 +85,18 @@ class BackpropagationClassifier(ClassifierMixin, BaseEstimator):
         return _shared_network(self.n_features_in_, int(self.hidden_units), len(self.classes_))
 
     def activations(self, X: ArrayLike) -> Floats:
-        """Each class's output unit, from 0 to 1."""
+        """Give each class's output unit, from 0 to 1."""
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=np.float64, reset=False)
         return self._network().outputs(self.weights_, rows).numpy()
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """The activations, scaled to sum to one. They are not calibrated."""
+        """Give the activations, scaled to sum to one. They are not calibrated."""
         outputs = self.activations(X) + np.finfo(float).tiny
         return outputs / outputs.sum(axis=1, keepdims=True)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Give the class whose output unit is the most active."""
         best = self.activations(X).argmax(axis=1)
         return self.classes_[best]
 

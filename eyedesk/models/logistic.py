@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 
 def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
+    """Turn log odds into probabilities, without overflow."""
     return (1 + np.tanh(logits / 2)) / 2
 
 
 def softmax(logits: NDArray[Any]) -> NDArray[Any]:
-    """Over the first axis."""
+    """Turn logits into probabilities that sum to one over the first axis."""
     odds = np.exp(logits - logits.max(axis=0))
     return odds / odds.sum(axis=0)

@@ -15,18 +15,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 CONFIDENCE = 0.95
+COVERAGE = 0.9  # of a prediction interval
 RESAMPLES = 1000
 _FEWEST_RESAMPLES = 200
 _MOST_RESAMPLED_ROWS = 20_000_000  # in all; a large table has narrow intervals, which fewer resamples find
 
 Floats = NDArray[np.float64]
-
-COVERAGE = 0.9
+Statistic = Callable[[Floats], Floats]  # figures from how many times each row was drawn
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A figure and its interval, each None where the rows cannot give it. A share has its `hits` too."""
+    """Holds a figure and its interval, each None where the rows cannot give it.
+
+    A share has its `hits` too.
+    """
 
     value: float | None
     low: float | None
@@ -37,6 +40,8 @@ class Estimate:
 
 @dataclass(frozen=True)
 class ClassScores:
+    """Holds one class's scores against all the others."""
+
     precision: Estimate
     recall: Estimate
     f1: Estimate
@@ -44,13 +49,18 @@ class ClassScores:
 
 @dataclass(frozen=True)
 class CalibrationBin:
+    """Holds the mean predicted probability of a band of rows, and the share in which the event happened."""
+
     predicted: float
     observed: Estimate
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """`error` is the mean gap between predicted and observed over the bins, weighted by their rows."""
+    """Compares predicted probabilities with what happened.
+
+    `error` is the mean gap between predicted and observed over the bins, weighted by their rows.
+    """
 
     bins: tuple[CalibrationBin, ...]
     error: float
@@ -58,18 +68,22 @@ class Calibration:
 
 
 @dataclass(frozen=True)
-class BinaryScores:
+class RiskScores:
+    """Scores the risks of an event, and the flags that are raised from them."""
+
+    auc: Estimate
     sensitivity: Estimate
     specificity: Estimate
     positive_predictive_value: Estimate
     negative_predictive_value: Estimate
-    accuracy: Estimate
     kappa: Estimate
+    observed_to_expected: Estimate
+    brier: Estimate
 
 
 @dataclass(frozen=True)
 class ErrorScores:
-    """Of predicted minus true."""
+    """Summarises the errors of a regression, each taken as predicted minus true."""
 
     mean: Estimate
     mean_absolute: Estimate
@@ -83,7 +97,7 @@ class ErrorScores:
 
 
 def share(hits: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
-    """The share of true values, with Wilson's interval on the effective number of rows (Kish, 1965)."""
+    """Estimate the share of true values, with Wilson's interval on Kish's effective number of rows."""
     hits = np.asarray(hits, dtype=bool)
     if not len(hits):
         return Estimate(None, None, None, 0, 0)
@@ -96,13 +110,13 @@ def share(hits: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
 
 
 def share_among(hits: ArrayLike, among: NDArray[np.bool_], groups: ArrayLike | None = None) -> Estimate:
-    """`share` of the rows that `among` picks."""
+    """Estimate the `share` of true values in the rows that `among` picks."""
     return share(np.asarray(hits)[among], None if groups is None else np.asarray(groups)[among])
 
 
 def _effective_rows(hits: NDArray[np.bool_], groups: ArrayLike | None) -> int:
-    """As many independent rows as would be equally precise: between the groups and the rows in number."""
-    owners = _owners(groups, len(hits))
+    """Count the independent rows that would be equally precise: between the groups and the rows in number."""
+    owners = _group_numbers(groups, len(hits))
     count, value = int(owners.max()) + 1, hits.mean()
     if count in (1, len(hits)) or value in (0, 1):
         return count
@@ -110,8 +124,8 @@ def _effective_rows(hits: NDArray[np.bool_], groups: ArrayLike | None) -> int:
     return round(float(np.clip(value * (1 - value) / max(variance, 1e-12), count, len(hits))))
 
 
-def _owners(groups: ArrayLike | None, rows: int) -> NDArray[np.intp]:
-    """Groups numbered as they first appear, so that renaming patients changes no interval."""
+def _group_numbers(groups: ArrayLike | None, rows: int) -> NDArray[np.intp]:
+    """Number the groups as they first appear, so that renaming patients changes no interval."""
     if groups is None:
         return np.arange(rows)
     _, first, owners = np.unique(np.asarray(groups), return_index=True, return_inverse=True)
@@ -121,12 +135,12 @@ def _owners(groups: ArrayLike | None, rows: int) -> NDArray[np.intp]:
 def bootstrap(
     statistic: Callable[[Floats], ArrayLike], rows: int, groups: ArrayLike | None = None
 ) -> list[Estimate]:
-    """Percentile intervals from resampling whole groups, the same on every run.
+    """Find percentile intervals from resampling whole groups, the same on every run.
 
     `statistic` is given how many times each row was drawn, and returns one figure or several, NaN where
     undefined. Resamples that all agree show only that the rows are few, so they give no interval.
     """
-    owners = _owners(groups, rows)
+    owners = _group_numbers(groups, rows)
     count, random = int(owners.max(initial=-1)) + 1, np.random.default_rng(0)
 
     def figures(drawn: NDArray[np.intp]) -> Floats:
@@ -149,12 +163,13 @@ def bootstrap(
 
 
 def mean(values: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
+    """Estimate a mean, with a bootstrap interval."""
     numbers = np.asarray(values, dtype=float)
     return bootstrap(lambda weights: weights @ numbers / weights.sum(), len(numbers), groups)[0]
 
 
 def confusion(truth: ArrayLike, called: ArrayLike, classes: Sequence[Any]) -> list[list[int]]:
-    """Counts, with a row for each true class and a column for each called one."""
+    """Count a confusion matrix, with a row for each true class and a column for each called one."""
     from sklearn import metrics
 
     return metrics.confusion_matrix(truth, called, labels=classes).tolist()
@@ -163,6 +178,7 @@ def confusion(truth: ArrayLike, called: ArrayLike, classes: Sequence[Any]) -> li
 def per_class(
     truth: ArrayLike, called: ArrayLike, classes: Sequence[Any], groups: ArrayLike | None = None
 ) -> dict[Any, ClassScores]:
+    """Estimate each class's precision, recall and F1."""
     truth, called = np.asarray(truth), np.asarray(called)
     right = truth == called
     # Places in `classes`, with one more for any label that is not among them.
@@ -190,27 +206,34 @@ def per_class(
 def kappa(
     truth: ArrayLike, called: ArrayLike, groups: ArrayLike | None = None, *, quadratic: bool = False
 ) -> Estimate:
-    """Cohen's kappa. For the `quadratic` weights, give each level as its place in their order."""
+    """Estimate Cohen's kappa. For the `quadratic` weights, give each level as its index in their order."""
     labels, places = np.unique(np.concatenate([truth, called]), return_inverse=True)
     (true_places, called_places), size = places.reshape(2, -1), len(labels)
     apart = np.subtract.outer(*[labels.astype(float)] * 2) ** 2 if quadratic else 1 - np.eye(size)
 
-    def agreement(weights: Floats) -> float:
-        seen = np.bincount(true_places * size + called_places, weights, size**2).reshape(size, size)
-        by_chance = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
-        return 1 - np.sum(apart * seen) / np.sum(apart * by_chance)
+    def agreement(weights: Floats) -> Floats:
+        counts = np.bincount(true_places * size + called_places, weights, size**2)
+        return _kappa(counts.reshape(size, size), apart)
 
     return bootstrap(agreement, len(true_places), groups)[0]
 
 
-def binary_scores(positive: ArrayLike, called: ArrayLike, groups: ArrayLike | None = None) -> BinaryScores:
-    positive, called = np.asarray(positive, dtype=bool), np.asarray(called, dtype=bool)
-    right = positive == called
-    shares = [share_among(right, among, groups) for among in (positive, ~positive, called, ~called)]
-    return BinaryScores(*shares, share(right, groups), kappa(positive, called, groups))  # type: ignore[call-arg]
+def _kappa(counts: NDArray[Any], costs: NDArray[Any]) -> Floats:
+    """Give the kappa of each confusion matrix on the last two axes, with `costs` for each cell."""
+    cells = (-2, -1)
+    by_chance = (
+        counts.sum(-1, keepdims=True) * counts.sum(-2, keepdims=True) / counts.sum(cells, keepdims=True)
+    )
+    return 1 - np.sum(costs * counts, cells) / np.sum(costs * by_chance, cells)
+
+
+def within(errors: ArrayLike, tolerance: float | NDArray[Any]) -> NDArray[np.bool_]:
+    """Mark the errors that are no larger than `tolerance`, allowing for floating-point rounding."""
+    return np.abs(errors) <= tolerance + 1e-9
 
 
 def error_scores(truth: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None) -> ErrorScores:
+    """Estimate the bias, size and spread of a regression's errors, with bootstrap intervals."""
     truth = np.asarray(truth, dtype=float)
     errors = np.asarray(predicted, dtype=float) - truth
     if not len(errors):
@@ -232,21 +255,68 @@ def error_scores(truth: ArrayLike, predicted: ArrayLike, groups: ArrayLike | Non
 
 
 def auc(positive: ArrayLike, scores: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
-    """The area under the ROC curve; undefined unless both outcomes occur."""
+    """Estimate the area under the ROC curve, which is undefined unless both outcomes occur."""
     positive = np.asarray(positive, dtype=bool)
-    distinct, places = np.unique(np.asarray(scores), return_inverse=True)
-    cells = 2 * places + positive
+    return bootstrap(auc_statistic(positive, np.asarray(scores)[None]), len(positive), groups)[0]
 
-    # scikit-learn's roc_auc_score would check and sort the rows again for each of the resamples.
-    def area(weights: Floats) -> float:
-        negatives, positives = np.bincount(cells, weights, 2 * len(distinct)).reshape(-1, 2).T
-        return positives @ (negatives.cumsum() - negatives / 2) / (positives.sum() * negatives.sum())
 
-    return bootstrap(area, len(positive), groups)[0]
+def auc_statistic(positive: NDArray[np.bool_], scores: NDArray[Any]) -> Statistic:
+    """Make the `bootstrap` statistic that gives the AUC of each predictor, a row of `scores` each.
+
+    Each negative is placed once among the sorted positives. scikit-learn's `roc_auc_score` would check and
+    sort the rows again for every predictor in every resample.
+    """
+    from scipy.sparse import csc_array
+
+    order = scores[:, positive].argsort(axis=1)
+    positives = np.take_along_axis(scores[:, positive], order, axis=1)
+    gaps = positives.shape[1] + 1
+    # A negative is entered on both sides of any positive that it ties with, at half its weight.
+    places = np.array(
+        [
+            at * gaps + np.searchsorted(own, negatives, side)
+            for at, (own, negatives) in enumerate(zip(positives, scores[:, ~positive], strict=True))
+            for side in ("left", "right")
+        ]
+    )
+    halves, starts = np.full(places.size, 0.5, np.float32), len(places) * np.append(0, np.cumsum(~positive))
+    in_each_gap = csc_array((halves, places.T.ravel(), starts), (len(scores) * gaps, len(positive)))
+
+    def areas(weights: Floats) -> Floats:
+        below = (in_each_gap @ weights.astype(np.float32)).reshape(-1, gaps).cumsum(axis=1, dtype=float)
+        own = weights[positive]
+        return (own[order] * below[:, :-1]).sum(axis=1) / (own.sum() * below[:, -1])
+
+    return areas
+
+
+def chance_auc_error(positives: int, negatives: int) -> float:
+    """Give the standard error of the AUC of a guess, from the variance of Mann and Whitney's statistic."""
+    return math.sqrt((1 / positives + 1 / negatives) / 12)
+
+
+def risk_statistic(happened: NDArray[np.bool_], risks: NDArray[Any], flagged: NDArray[np.bool_]) -> Statistic:
+    """Make the `bootstrap` statistic that gives the fields of `RiskScores`, in a row for each predictor.
+
+    `risks` and `flagged` have a row for each predictor too, so that one resampling serves a hundred of them.
+    """
+    terms = np.concatenate([flagged & happened, flagged, risks, (risks - happened) ** 2], dtype=np.float32)
+    areas = auc_statistic(happened, risks)
+
+    def figures(weights: Floats) -> Floats:
+        rows, events = weights.sum(), weights @ happened
+        found, called, expected, squares = (terms @ weights.astype(np.float32)).astype(float).reshape(4, -1)
+        cleared = rows - events - (called - found)
+        counts = np.column_stack([cleared, called - found, events - found, found]).reshape(-1, 2, 2)
+        shares = (found / events, cleared / (rows - events), found / called, cleared / (rows - called))
+        agreement = _kappa(counts, 1 - np.eye(2))
+        return np.column_stack([areas(weights), *shares, agreement, events / expected, squares / rows])
+
+    return figures
 
 
 def roc_curve(positive: ArrayLike, scores: ArrayLike) -> list[tuple[float, float]]:
-    """Each corner's false and true positive rates; none unless both outcomes occur."""
+    """List the false and true positive rates at each corner; none unless both outcomes occur."""
     from sklearn import metrics
 
     if len(np.unique(np.asarray(positive))) < 2:
@@ -258,7 +328,7 @@ def roc_curve(positive: ArrayLike, scores: ArrayLike) -> list[tuple[float, float
 def calibration(
     happened: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None, *, by_quantile: bool = False
 ) -> Calibration:
-    """How often an event happened, in bands of its predicted probability: 3 for few rows, up to 10.
+    """Find how often an event happened, in bands of its predicted probability: 3 for few rows, up to 10.
 
     Bands are equally wide or, for a rare event whose risks would all fall in the first, equally full.
     """
@@ -276,7 +346,7 @@ def calibration(
 
 
 def conformal_radius(errors: ArrayLike, coverage: float = COVERAGE) -> float:
-    """How far an interval must reach either way, given errors on rows that the model did not learn from.
+    """Give the half-width of a split conformal interval (Lei and others, 2018), from held-out errors.
 
     It is infinite when the rows are too few to promise that coverage.
     """

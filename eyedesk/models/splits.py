@@ -7,7 +7,11 @@ from numpy.typing import ArrayLike, NDArray
 def deal_folds(
     labels: ArrayLike, groups: ArrayLike | None, folds: int, random: np.random.Generator
 ) -> NDArray[np.intp]:
-    """Each row's fold. Groups are dealt out like cards, class by class, so a class of any size will do."""
+    """Give each row its fold, stratified by label and with each group's rows together.
+
+    Groups are dealt out like cards, class by class. Unlike scikit-learn's `StratifiedGroupKFold`, this takes
+    classes of any size.
+    """
     labels = np.asarray(labels)
     _, first, group_of_row = np.unique(
         np.arange(len(labels)) if groups is None else np.asarray(groups),

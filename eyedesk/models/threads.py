@@ -28,8 +28,12 @@ def one_thread() -> Iterator[None]:
         yield
 
 
-def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Unlike the executor's own `map`, it runs only a little ahead, so memory stays flat."""
+def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Map `work` over `items` on several threads, and yield the results in order.
+
+    Unlike the executor's own `map`, it runs only a little ahead, so memory stays flat. It suits work that
+    releases Python's lock, as Pillow and ONNX Runtime do.
+    """
     with ThreadPoolExecutor(WORKERS) as pool:
         waiting = deque[Future[Result]]()
         for item in items:

@@ -34,7 +34,10 @@ Labels = NDArray[np.str_]
 
 @dataclass(frozen=True)
 class Trial:
-    """`activations` has a column for each of the 13 diseases. The `samples` answer the sample rules."""
+    """Holds one trial's predictions for its test patients.
+
+    `activations` has a column for each of the 13 diseases. The `samples` answer the sample rules.
+    """
 
     test: Cases
     activations: NDArray[np.float64]
@@ -50,7 +53,10 @@ class Trial:
 
 @dataclass(frozen=True)
 class TrialScores:
-    """Shares are the accuracies of the `network`, `rules` and `baseline`, and the rules' `fidelity`."""
+    """Holds one trial's scores.
+
+    Shares are the accuracies of the `network`, `rules` and `baseline`, and the rules' `fidelity`.
+    """
 
     shares: dict[str, Estimate]
     epochs: int
@@ -61,13 +67,15 @@ class TrialScores:
 
 @dataclass(frozen=True)
 class DiseaseScores(ClassScores):
+    """Holds the network's scores for one disease, with the ROC curve of its output unit."""
+
     auc: Estimate
     roc: list[tuple[float, float]]
 
 
 @dataclass(frozen=True)
 class SampleScores:
-    """How many trials gave each disease for one sample rule, commonest first."""
+    """Counts how many trials gave each disease for one sample rule, commonest first."""
 
     rule: str
     disease: str
@@ -77,7 +85,10 @@ class SampleScores:
 
 @dataclass(frozen=True)
 class ProtocolScores:
-    """All but `trials` pool the trials' test rows. Intervals allow for patients tested twice."""
+    """Holds the scores of all the trials.
+
+    All but `trials` pool the trials' test rows. Intervals allow for patients tested twice.
+    """
 
     shares: dict[str, Estimate]
     trials: list[TrialScores]
@@ -94,6 +105,7 @@ def run_trials(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> list[Trial]:
+    """Train and test a network, its tree and logistic regression, on each of several random splits."""
     if len(set(cases.patients)) < LEAST_PATIENTS:
         raise InputError(
             f"{cases.source}: the trials need at least {LEAST_PATIENTS} patients with the paper's diseases"
@@ -106,7 +118,7 @@ def run_trials(
 
 
 def split(cases: Cases, random: np.random.Generator) -> tuple[Cases, Cases]:
-    """A random 80% of the patients, and the other 20%."""
+    """Split cases into a random 80% of the patients, and the other 20%."""
     test = deal_folds(np.zeros(len(cases)), cases.patients, _PARTS, random) == 0
     return cases[~test], cases[test]
 
@@ -149,7 +161,10 @@ def _trial(cases: Cases, max_leaves: int | None, random: np.random.Generator) ->
 
 
 def _for_known_signs(rule_set: RuleSet) -> RuleSet:
-    """A tree that never met an unknown sign has no grounds to place one, so that is left to the default."""
+    """Leave a patient with an unknown sign to a default rule.
+
+    A tree that never met an unknown sign has no grounds to place one, so that is left to the default.
+    """
     leaves = [
         replace(rule, when=All(tuple(replace(test, if_unknown=None) for test in comparisons(rule.when))))
         for rule in rule_set.rules[:-1]
@@ -162,7 +177,10 @@ def _inputs(signs: Matrix) -> Matrix:
 
 
 def _unlabelled_inputs(signs: Matrix, random: np.random.Generator) -> Matrix:
-    """Training patients with a few signs of others. Inputs drawn at random would be like no patient."""
+    """Make inputs from training patients with a few signs of others.
+
+    Inputs drawn at random would be like no patient.
+    """
     shape = (max(UNLABELLED_ROWS, len(signs)), signs.shape[1])
     own = (np.arange(shape[0]) % len(signs))[:, None]
     donors = np.where(random.random(shape) < _BORROWED, random.integers(len(signs), size=shape), own)
@@ -170,6 +188,7 @@ def _unlabelled_inputs(signs: Matrix, random: np.random.Generator) -> Matrix:
 
 
 def score_trials(trials: list[Trial]) -> ProtocolScores:
+    """Score each trial, and all their test rows together."""
     system = paper_system()
     diseases = list(system.diseases)
     truth, patients = _pooled(trials, "test.labels"), _pooled(trials, "test.patients")

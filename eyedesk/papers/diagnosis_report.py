@@ -25,7 +25,10 @@ _STOPS = {"tolerance": "all outputs within 0.2", "plateau": "98% and no better",
 
 
 def protocol_report(cases: Cases, scores: ProtocolScores, rule_set: RuleSet, seed: int) -> Report:
-    """`rule_set` is the first trial's."""
+    """Build the report on the trials, beside the paper's figure.
+
+    `rule_set` is the first trial's.
+    """
     system = paper_system()
     facts = {
         "Paper": f"{CITATION}; 400 real patients, whose data is private",
@@ -151,7 +154,10 @@ def _rules(rule_set: RuleSet) -> list[Section]:
 
 
 def _present_signs_first(rule: Rule) -> Rule:
-    """A path through the tree mostly denies signs, which would bury the few that it asks for."""
+    """Reorder a rule so that the signs that it asks for come first.
+
+    A path through the tree mostly denies signs, which would bury the few that it asks for.
+    """
     tests = sorted(comparisons(rule.when), key=lambda test: test.value != ("yes",))
     return replace(rule, when=All(tuple(tests)))
 

@@ -6,7 +6,7 @@ from eyedesk import extras
 from eyedesk.errors import InputError
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.words import read_words
-from eyedesk.iol.training import study
+from eyedesk.iol.training import train_and_verify
 from eyedesk.models.report import Report
 from eyedesk.models.training import Progress, no_progress
 from eyedesk.papers.iol_models import TUNED, Search, train_models
@@ -26,10 +26,15 @@ def compare_models(
     words: Path | None = None,
     workers: int = -1,
 ) -> Report:
-    """The thesis's models, the formulas, and the model that `train` would make, on the same held-out eyes."""
+    """Score the thesis's models, the formulas and the model that `train` would make, on the same eyes.
+
+    Raises `InputError` before any work if the search has a tuned model and Optuna is not installed.
+    """
     search = search or Search()
     if (tuned := [name for name in search.models if name in TUNED]) and not extras.is_installed("tuning"):
         raise InputError(f"{', '.join(tuned)}: {extras.advice('tuning')}\nOr name other models with --only.")
-    trained, fit, verification = study(read_cohort(Path(table), lens, read_words(words)), seed, progress)
+    trained, fit, verification = train_and_verify(
+        read_cohort(Path(table), lens, read_words(words)), seed, progress
+    )
     models = train_models(fit.training, verification.eyes, search, seed, progress, workers)
     return with_thesis_models(trained.report, fit.training, verification, models, progress)

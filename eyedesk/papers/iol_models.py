@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from eyedesk.errors import InputError
 from eyedesk.iol.learning.eyes import Eyes, Floats, matrix
-from eyedesk.iol.learning.fitting import Training
+from eyedesk.iol.learning.fitting import TrainingSet
 from eyedesk.iol.learning.served import expected_refraction
 from eyedesk.models.levenberg_marquardt import LevenbergMarquardtRegressor
 from eyedesk.models.levenberg_marquardt.network import Scaling
@@ -45,7 +45,10 @@ _SYMBOLS = {"k": "K", "acd": "ACD", "al": "AL", "age": "Age", "preop_refraction"
 
 @dataclass(frozen=True)
 class Search:
-    """`neurons` are the sizes to try in every hidden layer; none means a small grid."""
+    """Says which models to train, and how widely to search for their settings.
+
+    `neurons` are the sizes to try in every hidden layer; none means a small grid.
+    """
 
     models: Sequence[str] = MODELS
     neurons: Sequence[int] = ()
@@ -59,7 +62,7 @@ class Search:
 
     @classmethod
     def read(cls, models: str = "", neurons: str = "", trials: int = TRIALS) -> "Search":
-        """From lists as they are typed: `FF1_radbas,SVM`, and `2,5,10-20`."""
+        """Read a search from lists as they are typed: `FF1_radbas,SVM`, and `2,5,10-20`."""
         known = {name.casefold(): name for name in MODELS}
         names = [known.get(name.casefold(), name) for name in re.findall(r"[^,\s]+", models)]
         sizes = set[int]()
@@ -71,13 +74,17 @@ class Search:
         return cls(tuple(dict.fromkeys(names)) or MODELS, sorted(sizes), trials)
 
     def layers(self, network: str) -> tuple[Sequence[int], ...]:
+        """Give the sizes to try in each of a network's hidden layers."""
         depth = int(network[2])
         return (self.neurons or _USUAL_NEURONS[depth],) * depth
 
 
 @dataclass(frozen=True)
 class ThesisModel:
-    """`errors` are equation 9 for the held-out eyes. A network has each member's `performance` too."""
+    """Holds one trained model's results.
+
+    `errors` are equation 9 for the held-out eyes. A network has each member's `performance` too.
+    """
 
     errors: Floats
     settings: dict[str, Any]
@@ -86,9 +93,12 @@ class ThesisModel:
 
 
 def train_models(
-    training: Training, held_out: Eyes, search: Search, seed: int, progress: Progress, workers: int = -1
+    training: TrainingSet, held_out: Eyes, search: Search, seed: int, progress: Progress, workers: int = -1
 ) -> dict[str, ThesisModel]:
-    """Nothing is chosen by `held_out`: it is only predicted."""
+    """Train the models of a search in parallel, and find their errors on the held-out eyes.
+
+    Nothing is chosen by `held_out`: it is only predicted.
+    """
     networks = [name for name in search.models if name in NETWORKS]
     for name in networks:
         try:
@@ -118,7 +128,7 @@ def _networks(name: str, search: Search, seed: int) -> LevenbergMarquardtRegress
 
 
 def _train(
-    name: str, training: Training, held_out: Eyes, search: Search, seed: int
+    name: str, training: TrainingSet, held_out: Eyes, search: Search, seed: int
 ) -> tuple[str, ThesisModel]:
     names, patients = training.thesis_inputs, training.eyes["patient"]
     rows, targets = matrix(training.eyes, names), training.ideal_power

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from scipy import stats
 
 from eyedesk.iol.formulas import FORMULAS
 from eyedesk.iol.learning.eyes import MEASURES, Eyes, Floats, Mask, length_groups
-from eyedesk.iol.learning.fitting import Training
+from eyedesk.iol.learning.fitting import TrainingSet
 from eyedesk.iol.learning.report import BAND_HEADINGS, LENGTHS, methods_plot, scores_table, short_p
 from eyedesk.iol.learning.served import ideal_power
-from eyedesk.iol.learning.verification import BANDS, CLINICAL, Scores, Verification, within
+from eyedesk.iol.learning.verification import BANDS, CLINICAL, RefractionScores, Verification
+from eyedesk.models.metrics import within
 from eyedesk.models.report import Picture, Report, Section, Table, decimal
 from eyedesk.models.report.parts import Block
 from eyedesk.models.report.plots import COLOURS, histogram_plot, plot
@@ -28,25 +29,29 @@ _NORMALITY_ROWS = (20, 5000)  # outside these, SciPy's p-values are not accurate
 
 
 @dataclass(frozen=True)
-class Contrast:
-    """Two methods on the same eyes: Wilcoxon's p for the absolute errors, and McNemar's for each band."""
+class PairedTests:
+    """Holds the p-values between two methods: Wilcoxon's for absolute errors, and McNemar's for each band."""
 
     absolute_p: float | None
     within_p: dict[float, float | None]
 
     @classmethod
-    def of(cls, errors: Floats, others: Floats) -> "Contrast":
+    def of(cls, errors: Floats, others: Floats) -> Self:
+        """Test two methods' errors on the same eyes against each other."""
         shares = {band: mcnemar(within(errors, band), within(others, band)) for band in BANDS}
         return cls(wilcoxon(abs(errors), abs(others)), shares)
 
 
-def differ_at_all(errors: Mapping[str, Floats]) -> dict[float, float | None]:
-    """Cochran's Q across the models, for each band."""
+def cochran_q_by_band(errors: Mapping[str, Floats]) -> dict[float, float | None]:
+    """Test by Cochran's Q whether the models differ in their shares within each band."""
     return {band: cochran_q([within(each, band) for each in errors.values()]) for band in BANDS}
 
 
 def best_model(errors: Mapping[str, Floats]) -> str | None:
-    """The most eyes within 0.25 D, among the models that none beats significantly in a wider band."""
+    """Choose by the thesis's rule, or return None if there are no eyes.
+
+    That is the most eyes within 0.25 D, among the models that none beats significantly in a wider band.
+    """
 
     def beaten(name: str, band: float) -> bool:
         own = within(errors[name], band)
@@ -61,37 +66,41 @@ def best_model(errors: Mapping[str, Floats]) -> str | None:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """For one group of eyes. `contrasts` are by the method compared with, and then by method."""
+class GroupScores:
+    """Holds every method's scores and tests in one group of eyes.
+
+    `contrasts` are keyed by the method compared with, and then by method.
+    """
 
     eyes: int
-    scores: dict[str, Scores]
-    contrasts: dict[str, dict[str, Contrast]]
+    scores: dict[str, RefractionScores]
+    contrasts: dict[str, dict[str, PairedTests]]
     cochran_q_p: dict[float, float | None]
     best: str | None
 
 
 def with_thesis_models(
     report: Report,
-    training: Training,
+    training: TrainingSet,
     verification: Verification,
     models: Mapping[str, ThesisModel],
     progress: Progress,
 ) -> Report:
+    """Add the scores, tests and settings of the thesis's models to the report on the learned one."""
     formula, eyes = FORMULAS[training.best_formula].label, verification.eyes
     errors = verification.errors | {name: model.errors for name, model in models.items()}
 
-    def compare(among: Mask) -> Comparison:
+    def compare(among: Mask) -> GroupScores:
         some = {name: each[among] for name, each in errors.items()}
         contrasts = {
-            other: {name: Contrast.of(each, some[other]) for name, each in some.items() if name != other}
+            other: {name: PairedTests.of(each, some[other]) for name, each in some.items() if name != other}
             for other in (CLINICAL, formula)
         }
-        scores = {name: Scores.of(each, eyes["patient"][among]) for name, each in some.items()}
+        scores = {name: RefractionScores.of(each, eyes["patient"][among]) for name, each in some.items()}
         own = {name: some[name] for name in models}
-        return Comparison(int(among.sum()), scores, contrasts, differ_at_all(own), best_model(own))
+        return GroupScores(int(among.sum()), scores, contrasts, cochran_q_by_band(own), best_model(own))
 
-    groups = dict[str, Comparison]()
+    groups = dict[str, GroupScores]()
     for group, among in length_groups(eyes).items():
         groups[group] = compare(among)
         progress("Comparing the models", len(groups), len(LENGTHS))
@@ -111,7 +120,7 @@ def _lists(arrays: Mapping[str, Floats]) -> dict[str, list[float]]:
     return {name: values.tolist() for name, values in arrays.items()}
 
 
-def _choice(groups: Mapping[str, Comparison], formula: str, inputs: tuple[str, ...]) -> Section:
+def _choice(groups: Mapping[str, GroupScores], formula: str, inputs: tuple[str, ...]) -> Section:
     whole = groups["all"]
 
     def half(name: str) -> str:
@@ -148,7 +157,7 @@ def _choice(groups: Mapping[str, Comparison], formula: str, inputs: tuple[str, .
     return Section("The thesis's models", blocks)
 
 
-def _group(name: str, comparison: Comparison, formula: str) -> Section:
+def _group(name: str, comparison: GroupScores, formula: str) -> Section:
     title = LENGTHS[name]
     if not comparison.eyes:
         return Section(title, ["No held-out eye is in this group."], in_summary=False)
@@ -225,7 +234,7 @@ def _settings_section(models: Mapping[str, ThesisModel]) -> Section:
     return Section("The models' settings", blocks, in_summary=False)
 
 
-def _population_section(training: Training, held_out: Eyes) -> Section:
+def _population_section(training: TrainingSet, held_out: Eyes) -> Section:
     def measures(eyes: Eyes) -> Iterator[tuple[str, Floats]]:
         for name in training.thesis_inputs:
             yield f"{MEASURES[name].label}, {MEASURES[name].unit}", eyes[name]
@@ -251,7 +260,7 @@ def _population_section(training: Training, held_out: Eyes) -> Section:
 
 
 def _topology_plot(caption: str, scores: Mapping[str, Mapping[tuple[int, ...], float]]) -> Picture:
-    """For networks of one hidden layer."""
+    """Plot each topology's score, for the networks of one hidden layer."""
 
     def paint(figure: "Figure") -> None:
         axes = figure.subplots()

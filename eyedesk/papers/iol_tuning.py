@@ -81,7 +81,10 @@ def _gaussian_process(trial: BaseTrial, seed: int) -> GaussianProcessRegressor:
 
 @dataclass(frozen=True)
 class Space:
-    """A kernel method's cost grows faster than its rows, so past `most_rows` it learns from a sample."""
+    """Builds one kind of model from a trial's settings.
+
+    A kernel method's cost grows faster than its rows, so past `most_rows` it learns from a sample.
+    """
 
     build: Callable[[BaseTrial, int], Any]
     most_rows: int | None = None
@@ -98,20 +101,20 @@ SPACES = {
 def tune(
     space: Space, rows: Floats, targets: Floats, patients: NDArray[np.intp], trials: int, seed: int
 ) -> tuple[Any, dict[str, Any]]:
-    """A model fitted with the settings that did best on 30% of these patients, and those settings."""
+    """Search for the settings that do best on 30% of these patients. Return a fitted model, and them."""
     random = np.random.default_rng(seed)
     sample = random.permutation(len(rows))[: space.most_rows]
     tuning = sample[:MOST_TUNING_ROWS]
     aside = deal_folds(np.zeros(len(tuning)), patients[tuning], 10, random) < 3
-    learnt, watched = tuning[~aside], tuning[aside]
+    training, validation = tuning[~aside], tuning[aside]
 
     def objective(trial: optuna.Trial) -> float:
-        model = space.build(trial, seed).fit(rows[learnt], targets[learnt])
-        return float(np.log(np.mean((model.predict(rows[watched]) - targets[watched]) ** 2) + 1e-12))
+        model = space.build(trial, seed).fit(rows[training], targets[training])
+        return float(np.log(np.mean((model.predict(rows[validation]) - targets[validation]) ** 2) + 1e-12))
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
+    train_and_verify = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        study.optimize(objective, n_trials=trials)
-        best = space.build(FixedTrial(study.best_params), seed)
-        return best.fit(rows[sample], targets[sample]), study.best_params
+        train_and_verify.optimize(objective, n_trials=trials)
+        best = space.build(FixedTrial(train_and_verify.best_params), seed)
+        return best.fit(rows[sample], targets[sample]), train_and_verify.best_params

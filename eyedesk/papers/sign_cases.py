@@ -28,7 +28,7 @@ _MOST_PROBLEMS = 10
 
 
 def textbook_patients(size: int, seed: int) -> Cases:
-    """Simulated from the paper's Table 1, each sign independently. The diseases are equally common."""
+    """Simulate patients from the paper's Table 1, with independent signs and equally common diseases."""
     system = paper_system()
     rates = np.array(
         [
@@ -47,7 +47,7 @@ def textbook_patients(size: int, seed: int) -> Cases:
 
 
 def profile_patients(knowledge: Knowledge, size: int, seed: int) -> Cases:
-    """Simulated as for the product, reticence and all, and kept if adult and with every sign known."""
+    """Simulate patients from the condition profiles, and keep the adults whose every sign is known."""
     system = paper_system()
     # Conditions are made equally common within a disease too, so that the draw wastes few patients.
     profiles = {

@@ -9,7 +9,7 @@ from scipy import stats
 
 
 def wilcoxon(first: ArrayLike, second: ArrayLike) -> float | None:
-    """The signed-rank test of whether one of each pair tends to be the larger."""
+    """Test by signed ranks whether one of each pair tends to be the larger."""
     differences = np.subtract(first, second, dtype=float)
     if not len(differences):
         return None
@@ -17,7 +17,7 @@ def wilcoxon(first: ArrayLike, second: ArrayLike) -> float | None:
 
 
 def mcnemar(first_hits: ArrayLike, second_hits: ArrayLike) -> float | None:
-    """Whether two methods are right equally often, with Yates' continuity correction."""
+    """Test whether two methods are right equally often, with Yates' continuity correction."""
     first, second = np.asarray(first_hits, dtype=bool), np.asarray(second_hits, dtype=bool)
     if not len(first):
         return None
@@ -28,7 +28,7 @@ def mcnemar(first_hits: ArrayLike, second_hits: ArrayLike) -> float | None:
 
 
 def cochran_q(hits: ArrayLike) -> float | None:
-    """Whether several methods, a row of `hits` each, are right equally often."""
+    """Test whether several methods, a row of `hits` each, are right equally often."""
     hits = np.asarray(hits, dtype=bool)
     if len(hits) < 2 or not hits.size:
         return None
@@ -41,13 +41,13 @@ def cochran_q(hits: ArrayLike) -> float | None:
 
 
 def paired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
-    """McNemar's exact test of whether two methods are right equally often on the same rows."""
+    """Test whether two methods are right equally often on the same rows, by McNemar's exact test."""
     first, second = np.asarray(first_hits, dtype=bool), np.asarray(second_hits, dtype=bool)
     differing = int(np.sum(first != second))
     return float(stats.binomtest(int(np.sum(first & ~second)), differing).pvalue) if differing else 1.0
 
 
 def unpaired_p_value(first_hits: ArrayLike, second_hits: ArrayLike) -> float:
-    """Fisher's exact test of whether two methods are right equally often, each on rows of its own."""
+    """Test whether two methods are right equally often on different rows, by Fisher's exact test."""
     table = [np.bincount(np.asarray(hits, dtype=int), minlength=2) for hits in (first_hits, second_hits)]
     return float(stats.fisher_exact(table).pvalue)

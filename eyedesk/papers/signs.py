@@ -17,6 +17,8 @@ VALUES = ("no", "yes")  # so that a sign's code in a matrix is 0 or 1
 
 
 class Sign(Entry):
+    """Describes one sign. `when` derives it from answers, and `by_chance` is its rate in other diseases."""
+
     when: str
     present: str
     absent: str
@@ -24,6 +26,8 @@ class Sign(Entry):
 
 
 class Disease(Entry):
+    """Describes one disease by its signs in the paper's Table 1, and the conditions that count as it."""
+
     name: str
     also: tuple[str, ...] = ()
     signs: tuple[str, ...]
@@ -31,6 +35,8 @@ class Disease(Entry):
 
 
 class SampleRule(Entry):
+    """Holds one of the rules that the paper prints."""
+
     disease: str
     present: tuple[str, ...]
     absent: tuple[str, ...] = ()
@@ -40,16 +46,20 @@ class SampleRule(Entry):
 
 
 class PaperSystem(Entry):
+    """Holds the paper's signs, diseases and sample rules."""
+
     signs: dict[str, Sign]
     diseases: dict[str, Disease]
     sample_rules: tuple[SampleRule, ...]
 
     @cached_property
     def sign_schema(self) -> Schema:
+        """Declare the signs as yes-or-no variables, for rules."""
         return Schema(Variable(id, "choice", VALUES) for id in self.signs)
 
     @cached_property
     def names(self) -> Names:
+        """Give the wording with which rules are written as sentences."""
         return Names(
             variables={TARGET: "the disease"} | {id: f"'{sign.present}'" for id, sign in self.signs.items()},
             outcomes={id: disease.name.lower() for id, disease in self.diseases.items()},
@@ -58,7 +68,7 @@ class PaperSystem(Entry):
 
     @cached_property
     def disease_called(self) -> dict[str, str]:
-        """The disease for each word that a table may use: its id, its number, or one of its conditions."""
+        """Give the disease for each word that a table may use: its id, its number or a condition."""
         return {
             word: id
             for number, (id, disease) in enumerate(self.diseases.items(), 1)
@@ -67,13 +77,13 @@ class PaperSystem(Entry):
 
     @cached_property
     def sample_patients(self) -> Matrix:
-        """For each sample rule, a patient who has the signs that it asks for and no others."""
+        """Make for each sample rule a patient who has the signs that it asks for and no others."""
         return np.array(
             [[id in rule.present for id in self.signs] for rule in self.sample_rules], dtype=float
         )
 
     def from_answers(self, knowledge: Knowledge, answers: Matrix) -> Matrix:
-        """Each patient's signs: 1, 0, or NaN where the answers leave it open."""
+        """Derive each patient's signs: 1, 0, or NaN where the answers leave it open."""
         try:
             expressions = [parse(sign.when, knowledge.schema) for sign in self.signs.values()]
         except InputError as error:
@@ -86,4 +96,5 @@ class PaperSystem(Entry):
 
 @cache
 def paper_system() -> PaperSystem:
+    """Load the paper's system from its data file, once."""
     return PaperSystem.model_validate(yaml.safe_load(Path(__file__).with_name("diagnosis.yaml").read_bytes()))

@@ -28,6 +28,7 @@ class StepwiseRegressor(RegressorMixin, BaseEstimator):
         self.threshold = threshold
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Choose the terms, and fit their coefficients by least squares."""
         check_scalar(self.threshold, "threshold", Real, min_val=0, max_val=1)
         rows, targets = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         self.mean_, inputs = rows.mean(axis=0), range(self.n_features_in_)
@@ -64,6 +65,7 @@ class StepwiseRegressor(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
+        """Predict from the chosen terms."""
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=np.float64, reset=False)
         return _design(rows - self.mean_, self.terms_) @ self.coef_

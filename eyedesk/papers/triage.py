@@ -45,7 +45,7 @@ Labelled = dict[str, Cases]
 
 @dataclass(frozen=True)
 class ModelScores(LevelScores):
-    """Of the likeliest class by the networks' own outputs. The product goes on to calibrate them."""
+    """Scores the likeliest class by the networks' own outputs, which the product goes on to calibrate."""
 
     accuracy_once_calibrated: Estimate
     epochs: int
@@ -53,7 +53,10 @@ class ModelScores(LevelScores):
 
 @dataclass(frozen=True)
 class CodeScores:
-    """`training` and `validation` count rows by level. `p_value` is for what SMOTE does to accuracy."""
+    """Holds the two models' scores under one ECode.
+
+    `training` and `validation` count rows by level. `p_value` is for what SMOTE does to accuracy.
+    """
 
     training: dict[str, int]
     validation: dict[str, int]
@@ -63,8 +66,11 @@ class CodeScores:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """`crossed` has ECode I's levels as rows. `p_value` is for the two codes' accuracies with SMOTE."""
+class ECodeResults:
+    """Holds the results under both ECodes.
+
+    `crossed` has ECode I's levels as rows. `p_value` is for the two codes' accuracies with SMOTE.
+    """
 
     codes: dict[str, CodeScores]
     crossed: list[list[int]]
@@ -74,7 +80,7 @@ class Comparison:
 
 
 def simulated_cohort(knowledge: Knowledge, seed: int) -> Labelled:
-    """As many simulated patients as the paper had real ones, with as many in each class."""
+    """Simulate as many patients as the paper had real ones, with as many in each class."""
     first = unseen_patients(knowledge, "triage", _DRAWN_FROM, seed, ecode=1)
     second = _with_table_1(knowledge, first)
     chosen = []
@@ -91,7 +97,7 @@ def simulated_cohort(knowledge: Knowledge, seed: int) -> Labelled:
 
 
 def read_cohort(path: Path, knowledge: Knowledge, note: Callable[[str], None]) -> Labelled:
-    """The rows of a table that have both labels."""
+    """Read the rows of a table that have both labels."""
     first = read_cases(path, knowledge, "triage", 1, note)
     second = read_cases(path, knowledge, "triage", 2)
     second = second[np.isin(second.patients, first.patients)]
@@ -112,7 +118,10 @@ def _with_table_1(knowledge: Knowledge, cases: Cases) -> Cases:
 
 
 def draw_validation(cases: Cases, random: np.random.Generator) -> tuple[Cases, Cases]:
-    """The training and the validation rows. A class gives at most half of its patients, and each one row."""
+    """Split cases into training and validation rows.
+
+    A class gives at most half its patients, one row each.
+    """
     shuffled = random.permutation(len(cases))
     one_each = random.permutation(shuffled[np.unique(cases.patients[shuffled], return_index=True)[1]])
     by_class = [one_each[cases.labels[one_each] == level] for level in LEVELS]
@@ -127,7 +136,8 @@ def draw_validation(cases: Cases, random: np.random.Generator) -> tuple[Cases, C
 
 def compare(
     knowledge: Knowledge, cohort: Labelled, seed: int = 0, progress: Progress = no_progress
-) -> Comparison:
+) -> ECodeResults:
+    """Train and score an ensemble for each ECode, with and without SMOTE, and test the differences."""
     random = np.random.default_rng(seed)
     splits = {code: draw_validation(cases, random) for code, cases in cohort.items()}
     codes, hits_with_smote = {}, []
@@ -141,7 +151,7 @@ def compare(
         codes[code] = CodeScores(_counts(training), _counts(validation), balanced, plain, p_value)
     first, second = (cases.labels for cases in cohort.values())
     correlation = spearmanr(ranks_of(first), ranks_of(second))
-    return Comparison(
+    return ECodeResults(
         codes,
         confusion(first, second, MOST_URGENT_FIRST),
         float(correlation.statistic),
@@ -163,7 +173,7 @@ def _train_and_score(
     stage: str,
     progress: Progress,
 ) -> tuple[ModelScores, NDArray[np.bool_]]:
-    """The scores, and which validation rows were right."""
+    """Train one ensemble. Return its scores, and which validation rows it got right."""
     from eyedesk.models import FoldEnsembleClassifier
 
     chosen = recipe(len(training), smote=smote)

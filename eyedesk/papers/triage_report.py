@@ -7,7 +7,7 @@ from eyedesk.answers.cases import Cases
 from eyedesk.answers.scoring import MOST_URGENT_FIRST
 from eyedesk.assessment import DISCLAIMER
 from eyedesk.models.report import Report, Section, Table, decimal, p_value, percent, plots
-from eyedesk.papers.triage import VALIDATION_A_CLASS, Comparison, ModelScores
+from eyedesk.papers.triage import VALIDATION_A_CLASS, ECodeResults, ModelScores
 
 CITATION = "Ahn, BMJ Open 2020;10:e037161"
 # As printed, with the levels from red to green. Without SMOTE it gives only one accuracy.
@@ -38,7 +38,8 @@ _MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _LEVEL_TITLES = [level.capitalize() for level in MOST_URGENT_FIRST]
 
 
-def comparison_report(cases: Cases, comparison: Comparison, seed: int) -> Report:
+def comparison_report(cases: Cases, comparison: ECodeResults, seed: int) -> Report:
+    """Build the report on the four models, beside the paper's figures."""
     facts = {
         "Paper": f"{CITATION}; 1,681 real patients, whose data is private",
         "Our data": context.describe(cases),
@@ -96,7 +97,7 @@ def _accuracy(models: dict[tuple[str, str], ModelScores]) -> Section:
     )
 
 
-def _tests(comparison: Comparison, simulated: bool) -> Section:
+def _tests(comparison: ECodeResults, simulated: bool) -> Section:
     correlation = f"{decimal(comparison.spearman)}, {p_value(comparison.spearman_p_value)}"
     rows = [
         ["Spearman's correlation between the codes", correlation, decimal(PUBLISHED["spearman"])],
@@ -139,7 +140,7 @@ def _confusion(code: str, models: dict[tuple[str, str], ModelScores]) -> Section
     return Section(f"Confusion, ECode {code}", [guide, *matrices], in_summary=False)
 
 
-def _patients(comparison: Comparison) -> Section:
+def _patients(comparison: ECodeResults) -> Section:
     sizes = []
     for code, scores in comparison.codes.items():
         for part in ("training", "validation"):

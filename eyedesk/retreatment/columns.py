@@ -21,7 +21,7 @@ _ROOM = "|room|operating_room|operation_room|or|theatre|theater|operating_theatr
 
 
 def _spellings(*parts: str) -> tuple[str, ...]:
-    """Every phrase made of one word from each part. Bars divide a part's words, and one may be empty."""
+    """List every phrase made of one word from each part. Bars divide a part's words, and one may be empty."""
     return tuple("_".join(filter(None, words)) for words in product(*(part.split("|") for part in parts)))
 
 
@@ -177,7 +177,7 @@ CHOICE_LABELS = {
 
 
 def read_plan(record: Mapping[str, Any], *, strict: bool = True) -> Eyes:
-    """One eye, as columns of one row."""
+    """Read one planned operation as columns of one row. Raises `FieldError`."""
     values = read_record(PLAN, record, strict=strict)
     eye = {
         each.name: np.array([values[each.name]], dtype=float)
@@ -185,13 +185,13 @@ def read_plan(record: Mapping[str, Any], *, strict: bool = True) -> Eyes:
         else np.array([values[each.name] or ""], dtype=object)
         for each in PLAN
     }
-    if problems := {name: problem for _, name, problem in crossed(eye)}:
+    if problems := {name: problem for _, name, problem in inverted_bounds(eye)}:
         raise FieldError(**problems)
     return eye
 
 
-def crossed(eyes: Eyes) -> list[tuple[int, str, str]]:
-    """The row, the field and the problem, wherever a minimum is above its maximum."""
+def inverted_bounds(eyes: Eyes) -> list[tuple[int, str, str]]:
+    """List the row, the field and the problem, wherever a minimum is above its maximum."""
     return [
         (at, least, f"{eyes[least][at]:g} is above the maximum, {eyes[most][at]:g}")
         for least, most in BOUNDS
@@ -200,9 +200,11 @@ def crossed(eyes: Eyes) -> list[tuple[int, str, str]]:
 
 
 def note_problems(block: Columns, problems: list[tuple[int, str, str]]) -> None:
+    """Add problems, each a row, a field and a message, to any that the block's rows already have."""
     for at, name, problem in problems:
         block.problems[at] = "; ".join(filter(None, (block.problems.get(at), f"column '{name}': {problem}")))
 
 
 def pick(eyes: Eyes, rows: NDArray[Any]) -> Eyes:
+    """Keep the eyes that `rows` marks or lists."""
     return {name: values[rows] for name, values in eyes.items()}

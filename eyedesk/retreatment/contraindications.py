@@ -16,19 +16,22 @@ MOST_MYOPIA_FOR_SURFACE = 8
 
 @dataclass(frozen=True)
 class Screening:
-    """`not_checked` names the fields that were left empty. Unknown is not no."""
+    """Holds the contraindications found in one eye.
+
+    `not_checked` names the fields that were left empty. Unknown is not no.
+    """
 
     contraindications: tuple[str, ...]
     not_checked: tuple[str, ...]
 
 
 def screen(record: Mapping[str, Any]) -> Screening:
-    """The contraindications to one planned operation. It needs no model."""
+    """Find the contraindications to one planned operation. It needs no model."""
     return screen_all(read_plan(record))[0]
 
 
-def of_technique(eyes: Eyes) -> dict[str, NDArray[np.bool_]]:
-    """Those that another technique might avoid, each with the eyes that have it."""
+def technique_contraindications(eyes: Eyes) -> dict[str, NDArray[np.bool_]]:
+    """Give the contraindications that another technique might avoid, each with the eyes that have it."""
     lasik, myopia = eyes["technique"] == "lasik", np.abs(eyes["myopia"])
     surface = ~lasik & (eyes["technique"] != "")
     return {
@@ -42,7 +45,8 @@ def of_technique(eyes: Eyes) -> dict[str, NDArray[np.bool_]]:
 
 
 def screen_all(eyes: Eyes) -> list[Screening]:
-    found = of_technique(eyes) | {
+    """Find each eye's contraindications, and the fields that could not be checked."""
+    found = technique_contraindications(eyes) | {
         f"{each.label} is a contraindication to every technique.": eyes[each.name] == "yes"
         for each in DISEASES
     }
@@ -53,7 +57,7 @@ def screen_all(eyes: Eyes) -> list[Screening]:
 
 
 def _which(masks: Mapping[str, NDArray[np.bool_]]) -> list[tuple[str, ...]]:
-    """For each eye, the names of the masks that hold it. Eyes are many and their patterns few."""
+    """List for each eye the names of the masks that hold it. Eyes are many and their patterns few."""
     patterns = (2 ** np.arange(len(masks)) @ np.array(list(masks.values()))).tolist()
     names = {each: tuple(name for bit, name in enumerate(masks) if each >> bit & 1) for each in set(patterns)}
     return [names[each] for each in patterns]

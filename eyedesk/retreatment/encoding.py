@@ -12,7 +12,7 @@ _SOURCES = [each.name for each in (*_MEASURES, AXIS, AXIS)] + [c.name for c in _
 
 
 def features(eyes: Eyes) -> Floats:
-    """The axis as a point on a circle, on which 0 and 180 meet, and a column for each category's value.
+    """Encode eyes as numbers: the axis as a point on a circle, and each category as one-hot columns.
 
     A laser's maximum goes in as its excess over the minimum, since the two are all but one column.
     """
@@ -23,6 +23,7 @@ def features(eyes: Eyes) -> Floats:
 
 
 def from_features(row: Floats) -> dict[str, float | str]:
+    """Decode one row of `features` into the 13 factors."""
     parts = {each.name: row[np.equal(_SOURCES, each.name)] for each in FACTORS}
     parts |= {most: parts[most] + parts[least] for least, most in BOUNDS}
     cosine, sine = parts["axis"]
@@ -34,7 +35,7 @@ def from_features(row: Floats) -> dict[str, float | str]:
 
 
 def numbers(eyes: Eyes) -> Floats:
-    """One number for each factor, as the paper has them: a category is its place in the list."""
+    """Encode eyes as the paper does, with one number for each factor: a category is its index."""
     columns = {each.name: eyes[each.name] for each in FACTORS} | {"axis": eyes["axis"] % 180}
     for each in _CATEGORIES:
         columns[each.name] = np.argmax([eyes[each.name] == choice for choice in each.choices], axis=0)
@@ -42,6 +43,7 @@ def numbers(eyes: Eyes) -> Floats:
 
 
 def from_numbers(row: Floats) -> dict[str, float | str]:
+    """Decode one row of `numbers` into the 13 factors."""
     return {
         each.name: list(each.choices)[round(value)] if each.choices else value
         for each, value in zip(FACTORS, row.tolist(), strict=True)

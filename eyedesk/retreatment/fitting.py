@@ -1,4 +1,4 @@
-"""Fits the vote and its rival to some eyes, and cross-validates them."""
+"""Fits the vote and logistic regression to some eyes, and cross-validates them."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from eyedesk.models.lvq import LVQVotingClassifier, paper_preset
-from eyedesk.models.lvq.bagging import JUDGED, calibrate, out_of_bag
+from eyedesk.models.lvq.bagging import MOST_CALIBRATION_ROWS, calibrate, out_of_bag
 from eyedesk.models.lvq.scaling import Floats
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress
 from eyedesk.retreatment import encoding
 from eyedesk.retreatment.history import History
-from eyedesk.retreatment.risk_model import Learnt, Verdicts
+from eyedesk.retreatment.risk_model import Predictions, RiskModel
 
 Preset = Literal["default", "paper"]
 
@@ -24,14 +24,15 @@ REPEATS = 5
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Verdicts on eyes that the model had not seen, by repeat or by member, and then by eye."""
+    """Holds predictions for eyes that the model had not seen, by repeat or by member, and then by eye."""
 
-    vote: Verdicts
-    logistic: Verdicts
-    members: Verdicts
+    vote: Predictions
+    logistic: Predictions
+    members: Predictions
 
 
-def fit(history: History, preset: Preset, seed: int, *, with_members: bool = True) -> Learnt:
+def fit(history: History, preset: Preset, seed: int, *, with_members: bool = True) -> RiskModel:
+    """Fit the vote and logistic regression. `with_members` also calibrates each member alone."""
     labels, features = history.retreated.astype(np.intp), encoding.features(history.eyes)
     rows, bounds, voting = features, np.empty(0), LVQVotingClassifier(random_state=seed)
     if preset == "paper":
@@ -40,74 +41,84 @@ def fit(history: History, preset: Preset, seed: int, *, with_members: bool = Tru
         bounds = np.stack([bits.data_min_, bits.data_max_])
     voting.fit(rows, labels, groups=history.patients)
     curves = _member_curves(voting, rows, labels, history.patients) if with_members else np.empty(0)
-    return Learnt(voting.vote_, bounds, curves, _logistic(features, labels))
+    return RiskModel(voting.vote_, bounds, curves, _logistic(features, labels))
 
 
 def _member_curves(
     voting: LVQVotingClassifier, rows: Floats, labels: NDArray[np.intp], patients: NDArray[np.intp]
 ) -> Floats:
-    """Each member is calibrated alone, on the patients whom it did not see."""
+    """Calibrate each member alone, on the patients whom it did not see."""
     random, counts = np.random.default_rng(0), np.bincount(labels)
-    judged = np.concatenate([random.permutation(np.flatnonzero(labels == c))[: JUDGED // 3] for c in (0, 1)])
+    calibration_rows = np.concatenate(
+        [random.permutation(np.flatnonzero(labels == c))[: MOST_CALIBRATION_ROWS // 3] for c in (0, 1)]
+    )
     curves = []
     for margins, unseen in zip(
-        voting.vote_.margins(rows[judged]),
-        out_of_bag(voting.estimators_samples_, patients, judged),
+        voting.vote_.margins(rows[calibration_rows]),
+        out_of_bag(voting.estimators_samples_, patients, calibration_rows),
         strict=True,
     ):
         slope, shifts = 0.0, np.log(counts)
-        if len(set(labels[judged[unseen]].tolist())) == 2:
-            slope, shifts = calibrate(margins[:, unseen], labels[judged[unseen]], counts)
+        if len(set(labels[calibration_rows[unseen]].tolist())) == 2:
+            slope, shifts = calibrate(margins[:, unseen], labels[calibration_rows[unseen]], counts)
         curves.append((2 * slope, shifts[1] - shifts[0]))
     return np.array(curves)
 
 
 def _logistic(features: Floats, labels: NDArray[np.intp]) -> Floats:
-    """Fitted to standardised columns, and given in their own units."""
+    """Fit logistic regression to standardised columns, and give its coefficients in their own units."""
     mean, spread = features.mean(axis=0), np.where(np.ptp(features, axis=0) > 0, features.std(axis=0), 1)
-    rival = LogisticRegression(solver="newton-cholesky").fit((features - mean) / spread, labels)
-    slopes = rival.coef_[0] / spread
-    return np.append(slopes, rival.intercept_[0] - slopes @ mean)
+    baseline = LogisticRegression(solver="newton-cholesky").fit((features - mean) / spread, labels)
+    slopes = baseline.coef_[0] / spread
+    return np.append(slopes, baseline.intercept_[0] - slopes @ mean)
 
 
-def folds_of(history: History, random: np.random.Generator) -> NDArray[np.intp]:
-    """A patient's eyes share a fold, and the patients with a retreatment are spread evenly."""
+def assign_folds(history: History, random: np.random.Generator) -> NDArray[np.intp]:
+    """Give each eye its fold, keeping a patient's eyes together and spreading the retreatments evenly."""
     affected = np.isin(history.patients, history.patients[history.retreated])
     return deal_folds(affected, history.patients, FOLDS, random)
 
 
 def cross_validate(history: History, preset: Preset, seed: int, progress: Progress) -> HeldOut:
-    """The members are scored in the first repeat alone, since they are many."""
+    """Predict every eye out of fold, in several repeats.
+
+    The members are scored in the first repeat alone, since they are many.
+    """
     random = np.random.default_rng(seed)
-    votes, rivals, members = [], [], []
+    votes, baselines, members = [], [], []
     for repeat in range(REPEATS):
-        folds = folds_of(history, random)
+        folds = assign_folds(history, random)
         back = np.argsort(np.argsort(folds, kind="stable"))
         parts = []
         for fold in range(FOLDS):
             progress("Cross-validating", repeat * FOLDS + fold, REPEATS * FOLDS)
-            learnt = fit(
+            risk_model = fit(
                 history.only(folds != fold), preset, int(random.integers(2**31)), with_members=not repeat
             )
-            parts.append((learnt, history.only(folds == fold).eyes))
-        votes.append(_joined([learnt.by_vote(eyes)[0] for learnt, eyes in parts], back))
-        rivals.append(_joined([learnt.by_logistic(eyes) for learnt, eyes in parts], back))
+            parts.append((risk_model, history.only(folds == fold).eyes))
+        votes.append(_joined([risk_model.predict_vote(eyes)[0] for risk_model, eyes in parts], back))
+        baselines.append(_joined([risk_model.predict_logistic(eyes) for risk_model, eyes in parts], back))
         if not repeat:
-            members.append(_joined([learnt.by_members(eyes) for learnt, eyes in parts], back))
+            members.append(_joined([risk_model.predict_members(eyes) for risk_model, eyes in parts], back))
     progress("Cross-validating", REPEATS * FOLDS, REPEATS * FOLDS)
-    return HeldOut(*map(_stacked, (votes, rivals, members)))
+    return HeldOut(*map(_stacked, (votes, baselines, members)))
 
 
-def tested(learnt: Learnt, history: History) -> HeldOut:
+def predict_held_out(risk_model: RiskModel, history: History) -> HeldOut:
+    """Predict new eyes with a fitted model, in the shape that `cross_validate` gives."""
     eyes = history.eyes
-    verdicts = (learnt.by_vote(eyes)[0], learnt.by_logistic(eyes), learnt.by_members(eyes))
-    return HeldOut(*(_stacked([each]) for each in verdicts))
+    predictions = (
+        risk_model.predict_vote(eyes)[0],
+        risk_model.predict_logistic(eyes),
+        risk_model.predict_members(eyes),
+    )
+    return HeldOut(*(_stacked([each]) for each in predictions))
 
 
-def _joined(folds: list[Verdicts], back: NDArray[np.intp]) -> Verdicts:
+def _joined(folds: list[Predictions], back: NDArray[np.intp]) -> Predictions:
     risks, flagged = np.hstack([each.risks for each in folds]), np.hstack([each.flagged for each in folds])
-    return Verdicts(risks[..., back], flagged[..., back])
+    return Predictions(risks[..., back], flagged[..., back])
 
 
-def _stacked(parts: list[Verdicts]) -> Verdicts:
-    return Verdicts(np.vstack([each.risks for each in parts]), np.vstack([each.flagged for each in parts]))
+def _stacked(parts: list[Predictions]) -> Predictions:
+    return Predictions(np.vstack([each.risks for each in parts]), np.vstack([each.flagged for each in parts]))

@@ -15,7 +15,7 @@ from eyedesk.retreatment.columns import (
     RETREATED,
     TEMPLATE,
     Eyes,
-    crossed,
+    inverted_bounds,
     note_problems,
     pick,
 )
@@ -37,7 +37,10 @@ _NO_PATIENT = (
 
 @dataclass(frozen=True)
 class History:
-    """`patients` are numbered. `left_out` says which rows were not used, and why."""
+    """Holds a clinic's past operations and their outcomes.
+
+    `patients` are numbered. `left_out` says which rows were not used, and why.
+    """
 
     source: Path
     eyes: Eyes
@@ -49,15 +52,18 @@ class History:
         return len(self.retreated)
 
     def only(self, rows: NDArray[np.bool_]) -> Self:
+        """Keep the eyes that `rows` marks."""
         return replace(
             self, eyes=pick(self.eyes, rows), retreated=self.retreated[rows], patients=self.patients[rows]
         )
 
     def patients_with(self, outcome: bool) -> int:
+        """Count the patients with an eye that was retreated or, for False, one that was not."""
         return len(np.unique(self.patients[self.retreated == outcome]))
 
     @property
     def origin(self) -> Origin:
+        """Count the simulated eyes and the clinic's own, for a model's card."""
         simulated = int(np.sum(self.eyes["simulated"] == "yes"))
         own = len(self) - simulated
         return Origin(
@@ -65,13 +71,14 @@ class History:
         )
 
     def fingerprints(self) -> NDArray[np.uint32]:
-        """Tells an eye that was trained on from a new one, and is too short to give its values back."""
+        """Hash each eye's factors, to know a training eye again. A hash is too short to give them back."""
         mixed = np.zeros(len(self), dtype=np.uint64)
         for column in np.rint(encoding.numbers(self.eyes) * 1000).astype(np.uint64).T:
             mixed = (mixed ^ (mixed >> np.uint64(29)) ^ column) * np.uint64(0x9E3779B97F4A7C15)
         return (mixed >> np.uint64(32)).astype(np.uint32)
 
     def check_enough(self) -> None:
+        """Refuse a table with too few patients of either outcome, or whose outcome looks reversed."""
         for outcome, words in ((True, "a retreatment"), (False, "an eye that was not retreated")):
             if (count := self.patients_with(outcome)) < FEWEST_PATIENTS:
                 raise InputError(
@@ -85,12 +92,13 @@ class History:
 
 
 def read_history(source: Path, skip_bad_rows: bool = False) -> History:
+    """Read a table of past operations. A bad row stops the reading, unless `skip_bad_rows` is set."""
     with open_table(source, headings_of(TEMPLATE)) as table:
         if find_column(table, PATIENT) is None and find_column(table, RETREATED) is not None:
             raise InputError(f"{source}: {_NO_PATIENT}")
         rows = read_whole(table, TEMPLATE, MOST_ROWS)
     names = same_patients(rows["patient"])
-    note_problems(rows, [*crossed(rows.values), *_unit_slips(rows), *_repeats(rows, names)])
+    note_problems(rows, [*inverted_bounds(rows.values), *_unit_slips(rows), *_repeats(rows, names)])
     problems = [f"row {rows.numbers[at]}, {problem}" for at, problem in sorted(rows.problems.items())]
     told = f"{len(problems):,} of {len(rows):,} rows cannot be used"
     listed = "\n".join(problems[:_MOST_PROBLEMS])

@@ -1,6 +1,7 @@
-"""One planned operation in; its risk, the votes, the nearest prototypes and the other settings out."""
+"""Predicts the risk of retreatment: for one planned operation with its explanation, or for a whole table."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -8,11 +9,27 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from eyedesk.disclaimer import DISCLAIMER
+from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, load_model, unpack_arrays
-from eyedesk.retreatment.columns import FACTORS, SETTINGS, Eyes, pick, read_plan
-from eyedesk.retreatment.contraindications import of_technique, screen_all
-from eyedesk.retreatment.risk_model import Learnt
-from eyedesk.retreatment.training_range import beyond, offered
+from eyedesk.retreatment.columns import (
+    FACTORS,
+    IDENTIFIERS,
+    PLAN,
+    SETTINGS,
+    Eyes,
+    inverted_bounds,
+    note_problems,
+    pick,
+    read_plan,
+)
+from eyedesk.retreatment.contraindications import screen_all, technique_contraindications
+from eyedesk.retreatment.risk_model import RiskModel
+from eyedesk.retreatment.training_range import candidate_values, out_of_range
+from eyedesk.tabular.batch import ERROR, Results, Tally, results_frame, row_errors, write_results
+from eyedesk.tabular.columns import Columns, read_columns
+from eyedesk.tabular.fields import headings_of
+from eyedesk.tabular.table import NO_ROWS, Source, open_table
+from eyedesk.tabular.writing import protect_inputs
 
 if TYPE_CHECKING:
     import pandas
@@ -25,10 +42,16 @@ ASSOCIATION = (
 )
 SIMULATED_WARNING = "This model learnt from simulated eyes. Its risks say nothing about a real patient."
 
+_SCREENED = ("contraindications", "not_checked")
+HEADER = (
+    *("row", "id", "patient", "side", "status", "risk", "flagged", "votes", "voters"),
+    *(*_SCREENED, ERROR, "model", "simulated"),
+)
+
 
 @dataclass(frozen=True)
 class Alternative:
-    """The risk with one setting changed, or none for a technique that is contraindicated."""
+    """Holds the risk with one setting changed, or none for a technique that is contraindicated."""
 
     value: float | str
     risk: float | None
@@ -37,7 +60,10 @@ class Alternative:
 
 @dataclass(frozen=True)
 class Risk:
-    """`probability` and `usual`, the rate in training, are fractions. `flagged` is the vote's verdict."""
+    """Holds an eye's risk of retreatment, and what explains it.
+
+    `probability` and `usual`, the rate in training, are fractions. `flagged` is the vote's verdict.
+    """
 
     probability: float
     usual: float
@@ -52,7 +78,10 @@ class Risk:
 
 @dataclass(frozen=True)
 class Outlook:
-    """Where there is no `risk`, `withheld` says why: by the field at fault, or under "model"."""
+    """Holds the whole result for one planned operation.
+
+    Where there is no `risk`, `withheld` says why: by the field at fault, or under "model".
+    """
 
     risk: Risk | None
     withheld: dict[str, str]
@@ -64,30 +93,36 @@ class Outlook:
 
 
 class Predictor:
+    """Predicts the risk of retreatment with a trained model."""
+
     def __init__(self, model: Model) -> None:
         self.card, self.name = model.card, model.name
-        self.learnt = Learnt.from_arrays(unpack_arrays(model.files[WEIGHTS]))
+        self.risk_model = RiskModel.from_arrays(unpack_arrays(model.files[WEIGHTS]))
         self.simulated = bool(self.card.origin.simulated_rows)
         self.beats_chance: bool = self.card.settings["beats_chance"]
-        self.voters = len(self.learnt.vote.seated.weights)
+        self.voters = len(self.risk_model.vote.active.weights)
         self.disclaimer = f"{SIMULATED_WARNING} {DISCLAIMER}" if self.simulated else DISCLAIMER
 
     @classmethod
     def load(cls, folder: Path | str) -> Self:
+        """Load a model from its folder."""
         return cls(load_model(folder, JOB))
 
     def predict(self, record: Mapping[str, Any]) -> Outlook:
-        """Raises `FieldError` for a value that is missing or implausible, and for an unknown name."""
+        """Predict for one planned operation, given as values by field name.
+
+        Raises `FieldError` for a value that is missing or implausible, and for an unknown name.
+        """
         return self.predict_eye(read_plan(record))
 
-    def predict_table(self, table: Any) -> "pandas.DataFrame":
+    def predict_table(self, table: Source) -> "pandas.DataFrame":
         """Give the rows of `eyedesk retreatment predict` for a pandas data frame, under its index."""
-        from eyedesk.retreatment.batch import predict_frame
-
-        return predict_frame(self, table)
+        results = results_frame(_predict_blocks(self, [table], Counter()), table)
+        return results.astype({"risk": float, "votes": "Int64", "voters": "Int64"})
 
     def predict_eye(self, eye: Eyes) -> Outlook:
-        withheld = {name: problem for _, name, problem in beyond(self.card.inputs, eye)}
+        """Predict for one planned operation that `read_plan` has read."""
+        withheld = {name: problem for _, name, problem in out_of_range(self.card.inputs, eye)}
         if not self.beats_chance:
             withheld = {"model": NO_BETTER_THAN_CHANCE}
         screening = screen_all(eye)[0]
@@ -107,21 +142,21 @@ class Predictor:
         plans = pick(eye, np.zeros(len(changes) + 1, dtype=int))
         for at, (name, value) in enumerate(changes):
             plans[name][at] = value
-        verdicts, votes = self.learnt.by_vote(plans)
-        risks = rounded(verdicts.risks)
-        unseen = {at for at, _, _ in beyond(self.card.inputs, plans)}
-        barred = np.any(list(of_technique(plans).values()), axis=0)
+        predictions, votes = self.risk_model.predict_vote(plans)
+        risks = _rounded(predictions.risks)
+        unseen = {at for at, _, _ in out_of_range(self.card.inputs, plans)}
+        barred = np.any(list(technique_contraindications(plans).values()), axis=0)
         alternatives: dict[str, list[Alternative]] = {each.name: [] for each in SETTINGS}
         for at, (name, value) in enumerate(changes):
             planned = bool(value == eye[name][0])
             risk = None if name == "technique" and barred[at] else risks[-1 if planned else at]
             if at not in unseen:
                 alternatives[name].append(Alternative(value, risk, planned))
-        not_retreated, retreated = map(_as_measured, self.learnt.nearest(eye))
+        not_retreated, retreated = map(_as_measured, self.risk_model.nearest(eye))
         return Risk(
             probability=risks[-1],
-            usual=round(self.learnt.rate, 4),
-            flagged=bool(verdicts.flagged[-1]),
+            usual=round(self.risk_model.rate, 4),
+            flagged=bool(predictions.flagged[-1]),
             votes=int(votes[-1]),
             voters=self.voters,
             nearest_retreated=retreated,
@@ -131,19 +166,84 @@ class Predictor:
 
     def _values(self, name: str, eye: Eyes) -> list[Any]:
         choices = [seen.value for seen in self.card.inputs if seen.name == name and seen.value]
-        return choices or offered(name, self.card.settings["usual_values"], eye)
+        return choices or candidate_values(name, self.card.settings["usual_values"], eye)
 
 
-def rounded(risks: Any) -> list[float]:
-    """To four places, and never to a certainty."""
+def _rounded(risks: Any) -> list[float]:
+    """Round to four places, and never to a certainty."""
     return np.clip(risks.round(4), 0.0001, 0.9999).tolist()
 
 
 def _as_measured(prototype: dict[str, float | str]) -> dict[str, float | str]:
-    """In the form's order, and no finer than anyone measures."""
+    """Put a prototype's values in the form's order, rounded no finer than anyone measures."""
     places = {"age": 0, "axis": 0, "corneal_thickness": 0, "humidity": 0, "temperature": 1}
     values = ((each.name, prototype[each.name]) for each in FACTORS)
     return {
         name: value if isinstance(value, str) else round(float(f"{value:.4g}"), places.get(name, 6))
         for name, value in values
+    }
+
+
+def predict_files(
+    predictor: Predictor, sources: Sequence[Path], destination: Path, tally: Tally
+) -> Counter[str]:
+    """Write a row for each row read. Count those with `contraindications`, and with some `not_checked`."""
+    protect_inputs(destination, *sources)
+    counts = Counter[str]()
+    write_results(_predict_blocks(predictor, sources, counts), destination, tally)
+    return counts
+
+
+def _predict_blocks(
+    predictor: Predictor, sources: Sequence[Source], counts: Counter[str]
+) -> Iterator[Results]:
+    if not predictor.beats_chance:
+        raise InputError(f"{predictor.name}: {NO_BETTER_THAN_CHANCE}")
+    fields = (*IDENTIFIERS, *PLAN)
+    for source in sources:
+        block = None
+        with open_table(source, headings_of(fields)) as table:
+            for block in read_columns(table, fields):
+                results = _results(predictor, block)
+                counts.update({name: sum(map(bool, results[name])) for name in _SCREENED})
+                columns = {name: results.get(name) for name in HEADER}
+                errors = row_errors(block.numbers, block.problems)
+                if len(sources) > 1:
+                    columns = {"file": [str(source)] * len(block), **columns}
+                    errors = {at: f"{source}, {error}" for at, error in errors.items()}
+                yield Results(block.numbers, columns, errors)
+        if block is None:
+            raise InputError(f"{table.path}: {NO_ROWS}")
+
+
+def _results(predictor: Predictor, block: Columns) -> dict[str, list[Any]]:
+    """Predict a block of rows, by column.
+
+    A row that gets no risk is still screened, as far as it could be read.
+    """
+    note_problems(block, inverted_bounds(block.values))
+    status = np.full(len(block), "ok", dtype=object)
+    unseen = [
+        found for found in out_of_range(predictor.card.inputs, block.values) if found[0] not in block.problems
+    ]
+    status[list(block.problems)] = "error"
+    status[[at for at, _, _ in unseen]] = "outside_training"
+    note_problems(block, unseen)
+
+    good = status == "ok"
+    scored = {name: np.full(len(block), "", dtype=object) for name in ("risk", "flagged", "votes", "voters")}
+    if good.any():
+        predictions, votes = predictor.risk_model.predict_vote(pick(block.values, good))
+        scored["risk"][good] = _rounded(predictions.risks)
+        scored["flagged"][good] = np.where(predictions.flagged, "yes", "no")
+        scored["votes"][good], scored["voters"][good] = votes, predictor.voters
+    screenings = screen_all(block.values)
+    return {
+        **{name: column.tolist() for name, column in (block.values | scored).items() if name in HEADER},
+        "row": block.numbers,
+        "status": status.tolist(),
+        "contraindications": [" ".join(each.contraindications) for each in screenings],
+        "not_checked": ["|".join(each.not_checked) for each in screenings],
+        "model": [predictor.name] * len(block),
+        "simulated": ["yes" if predictor.simulated else "no"] * len(block),
     }

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.models import metrics
+from eyedesk.models.metrics import RiskScores
 from eyedesk.models.report import Report, Section, Table, decimal, percent, plots
 from eyedesk.retreatment.fitting import HeldOut
 from eyedesk.retreatment.history import History
-from eyedesk.retreatment.scores import Evaluation, Scores
+from eyedesk.retreatment.scores import Evaluation
 
 FEW_RETREATMENTS = 50
 UNUSUAL_RATE = 0.15
@@ -31,6 +32,7 @@ def report(
     facts: Mapping[str, str],
     warnings: list[str],
 ) -> Report:
+    """Build the report on held-out predictions, after the caller's own `facts` and `warnings`."""
     origin, cases = history.origin, int(history.retreated.sum())
     patients = len(set(history.patients.tolist()))
     kind = "simulated eyes" if not origin.own_rows else "eyes"
@@ -72,7 +74,7 @@ def _data_warnings(history: History) -> list[str]:
     return [warning for warning, applies in warnings.items() if applies]
 
 
-def _cells(scores: Scores) -> list[str]:
+def _cells(scores: RiskScores) -> list[str]:
     return [write(getattr(scores, name)) for name, (_, write) in _FIGURES.items()]
 
 
@@ -80,8 +82,8 @@ def _overall(history: History, held_out: HeldOut, scores: Evaluation) -> Section
     names = ("LVQ vote", "Logistic regression")
     titles = [title for title, _ in _FIGURES.values()]
     rows = list(zip(titles, _cells(scores.vote), _cells(scores.logistic_regression), strict=True))
-    verdicts = dict(zip(names, (held_out.vote, held_out.logistic), strict=True))
-    curves = {name: metrics.roc_curve(history.retreated, each.risks[0]) for name, each in verdicts.items()}
+    predictions = dict(zip(names, (held_out.vote, held_out.logistic), strict=True))
+    curves = {name: metrics.roc_curve(history.retreated, each.risks[0]) for name, each in predictions.items()}
     areas = dict(zip(names, (scores.vote.auc, scores.logistic_regression.auc), strict=True))
     which = ", in the first repeat" if len(held_out.vote.risks) > 1 else ""
     return Section(

@@ -11,7 +11,11 @@ RATE = 0.03
 
 
 def simulate(rows: int, seed: int) -> Eyes:
-    """Two eyes a patient, alike in their measurements, their day in theatre and their tendency to regress."""
+    """Simulate `rows` operations, by column.
+
+    Each patient has two eyes, alike in their measurements, their day in theatre and their tendency to
+    regress.
+    """
     random = np.random.default_rng(seed)
     patient = np.arange(rows) // 2
 
@@ -63,10 +67,12 @@ def simulate(rows: int, seed: int) -> Eyes:
 
 
 def write_eyes(path: Path, eyes: Eyes) -> None:
+    """Write eyes as a table with the template's columns."""
     names = [each.name for each in TEMPLATE if each.name in eyes]
     with write_table(path, names) as write:
         write(zip(*(eyes[name].tolist() for name in names), strict=True))
 
 
 def write_simulated(path: Path, rows: int, seed: int) -> None:
+    """Write a table of `rows` simulated operations."""
     write_eyes(path, simulate(rows, seed))

@@ -11,12 +11,12 @@ from eyedesk.models.folder import Card, Model, pack_arrays, unpack_arrays
 from eyedesk.models.report import Report, decimal
 from eyedesk.models.threads import one_thread
 from eyedesk.models.training import Progress, Trained, no_progress
-from eyedesk.retreatment.fitting import FOLDS, REPEATS, Preset, cross_validate, fit, tested
+from eyedesk.retreatment.fitting import FOLDS, REPEATS, Preset, cross_validate, fit, predict_held_out
 from eyedesk.retreatment.history import History, read_history
 from eyedesk.retreatment.predictor import JOB, NO_BETTER_THAN_CHANCE, WEIGHTS, Predictor
 from eyedesk.retreatment.report import report
 from eyedesk.retreatment.scores import evaluate
-from eyedesk.retreatment.training_range import beyond, experience_of, usual_values
+from eyedesk.retreatment.training_range import out_of_range, training_range, usual_values
 
 
 @one_thread()
@@ -28,7 +28,7 @@ def train(
     preset: Preset = "default",
     skip_bad_rows: bool = False,
 ) -> Trained:
-    """Cross-validates by patient, then fits every eye. A model no better than chance will give no risks."""
+    """Cross-validate by patient, then fit every eye. A model no better than chance will give no risks."""
     if preset not in get_args(Preset):
         raise InputError(f"the preset must be {' or '.join(get_args(Preset))}")
     history = read_history(Path(table), skip_bad_rows)
@@ -37,7 +37,7 @@ def train(
     progress("Finding the intervals", 0, 1)
     scores = evaluate(history, held_out)
     progress("Finding the intervals", 1, 1)
-    learnt = fit(history, preset, seed)
+    risk_model = fit(history, preset, seed)
     card = Card(
         job=JOB,
         target="retreated",
@@ -50,9 +50,11 @@ def train(
             "usual_values": usual_values(history.eyes),
         },
         held_out=to_jsonable_python(scores.vote),
-        inputs=experience_of(history.eyes),
+        inputs=training_range(history.eyes),
     )
-    model = Model(card, {WEIGHTS: pack_arrays(learnt.arrays() | {"seen": np.unique(history.fingerprints())})})
+    model = Model(
+        card, {WEIGHTS: pack_arrays(risk_model.arrays() | {"seen": np.unique(history.fingerprints())})}
+    )
     objection = ""
     if not scores.beats_chance:
         found = f"Its AUC was {decimal(scores.vote.auc)}, and had to pass {scores.auc_needed:.3f}."
@@ -70,10 +72,10 @@ def train(
 def evaluate_model(
     model: Model, table: Path | str, *, progress: Progress = no_progress, skip_bad_rows: bool = False
 ) -> Report:
-    """Scores a saved model on new patients, and only on the eyes that it would give a risk."""
+    """Score a saved model on new patients, and only on the eyes that it would give a risk."""
     predictor = Predictor(model)
     history, warnings = _new_to(model, read_history(Path(table), skip_bad_rows))
-    held_out = tested(predictor.learnt, history)
+    held_out = predict_held_out(predictor.risk_model, history)
     progress("Finding the intervals", 0, 1)
     scores = evaluate(history, held_out)
     progress("Finding the intervals", 1, 1)
@@ -94,7 +96,9 @@ def evaluate_model(
 def _new_to(model: Model, history: History) -> tuple[History, list[str]]:
     known = np.isin(history.fingerprints(), unpack_arrays(model.files[WEIGHTS])["seen"])
     known = np.isin(history.patients, history.patients[known])
-    outside = np.isin(np.arange(len(history)), [at for at, _, _ in beyond(model.card.inputs, history.eyes)])
+    outside = np.isin(
+        np.arange(len(history)), [at for at, _, _ in out_of_range(model.card.inputs, history.eyes)]
+    )
     reasons = {
         "of patients whom the model was trained on": known,
         "outside what it has seen": outside & ~known,

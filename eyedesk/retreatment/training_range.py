@@ -18,8 +18,11 @@ _USUAL = (0.025, 0.15, 0.5, 0.85, 0.975)
 _OTHER_END = {one: other for pair in BOUNDS for one, other in (pair, pair[::-1])}
 
 
-def experience_of(eyes: Eyes) -> tuple[Input, ...]:
-    """The axis's range runs round the circle, so it may end below its start."""
+def training_range(eyes: Eyes) -> tuple[Input, ...]:
+    """Record each measure's range, and the choices that enough eyes had.
+
+    The axis's range runs round the circle, so it may end below its start.
+    """
     inputs = []
     for each in FACTORS:
         values = eyes[each.name]
@@ -41,7 +44,7 @@ def experience_of(eyes: Eyes) -> tuple[Input, ...]:
 
 
 def usual_values(eyes: Eyes) -> dict[str, list[float]]:
-    """For each measured setting, what `offered` adds to its origin."""
+    """Give quantiles of each measured setting. A laser's limit is taken relative to its other limit."""
     return {
         each.name: np.quantile(eyes[each.name] - _origin(each.name, eyes), _USUAL, method="nearest").tolist()
         for each in SETTINGS
@@ -49,8 +52,8 @@ def usual_values(eyes: Eyes) -> dict[str, list[float]]:
     }
 
 
-def offered(name: str, usual: Mapping[str, list[float]], eye: Eyes) -> list[float]:
-    """Values to try for one eye's setting, with the planned one among them."""
+def candidate_values(name: str, usual: Mapping[str, list[float]], eye: Eyes) -> list[float]:
+    """List values to try for one eye's setting, with the planned one among them."""
     values = np.round(np.add(usual[name], _origin(name, eye)), 6)
     return sorted({*values.tolist(), float(eye[name][0])})
 
@@ -59,8 +62,8 @@ def _origin(name: str, eyes: Eyes) -> NDArray[np.float64] | float:
     return eyes[_OTHER_END[name]] if name in _OTHER_END else 0.0
 
 
-def beyond(inputs: Sequence[Input], eyes: Eyes) -> list[tuple[int, str, str]]:
-    """The row, the field and the problem, for every value that the model has not seen."""
+def out_of_range(inputs: Sequence[Input], eyes: Eyes) -> list[tuple[int, str, str]]:
+    """List the row, the field and the problem for every value outside the training range."""
     found = []
     for each in FACTORS:
         values, own = eyes[each.name], [seen for seen in inputs if seen.name == each.name]

@@ -23,9 +23,9 @@ def with_scar(place):
     return saved(eye)
 
 
-def explained(model, scheme, place="upper left"):
+def logit_weights(model, scheme, place="upper left"):
     grader = Grader(model, scheme)
-    return Explainer(grader).explain(grader.look(with_scar(place)))
+    return Explainer(grader).explain(grader.encode(with_scar(place)))
 
 
 def with_shuffled(file, picked):
@@ -46,7 +46,7 @@ def likeness(one, other):
     "scheme", ["eff-cla", "eff-ord"]
 )  # the tiny random ResNet does not learn the scar itself
 def test_the_maps_find_a_planted_feature(scheme, place):
-    maps = explained(trained().model, scheme, place)
+    maps = logit_weights(trained().model, scheme, place)
     across = (np.arange(SIZE) + 0.5) / SIZE
     near = np.hypot.outer(across - PLACES[place][1], across - PLACES[place][0]) < 0.2  # an eighth of the area
     heat, guided = resized(maps.grad_cam, (SIZE, SIZE)), np.abs(maps.guided_grad_cam).sum(axis=2)
@@ -55,12 +55,12 @@ def test_the_maps_find_a_planted_feature(scheme, place):
 
 
 def test_the_maps_depend_on_the_weights_of_the_head_and_of_the_backbone():
-    real = explained(trained().model, "eff-reg")
+    real = logit_weights(trained().model, "eff-reg")
     for model in (
         with_shuffled("heads.npz", lambda name, _: name.endswith("hidden_kernel")),
         with_shuffled("eff.keras.npz", lambda _, values: values.ndim == 4),
     ):
-        other = explained(model, "eff-reg")
+        other = logit_weights(model, "eff-reg")
         assert not likeness(real.grad_cam, other.grad_cam) > 0.7
         assert not likeness(real.guided_grad_cam, other.guided_grad_cam) > 0.7
         assert not np.allclose(real.guided_backpropagation, other.guided_backpropagation, atol=1e-3)
@@ -72,9 +72,9 @@ def test_a_saturated_output_still_has_a_map_because_it_comes_from_the_logit():
     saturated = replace(
         model, files=model.files | {"heads.npz": pack_arrays(arrays | {"res-reg.bias": [-500.0]})}
     )
-    maps = explained(saturated, "res-reg")
+    maps = logit_weights(saturated, "res-reg")
     assert maps.grade.estimate == 0 and maps.grad_cam.max() == 1
-    assert maps.grad_cam == pytest.approx(explained(model, "res-reg").grad_cam, abs=1e-4)
+    assert maps.grad_cam == pytest.approx(logit_weights(model, "res-reg").grad_cam, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_saturated_output_still_has_a_map_because_it_comes_from_the_logit():
 )
 def test_the_pages_heat_map_equals_grad_cam_in_keras(scheme):
     grader = Grader(trained().model, scheme)
-    served = heat_map(grader, grader.look(with_scar("upper left")))
+    served = heat_map(grader, grader.encode(with_scar("upper left")))
     assert served.max() == 1 and served == pytest.approx(
-        explained(trained().model, scheme).grad_cam, abs=1e-3
+        logit_weights(trained().model, scheme).grad_cam, abs=1e-3
     )

@@ -24,24 +24,24 @@ def levels_of(tmp_path, heading, cells, notation=None, **options):
         f"image;{heading}\n" + "".join(f"a.jpg;{c}\n" for c in cells)
     )
     labels = read_labels(table, ACUITY_SCALE, None, notation, **options)
-    return [ACUITY_SCALE.levels[row.place] for row in labels.rows], labels
+    return [ACUITY_SCALE.levels[row.level] for row in labels.rows], labels
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_each_notation_gives_the_papers_level(level):
-    assert {ACUITY_SCALE.levels[ACUITY_SCALE.place(label)] for label in LEVELS[level]} == {level}
+    assert {ACUITY_SCALE.levels[ACUITY_SCALE.index(label)] for label in LEVELS[level]} == {level}
 
 
 @given(st.floats(-0.3, 3), st.floats(-0.3, 3))
 def test_a_higher_logmar_is_never_a_better_level(one, other):
-    better, worse = (ACUITY_SCALE.place(f"{each:.3f}", "logmar") for each in sorted((one, other)))
+    better, worse = (ACUITY_SCALE.index(f"{each:.3f}", "logmar") for each in sorted((one, other)))
     assert 0 <= worse <= better <= 10
 
 
 @given(st.text("0123456789/.,-+: logmarcfh", max_size=12))
 def test_any_label_gives_a_level_or_a_message(label):
     try:
-        assert ACUITY_SCALE.place(label) in range(11)
+        assert ACUITY_SCALE.index(label) in range(11)
     except InputError as error:
         assert str(error)
 
@@ -87,7 +87,7 @@ def test_another_column_is_never_taken_for_acuity():
 
 def test_levels_may_be_numbers_or_words():
     numbers, words = Scale.of("grade", "0, 1,4", None), Scale.of("grade", "none,Mild,severe", None)
-    assert (numbers.place("4.0"), words.place(" MILD ")) == (2, 1)
+    assert (numbers.index("4.0"), words.index(" MILD ")) == (2, 1)
     assert numbers.nearest([-1, 0.5, 2.4, 9]).tolist() == [0, 1, 1, 2]
     for levels in ("1", "0,0", "0,,1", "2,1,0"):
         with pytest.raises(InputError, match="levels"):

@@ -10,9 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps, TiffImagePlugin
 
-from eyedesk.acuity.photographs import copies, find_photographs, fingerprint, read_file, retina_of, square
+from eyedesk.acuity.photographs import (
+    decode_retina,
+    find_duplicates,
+    find_photographs,
+    fingerprint,
+    read_file,
+    square,
+)
 from eyedesk.acuity.preprocessing import plain_view
-from eyedesk.acuity.quality import fault_of
+from eyedesk.acuity.quality import quality_fault
 from eyedesk.acuity.simulation import draw_fundus
 from eyedesk.errors import InputError
 from tests.acuity.samples import saved
@@ -95,12 +102,12 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_of_a_photograph_gives_the_same_retina(form):
-    expected, found = (square(retina_of(content, 200), 200) for content in (saved(EYE), FORMS[form]()))
+    expected, found = (square(decode_retina(content, 200), 200) for content in (saved(EYE), FORMS[form]()))
     assert np.abs(found.astype(int) - expected).mean() < 3
 
 
 def test_the_black_border_is_trimmed():
-    assert retina_of(saved(EYE), 224).size == pytest.approx((211, 211), abs=2)
+    assert decode_retina(saved(EYE), 224).size == pytest.approx((211, 211), abs=2)
 
 
 FAULTS = {
@@ -118,7 +125,7 @@ FAULTS = {
 @pytest.mark.parametrize("words", FAULTS)
 def test_a_bad_file_is_refused_with_its_cause(words):
     with pytest.raises(InputError, match=words):
-        retina_of(FAULTS[words](), 224)
+        decode_retina(FAULTS[words](), 224)
 
 
 def test_an_oversized_file_is_not_read(tmp_path):
@@ -134,7 +141,9 @@ _SMALL = [saved(EYE.resize((24, 24)), format) for format in ("JPEG", "PNG", "TIF
 @given(st.sampled_from(range(3)), st.integers(0, 400), st.binary(min_size=1, max_size=4))
 def test_a_damaged_file_gives_a_picture_or_a_message(which, at, damage):
     try:
-        assert retina_of(_SMALL[which][:at] + damage + _SMALL[which][at + len(damage) :], 64).mode == "RGB"
+        assert (
+            decode_retina(_SMALL[which][:at] + damage + _SMALL[which][at + len(damage) :], 64).mode == "RGB"
+        )
     except InputError as error:
         assert str(error).startswith("is ")
 
@@ -142,7 +151,7 @@ def test_a_damaged_file_gives_a_picture_or_a_message(which, at, damage):
 def test_a_damaged_dicom_file_does_not_echo_its_patient(caplog, capsys):
     content = dicom(PhotometricInterpretation="SECRET NAME")
     with caplog.at_level(logging.DEBUG), pytest.raises(InputError) as raised:
-        retina_of(content, 224)
+        decode_retina(content, 224)
     assert "secret" not in f"{raised.value} {caplog.text} {capsys.readouterr()}".lower()
     assert raised.value.__suppress_context__
 
@@ -173,13 +182,13 @@ SPOILT = {
 
 @pytest.mark.parametrize("words", SPOILT)
 def test_the_gate_says_what_is_wrong(words):
-    assert words in fault_of(retina_of(saved(SPOILT[words]), 224))
-    assert not fault_of(retina_of(saved(EYE), 224))
+    assert words in quality_fault(decode_retina(saved(SPOILT[words]), 224))
+    assert not quality_fault(decode_retina(saved(EYE), 224))
 
 
 def test_a_dim_photograph_is_not_taken_for_a_blurred_one():
     faint = Image.blend(EYE, EYE.filter(ImageFilter.GaussianBlur(12)), 0.7)
-    assert not fault_of(retina_of(saved(ImageEnhance.Brightness(faint).enhance(0.35)), 224))
+    assert not quality_fault(decode_retina(saved(ImageEnhance.Brightness(faint).enhance(0.35)), 224))
 
 
 def test_a_picture_cropped_to_within_its_rim_is_shown_with_black_corners():
@@ -190,6 +199,6 @@ def test_a_picture_cropped_to_within_its_rim_is_shown_with_black_corners():
 
 def test_a_copy_is_recognised_however_it_was_saved():
     eyes = [saved(draw_fundus(0.4, seed)) for seed in range(3, 9)]
-    prints = np.array([fingerprint(retina_of(content, 224)) for content in eyes])
+    prints = np.array([fingerprint(decode_retina(content, 224)) for content in eyes])
     for form in ("jpeg", "large jpeg", "dicom", "caption"):
-        assert copies(fingerprint(retina_of(FORMS[form](), 224)), prints).tolist() == [2]
+        assert find_duplicates(fingerprint(decode_retina(FORMS[form](), 224)), prints).tolist() == [2]

@@ -12,7 +12,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from eyedesk.acuity import Grader, evaluate, splits, train
 from eyedesk.acuity.cache import open_cache
-from eyedesk.acuity.features import Features, Lesson, Photograph
+from eyedesk.acuity.features import Features, Photograph, Targets
 from eyedesk.acuity.linear_heads import PENALTIES, fit_linear
 from eyedesk.acuity.preprocessing import SECOND_BACKBONES_VIEWS, VIEWS
 from eyedesk.acuity.scale import ACUITY_SCALE
@@ -49,8 +49,8 @@ def stored(store, values):
     return features
 
 
-def lesson_of(places, balance=False):
-    return Lesson(places, np.arange(5.0), np.arange(len(places))[:, None] % 2 != np.arange(3), balance, 0)
+def targets_of(places, balance=False):
+    return Targets(places, np.arange(5.0), np.arange(len(places))[:, None] % 2 != np.arange(3), balance, 0)
 
 
 def test_every_scheme_is_reported_and_learns_the_simulated_scar():
@@ -86,7 +86,7 @@ def test_evaluation_agrees_with_predictions_and_intervals_cover_new_eyes(tmp_pat
     figures = evaluate(new, trained().model).figures["schemes"]["ensemble"]
     grader = Grader(trained().model)
     graded = [
-        (ACUITY_SCALE.place(row["acuity"]), grader.grade(tmp_path / row["image"])) for row in read_rows(new)
+        (ACUITY_SCALE.index(row["acuity"]), grader.grade(tmp_path / row["image"])) for row in read_rows(new)
     ]
     truth, grades = zip(*((place, grade) for place, grade in graded if grade.status == "ok"), strict=True)
     called = [ACUITY_SCALE.levels.index(grade.level) for grade in grades]
@@ -128,7 +128,9 @@ def test_no_patient_and_no_picture_is_in_two_folds(drawn, fine_tuning):
     drawn = drawn + [("", picture) for picture in range(61, 101)]
     patients, pictures = zip(*drawn, strict=True)
     prints = np.random.default_rng(0).integers(2**64, size=(101, 16), dtype=np.uint64)[list(pictures)]
-    folds = splits.deal(np.array(pictures) % 3, splits.group(patients, prints), 0, fine_tuning=fine_tuning)
+    folds = splits.assign_folds(
+        np.array(pictures) % 3, splits.link_groups(patients, prints), 0, fine_tuning=fine_tuning
+    )
     for owners in (patients, pictures):
         folds_of = Counter(owner for owner, _ in set(zip(owners, folds, strict=True)) if owner != "")
         assert set(folds_of.values()) <= {1}
@@ -170,12 +172,12 @@ def test_fine_tuning_changes_the_backbone_resumes_and_is_scored_on_other_rows(tm
 def test_the_ridge_head_equals_scikit_learns_on_its_own_fold_alone(tmp_path):
     random = np.random.default_rng(0)
     values = random.normal(3, 2, (600, 12)).astype(np.float16).astype(float)
-    lesson = lesson_of(np.clip(values[:, 0] - 1 + random.normal(size=600), 0, 4).astype(int))
+    targets = targets_of(np.clip(values[:, 0] - 1 + random.normal(size=600), 0, 4).astype(int))
     with open_cache(tmp_path) as store:
-        head = fit_linear("lin", stored(store, values), lesson, lambda *_: None)[0]
-    learnt = values[lesson.masks[:, 0]]
+        head = fit_linear("lin", stored(store, values), targets, lambda *_: None)[0]
+    learnt = values[targets.masks[:, 0]]
     scaled = (values - learnt.mean(axis=0)) / learnt.std(axis=0) / np.sqrt(12)
-    peer = Ridge(PENALTIES["lin"]).fit(scaled[lesson.masks[:, 0]], lesson.shares[lesson.masks[:, 0]])
+    peer = Ridge(PENALTIES["lin"]).fit(scaled[targets.masks[:, 0]], targets.scaled[targets.masks[:, 0]])
     assert head.logits(values)[:, 0] == pytest.approx(peer.predict(scaled), abs=0.005)
 
 
@@ -186,8 +188,8 @@ def test_memory_does_not_grow_with_the_photographs(tmp_path, monkeypatch):
         with open_cache(tmp_path) as store:
             features = stored(store, np.random.default_rng(0).normal(size=(count, 1000)))
             tracemalloc.start()
-            features.familiarity()
-            fit_linear("ord", features, lesson_of(np.arange(count) % 5), lambda *_: None)
+            features.novelty_detector()
+            fit_linear("ord", features, targets_of(np.arange(count) % 5), lambda *_: None)
             most = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             return most
@@ -197,19 +199,19 @@ def test_memory_does_not_grow_with_the_photographs(tmp_path, monkeypatch):
 
 def test_a_rare_level_weighs_more_unless_that_is_turned_off():
     places = np.array([0] * 16 + [4] * 4)
-    weights = lesson_of(places, balance=True).weights[:, -1]
+    weights = targets_of(places, balance=True).weights[:, -1]
     assert weights[-1] / weights[0] == pytest.approx(2) and weights.mean() == pytest.approx(1)
-    assert set(lesson_of(places).weights[:, -1]) == {1}
+    assert set(targets_of(places).weights[:, -1]) == {1}
 
 
 @pytest.mark.parametrize(("noise", "families"), [(0.5, {"eff", "res"}), (5, {"eff"})])
 def test_the_second_backbone_is_used_only_if_it_helps(noise, families):
     random = np.random.default_rng(0)
     truth = random.integers(5, size=500).astype(float)
-    readings = {
+    predictions = {
         s: np.tile(random.normal(truth, sd), (2, 1)).T for s, sd in (("eff-lin", 0.5), ("res-lin", noise))
     }
-    assert {scheme[:3] for scheme in fit_blend(readings, truth, np.arange(5.0)).weights} == families
+    assert {scheme[:3] for scheme in fit_blend(predictions, truth, np.arange(5.0)).weights} == families
 
 
 @pytest.mark.parametrize(

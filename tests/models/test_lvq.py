@@ -18,7 +18,7 @@ from eyedesk.models import BitEncoder, LVQClassifier, LVQVotingClassifier
 from eyedesk.models.folder import pack_arrays, unpack_arrays
 from eyedesk.models.lvq import classifier, encoder, paper_preset, voting
 from eyedesk.models.lvq.bagging import calibrate, out_of_bag, softmax
-from eyedesk.models.lvq.training import Stack, compete
+from eyedesk.models.lvq.training import Stack, train_kohonen
 from eyedesk.models.lvq.vote import NEAR, Vote
 
 ESTIMATORS = {
@@ -70,7 +70,7 @@ def test_three_named_classes_are_learnt_from_a_raw_data_frame(name):
 def test_one_step_of_each_rule_is_as_published(paired, label, expected):
     stack = Stack(np.array([[[1.0]]]), np.arange(2)[:, None] == label)
     start = np.array([0.0, 4.0]).reshape(1, 2, 1, 1)
-    moved, _ = compete(stack, start, paired=paired, rate=0.5, epochs=1, random=np.random.default_rng(0))
+    moved, _ = train_kohonen(stack, start, paired=paired, rate=0.5, epochs=1, random=np.random.default_rng(0))
     assert moved.ravel().tolist() == expected
 
 
@@ -93,8 +93,8 @@ def test_the_quick_margins_are_those_of_the_plain_distances(columns, classes, re
     (committee,) = vote.committees
     squares = (vote.scaled(rows)[:, None, None, None] - committee.prototypes) ** 2 * committee.relevances
     nearest = np.nansum(squares, axis=-1).min(axis=-1).transpose(1, 2, 0)
-    rival = np.stack([np.delete(nearest, own, axis=1).min(axis=1) for own in range(classes)], axis=1)
-    assert vote.margins(rows) == pytest.approx((rival - nearest) / (rival + nearest + NEAR), abs=2e-3)
+    other = np.stack([np.delete(nearest, own, axis=1).min(axis=1) for own in range(classes)], axis=1)
+    assert vote.margins(rows) == pytest.approx((other - nearest) / (other + nearest + NEAR), abs=2e-3)
 
 
 def test_a_light_ridge_finds_the_difference_of_two_alike_columns():
@@ -225,6 +225,6 @@ def test_a_vote_survives_as_arrays_and_needs_no_scikit_learn():
     rows, happened = rare_outcome(1000, 0)
     fitted = LVQVotingClassifier(random_state=0).fit(rows, happened)
     loaded = Vote.from_arrays(unpack_arrays(pack_arrays(fitted.vote_.arrays())))
-    np.testing.assert_allclose(loaded.seated.probabilities(rows), fitted.predict_proba(rows), atol=1e-6)
+    np.testing.assert_allclose(loaded.active.probabilities(rows), fitted.predict_proba(rows), atol=1e-6)
     program = "import sys, eyedesk.models.lvq.vote; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

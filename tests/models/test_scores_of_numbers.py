@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as reference
 
-from eyedesk.models.metrics import binary_scores, calibration, conformal_radius, error_scores, kappa
+from eyedesk.models.metrics import calibration, conformal_radius, error_scores, kappa
 
 RANDOM = np.random.default_rng(0)
 TRUTH = RANDOM.integers(5, size=200)
@@ -31,17 +31,6 @@ def test_error_scores_agree_with_scikit_learn():
     ):
         assert score.value == pytest.approx(function(TRUTH, ESTIMATE))
     assert error_scores([], []).mean.value is None
-
-
-def test_binary_scores_count_the_right_rows():
-    found = binary_scores([1, 1, 1, 0, 0, 0, 0], [1, 1, 0, 1, 1, 1, 0])
-    shares = (
-        found.sensitivity,
-        found.specificity,
-        found.positive_predictive_value,
-        found.negative_predictive_value,
-    )
-    assert [(share.hits, share.rows) for share in shares] == [(2, 3), (1, 4), (2, 5), (1, 2)]
 
 
 def test_a_rare_events_calibration_has_bands_that_are_equally_full():

@@ -9,7 +9,7 @@ from eyedesk.retreatment.columns import BOUNDS, FACTORS, SETTINGS, TECHNIQUE, pi
 from eyedesk.retreatment.encoding import features, from_features
 from eyedesk.retreatment.history import read_history
 from eyedesk.retreatment.simulation import simulate
-from eyedesk.retreatment.training_range import beyond, experience_of
+from eyedesk.retreatment.training_range import out_of_range, training_range
 from tests.retreatment.samples import EXAMPLES, PLAN, useless
 
 
@@ -91,10 +91,10 @@ def test_a_value_outside_the_training_range_gets_no_risk(predictor, field, place
 
 def test_a_method_or_an_axis_that_the_clinic_has_not_used_is_outside_its_experience():
     eyes = simulate(600, 0)
-    seen = experience_of(pick(eyes, (eyes["technique"] != "lasek") & (abs(eyes["axis"] - 90) > 60)))
+    seen = training_range(pick(eyes, (eyes["technique"] != "lasek") & (abs(eyes["axis"] - 90) > 60)))
 
     def unseen(**change):
-        return [name for _, name, _ in beyond(seen, read_plan(PLAN | change))]
+        return [name for _, name, _ in out_of_range(seen, read_plan(PLAN | change))]
 
     assert unseen(axis=0) == unseen(axis=180) == unseen(axis=20) == []
     assert unseen(axis=90, technique="lasek") == ["axis", "technique"]
@@ -140,7 +140,7 @@ def test_the_nearest_prototypes_are_plausible_and_follow_the_eye(predictor):
 
 def test_risks_hold_on_new_simulated_eyes(predictor):
     eyes = simulate(20_000, 7)
-    risks = predictor.learnt.by_vote(eyes)[0].risks
+    risks = predictor.risk_model.predict_vote(eyes)[0].risks
     for band in (risks > 0, risks > 0.06):
         assert risks[band].mean() == pytest.approx(np.mean(eyes["retreated"][band] == "yes"), rel=0.25)
 

@@ -7,9 +7,9 @@ from sklearn import metrics
 from eyedesk.errors import InputError
 from eyedesk.retreatment import Predictor, train
 from eyedesk.retreatment.columns import pick
-from eyedesk.retreatment.fitting import HeldOut, folds_of
+from eyedesk.retreatment.fitting import HeldOut, assign_folds
 from eyedesk.retreatment.history import History, read_history
-from eyedesk.retreatment.risk_model import Verdicts
+from eyedesk.retreatment.risk_model import Predictions
 from eyedesk.retreatment.scores import evaluate
 from eyedesk.retreatment.simulation import simulate, write_eyes
 from eyedesk.retreatment.training import evaluate_model
@@ -50,8 +50,8 @@ def test_the_figures_agree_with_scikit_learn():
     random = np.random.default_rng(0)
     retreated = random.random(400) < 0.1
     risks = (random.random((2, 400)) * 0.5 + retreated * 0.2).round(1)
-    verdicts = Verdicts(risks, risks > 0.3)
-    scores = evaluate(History(Path(), {}, retreated, np.arange(400) // 2), HeldOut(*[verdicts] * 3))
+    predictions = Predictions(risks, risks > 0.3)
+    scores = evaluate(History(Path(), {}, retreated, np.arange(400) // 2), HeldOut(*[predictions] * 3))
     for member, own in zip(scores.members, risks, strict=True):
         flagged = own > 0.3
         expected = [
@@ -72,7 +72,7 @@ def test_a_patients_eyes_share_a_fold_even_if_a_spreadsheet_respelt_one(table_of
     eyes = simulate(600, 0)
     eyes["patient"] = np.array([f"{row // 2 + 1:0{5 if row % 2 else 1}}" for row in range(600)])
     history = read_history(table_of(eyes))
-    folds = folds_of(history, np.random.default_rng(0))
+    folds = assign_folds(history, np.random.default_rng(0))
     assert (folds[::2] == folds[1::2]).all()
     assert set(folds[history.retreated]) == set(range(5))
 

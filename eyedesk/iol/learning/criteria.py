@@ -23,8 +23,8 @@ _ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
-class Removal:
-    """The file's `rows` that this was the first criterion to remove; None if the file cannot tell."""
+class Exclusion:
+    """Lists the file's `rows` that a criterion was the first to remove, or None if the file cannot tell."""
 
     criterion: str
     rows: list[int] | None
@@ -32,7 +32,10 @@ class Removal:
 
 @dataclass(frozen=True)
 class Cohort:
-    """One lens's eyes that met the criteria. `patient` is numbered, and `inputs` are known for every eye."""
+    """Holds one lens's eyes that met the criteria.
+
+    `patient` is numbered, and `inputs` are known for every eye.
+    """
 
     source: str
     lens: str
@@ -40,7 +43,7 @@ class Cohort:
     eyes: Eyes
     inputs: tuple[str, ...]
     eyes_read: int
-    removals: list[Removal]
+    exclusions: list[Exclusion]
     words: Words
     words_found: dict[str, int]
     unread: list[str]
@@ -49,7 +52,9 @@ class Cohort:
 def read_cohort(
     path: Path, lens: str | None = None, words: Words | None = None, inputs: Sequence[str] | None = None
 ) -> Cohort:
-    """`lens` chooses among the table's lenses, or names the lens of a table that has no such column.
+    """Read one lens's eyes from a table of outcomes, and apply the criteria.
+
+    `lens` chooses among the table's lenses, or names the lens of a table that has no such column.
 
     `inputs` default to those of the thesis's five, and the lens thickness, that the table usually has.
     """
@@ -59,7 +64,7 @@ def read_cohort(
     # Two eyes may share a row, so `place` tells them apart.
     eyes |= {"place": np.arange(len(outcomes.rows)), "length_gap": _length_gaps(eyes)}
     lens, own = _one_lens(path, eyes["lens"], lens and lens.strip())
-    removals = [Removal("Another lens, or none named", eyes["row"][~own].tolist())]
+    exclusions = [Exclusion("Another lens, or none named", eyes["row"][~own].tolist())]
     eyes = take(eyes, own)
     if inputs is None:
         inputs = [n for n in (*THESIS_INPUTS, "lt") if n in ("k", "al") or _usually_filled(eyes[n])]
@@ -72,11 +77,11 @@ def read_cohort(
     kept = np.ones(own.sum(), bool)
     for criterion, needs, fails in _criteria(eyes, inputs, found):
         applied = any(_filled(eyes[name]).any() for name in needs)
-        removals.append(Removal(criterion, eyes["row"][kept & fails].tolist() if applied else None))
+        exclusions.append(Exclusion(criterion, eyes["row"][kept & fails].tolist() if applied else None))
         kept &= ~fails
     eyes = take(eyes, kept)
     repeated = _repeated(eyes)
-    removals.append(Removal("An earlier row for the same eye", eyes["row"][repeated].tolist()))
+    exclusions.append(Exclusion("An earlier row for the same eye", eyes["row"][repeated].tolist()))
     counts = {f"{w} in {c}": int(hits.sum()) for c in found for w, hits in found[c].items() if hits.any()}
     eyes = take(eyes, ~repeated)
     return Cohort(
@@ -86,7 +91,7 @@ def read_cohort(
         eyes,
         tuple(inputs),
         len(own),
-        removals,
+        exclusions,
         excluding,
         counts,
         outcomes.unread,
@@ -96,7 +101,10 @@ def read_cohort(
 def _criteria(
     eyes: Eyes, inputs: Sequence[str], found: dict[str, dict[str, Mask]]
 ) -> Iterator[tuple[str, Sequence[str], Mask]]:
-    """Each criterion, the columns that can tell, and the eyes that fail. An empty cell fails no limit."""
+    """Yield each criterion, the columns that can tell, and the eyes that fail.
+
+    An empty cell fails no limit.
+    """
     measured = (*inputs, "implanted", "postop_refraction")
     yield "Incomplete biometry or refraction", ["row"], np.isnan(matrix(eyes, measured).sum(axis=1))
     nobody = np.zeros(len(eyes["row"]), bool)
@@ -132,13 +140,13 @@ def _usually_filled(values: NDArray) -> bool:
 
 
 def _numbered(names: NDArray) -> NDArray[np.intp]:
-    """In order of first appearance, so that renaming the patients changes no split."""
+    """Number the patients in order of first appearance, so that renaming them changes no split."""
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(name.casefold(), len(numbers)) for name in names.tolist()])
 
 
 def _length_gaps(eyes: Eyes) -> NDArray[np.float64]:
-    """Between each patient's longest and shortest eye, whatever their lenses; NaN if there is only one."""
+    """Give the gap in axial length between each patient's eyes, whatever their lenses; NaN for one eye."""
     patient = eyes["patient"]
     longest, shortest = np.full((2, patient.max() + 1), np.nan)
     np.fmax.at(longest, patient, eyes["al"])
@@ -147,7 +155,7 @@ def _length_gaps(eyes: Eyes) -> NDArray[np.float64]:
 
 
 def _repeated(eyes: Eyes) -> Mask:
-    """All but the latest refraction of each eye. Without a side, an eye is known by its biometry."""
+    """Mark all but the latest refraction of each eye. Without a side, an eye is known by its biometry."""
     order = np.argsort(np.nan_to_num(eyes["days_after"]), kind="stable").tolist()
     patient, side, al, k = (eyes[name].tolist() for name in ("patient", "side", "al", "k"))
     latest = {(patient[at], side[at] or (al[at], k[at])): at for at in order}

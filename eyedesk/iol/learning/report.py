@@ -7,11 +7,12 @@ import numpy as np
 
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.iol.formulas import FORMULAS
-from eyedesk.iol.learning.criteria import USUALLY_FILLED, Cohort, Removal
+from eyedesk.iol.learning.criteria import USUALLY_FILLED, Cohort, Exclusion
 from eyedesk.iol.learning.eyes import THESIS_INPUTS, Eyes, Floats, length_groups, patients
-from eyedesk.iol.learning.fitting import FOLDS, Fit
-from eyedesk.iol.learning.served import Learned
-from eyedesk.iol.learning.verification import BANDS, CLINICAL, LEARNED, Scores, Verification
+from eyedesk.iol.learning.fitting import FOLDS, ModelSelection
+from eyedesk.iol.learning.served import LensModel
+from eyedesk.iol.learning.verification import BANDS, CLINICAL, LEARNED, RefractionScores, Verification
+from eyedesk.models.metrics import within
 from eyedesk.models.report import Picture, Report, Section, Table, decimal, percent
 from eyedesk.models.report.parts import Block
 from eyedesk.models.report.plots import COLOURS, histogram_plot, plot, whiskers
@@ -38,10 +39,12 @@ _MOST_POINTS = 1500
 
 
 def counted(eyes: Eyes) -> str:
+    """Say in words how many eyes and patients there are."""
     return f"{len(eyes['row']):,} eyes of {patients(eyes):,} patients"
 
 
 def short_p(value: float | None) -> str:
+    """Write a p-value briefly, for a crowded table."""
     return (
         "n/a"
         if value is None
@@ -51,8 +54,10 @@ def short_p(value: float | None) -> str:
     )
 
 
-def scores_table(caption: str, scores: Mapping[str, Scores]) -> Table:
-    def row(name: str, each: Scores) -> list[str]:
+def scores_table(caption: str, scores: Mapping[str, RefractionScores]) -> Table:
+    """Tabulate each method's errors, and its shares of eyes within each band."""
+
+    def row(name: str, each: RefractionScores) -> list[str]:
         errors = each.errors
         sizes = (errors.mean_absolute, errors.median_absolute, errors.sd)
         return [
@@ -69,16 +74,25 @@ def scores_table(caption: str, scores: Mapping[str, Scores]) -> Table:
 
 
 def learned_report(
-    cohort: Cohort, name: str, learned: Learned, verification: Verification, fit: Fit | None = None
+    cohort: Cohort,
+    name: str,
+    lens_model: LensModel,
+    verification: Verification,
+    fit: ModelSelection | None = None,
 ) -> Report:
-    """Without `fit`, the model was trained earlier, on other eyes."""
+    """Build the report on a learned model's verification.
+
+    Without `fit`, the model was trained earlier, on other eyes.
+    """
     eyes = verification.eyes
-    scores = {method: Scores.of(errors, eyes["patient"]) for method, errors in verification.errors.items()}
+    scores = {
+        method: RefractionScores.of(errors, eyes["patient"]) for method, errors in verification.errors.items()
+    }
     facts = {
         "Table": cohort.source,
         "Lens": cohort.lens,
-        "Model": f"{name}, {learned.predictor.label}",
-        "Inputs": ", ".join(learned.predictor.inputs),
+        "Model": f"{name}, {lens_model.predictor.label}",
+        "Inputs": ", ".join(lens_model.predictor.inputs),
         **({"Trained on": counted(fit.training.eyes)} if fit else {}),
         "Scored on": f"{counted(eyes)}, held out",
     }
@@ -87,12 +101,12 @@ def learned_report(
         warnings.append(
             f"No model uses {', '.join(absent)}, which under {USUALLY_FILLED:.0%} of the eyes have."
         )
-    removals = _removals(cohort, verification, fit)
+    exclusions = _exclusions(cohort, verification, fit)
     sections = [
         _verdict(verification, scores),
-        _intervals(learned, verification),
-        _eyes(cohort, removals),
-        _fitted(cohort, learned, fit),
+        _intervals(lens_model, verification),
+        _eyes(cohort, exclusions),
+        _fitted(cohort, lens_model, fit),
     ]
     figures: dict[str, Any] = {
         "model": name,
@@ -103,19 +117,19 @@ def learned_report(
         "gains": verification.gains,
         "coverage": verification.coverage,
         "scores": scores,
-        "constants": learned.predictor.constants,
+        "constants": lens_model.predictor.constants,
         "eyes": {
             "read": cohort.eyes_read,
             "trained_on": len(fit.training.eyes["row"]) if fit else 0,
             "scored": len(eyes["row"]),
         },
-        "removed": removals,
+        "removed": exclusions,
         "words_found": cohort.words_found,
     }
     return Report("Lens power: a learned model", facts, warnings, sections, _FOOTER, figures)
 
 
-def _verdict(verification: Verification, scores: Mapping[str, Scores]) -> Section:
+def _verdict(verification: Verification, scores: Mapping[str, RefractionScores]) -> Section:
     gains = [[name, decimal(gain)] for name, gain in verification.gains.items()]
     blocks: list[Block] = [
         verification.verdict,
@@ -123,24 +137,24 @@ def _verdict(verification: Verification, scores: Mapping[str, Scores]) -> Sectio
         "the target. Each formula's constants were optimised on the model's own training eyes. ME is the "
         "mean error, and MAE and MedAE are the mean and median of its size.",
         scores_table("Prediction errors, and the shares of eyes within each band", scores),
-        methods_plot("The learned model beside the formulas", scores, verification.rival),
+        methods_plot("The learned model beside the formulas", scores, verification.closest_formula),
         Table("The model's lead in MAE, D. Every interval must lie above zero.", ["Formula", "Lead"], gains),
     ]
     return Section("Verdict", blocks)
 
 
-def _intervals(learned: Learned, verification: Verification) -> Section:
+def _intervals(lens_model: LensModel, verification: Verification) -> Section:
     al, errors = verification.eyes["al"], verification.errors
-    radii = learned.spread.at(al)
+    radii = lens_model.interval.at(al)
 
     def row(group: str, among: Any) -> list[str]:
-        means = (abs(errors[LEARNED]), abs(errors[verification.rival]), radii)
+        means = (abs(errors[LEARNED]), abs(errors[verification.closest_formula]), radii)
         figures = [decimal(each[among].mean() if among.any() else None) for each in means]
         return [LENGTHS[group], f"{among.sum():,}", *figures, percent(verification.coverage[group])]
 
-    header = ["Eyes", "Count", LEARNED, verification.rival, "Interval, ± D", "Covered"]
+    header = ["Eyes", "Count", LEARNED, verification.closest_formula, "Interval, ± D", "Covered"]
     rows = [row(group, among) for group, among in length_groups(verification.eyes).items()]
-    shown = {name: errors[name] for name in (LEARNED, verification.rival, CLINICAL)}
+    shown = {name: errors[name] for name in (LEARNED, verification.closest_formula, CLINICAL)}
     blocks: list[Block] = [
         Table("MAE, and the share of eyes that the 90% prediction intervals cover", header, rows),
         length_plot("The model's errors by axial length", al, errors[LEARNED], radii),
@@ -151,22 +165,22 @@ def _intervals(learned: Learned, verification: Verification) -> Section:
     return Section("Short, medium and long eyes", blocks)
 
 
-def _removals(cohort: Cohort, verification: Verification, fit: Fit | None) -> list[Removal]:
-    outliers = [Removal("A training eye beyond three sigma", fit.outliers)] if fit else []
+def _exclusions(cohort: Cohort, verification: Verification, fit: ModelSelection | None) -> list[Exclusion]:
+    outliers = [Exclusion("A training eye beyond three sigma", fit.outliers)] if fit else []
     return [
-        *cohort.removals,
+        *cohort.exclusions,
         *outliers,
-        Removal("A held-out eye outside the training range", verification.out_of_range),
+        Exclusion("A held-out eye outside the training range", verification.out_of_range),
     ]
 
 
-def _eyes(cohort: Cohort, removals: list[Removal]) -> Section:
+def _eyes(cohort: Cohort, exclusions: list[Exclusion]) -> Section:
     def listed(rows: list[int]) -> str:
         return ", ".join(map(str, rows[:_MOST_ROWS_LISTED])) + (", …" if rows[_MOST_ROWS_LISTED:] else "")
 
     rows = [
         [each.criterion, "n/a" if each.rows is None else f"{len(each.rows):,}", listed(each.rows or [])]
-        for each in removals
+        for each in exclusions
     ]
     caption = f"Of {cohort.eyes_read:,} eyes, those that each criterion removed first (n/a: no data)"
     blocks: list[Block] = [Table(caption, ["Criterion", "Eyes", "Rows"], rows, words=True)]
@@ -177,14 +191,14 @@ def _eyes(cohort: Cohort, removals: list[Removal]) -> Section:
     return Section("Eyes left out", blocks)
 
 
-def _fitted(cohort: Cohort, learned: Learned, fit: Fit | None) -> Section:
+def _fitted(cohort: Cohort, lens_model: LensModel, fit: ModelSelection | None) -> Section:
     constants = [
         [FORMULAS[formula].label, ", ".join(f"{name} {value:.3f}" for name, value in own.items())]
-        for formula, own in learned.predictor.constants.items()
+        for formula, own in lens_model.predictor.constants.items()
     ]
     blocks: list[Block] = [
         Table("Optimised constants", ["Formula", "Constants"], constants, words=True),
-        Table("Training range", ["Measure", "Range"], list(learned.range.limits.items()), words=True),
+        Table("Training range", ["Measure", "Range"], list(lens_model.range.limits.items()), words=True),
     ]
     if fit:
         caption = f"Candidates, in {FOLDS} folds of the training patients. The better alone was verified."
@@ -195,15 +209,20 @@ def _fitted(cohort: Cohort, learned: Learned, fit: Fit | None) -> Section:
     return Section("What was fitted", blocks, in_summary=False)
 
 
-def methods_plot(caption: str, scores: Mapping[str, Scores], rival: str) -> Picture:
-    """Each method's mean absolute error, and beside it the shares of eyes within each band."""
+def methods_plot(caption: str, scores: Mapping[str, RefractionScores], closest_formula: str) -> Picture:
+    """Plot each method's mean absolute error, and beside it the shares of eyes within each band."""
 
     def paint(figure: "Figure") -> None:
         left, right = figure.subplots(1, 2, sharey=True)
         heights = np.arange(len(scores))
         values, reach = whiskers([each.errors.mean_absolute for each in scores.values()])
         left.errorbar(values, heights, xerr=reach, fmt="o", color=COLOURS[0])
-        left.axvline(values[list(scores).index(rival)], color=COLOURS[1], linestyle="--", label=rival)
+        left.axvline(
+            values[list(scores).index(closest_formula)],
+            color=COLOURS[1],
+            linestyle="--",
+            label=closest_formula,
+        )
         left.set_yticks(heights, list(scores))
         left.set(xlabel="Mean absolute error, D", ylim=(len(scores) - 0.5, -0.5))
         left.grid(axis="x")
@@ -224,6 +243,8 @@ def methods_plot(caption: str, scores: Mapping[str, Scores], rival: str) -> Pict
 
 
 def length_plot(caption: str, lengths: Floats, errors: Floats, radii: Floats) -> Picture:
+    """Plot prediction errors against axial length, between the limits of the prediction interval."""
+
     def paint(figure: "Figure") -> None:
         axes, some, order = (
             figure.subplots(),
@@ -236,5 +257,5 @@ def length_plot(caption: str, lengths: Floats, errors: Floats, radii: Floats) ->
         axes.set(xlabel="Axial length, mm", ylabel="Prediction error, D")
         figure.legend(loc="outside upper right", fontsize=9)
 
-    told = f"{np.mean(abs(errors) <= radii):.0%} lie inside an interval that reaches {radii.min():.2f}"
+    told = f"{within(errors, radii).mean():.0%} lie inside an interval that reaches {radii.min():.2f}"
     return plot(caption, f"Errors by axial length. {told} to {radii.max():.2f} D either way.", paint)

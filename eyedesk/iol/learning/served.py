@@ -1,7 +1,7 @@
 """A lens's learned model as it is saved and used, with the thesis's equations. It needs only NumPy."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,26 +20,26 @@ Constants = dict[str, dict[str, float]]  # by formula
 
 
 def refraction_per_step(eyes: Columns, srkt_constants: Columns) -> Floats:
-    """Equations 1 and 2: how much more myopic half a dioptre more lens would leave the eye."""
+    """Give how much more myopic half a dioptre more lens would leave the eye (equations 1 and 2)."""
     optics = Optics(eyes["k"], eyes["al"], FORMULAS["srkt"].optics(eyes, srkt_constants).position)
     return optics.refraction(eyes["implanted"]) - optics.refraction(eyes["implanted"] + STEP)  # type: ignore[return-value]
 
 
 def ideal_power(eyes: Columns, srkt_constants: Columns) -> Floats:
-    """Equation 3: the lens that would have left no refraction."""
+    """Give the lens power that would have left no refraction (equation 3)."""
     return eyes["implanted"] + eyes["postop_refraction"] / refraction_per_step(eyes, srkt_constants) * STEP
 
 
 def expected_refraction(eyes: Columns, srkt_constants: Columns, predicted_power: ArrayLike) -> Floats:
-    """What the implanted lens should leave, if `predicted_power` would leave nothing.
+    """Give the refraction that the implanted lens should leave, if `predicted_power` would leave none.
 
     The postoperative refraction less this is equation 9, and so the usual prediction error.
     """
     return (predicted_power - eyes["implanted"]) / STEP * refraction_per_step(eyes, srkt_constants)
 
 
-class Prediction(NamedTuple):
-    """A refraction, and the interval that held nine in ten like it."""
+class PredictionInterval(NamedTuple):
+    """Holds a predicted refraction and its 90% interval."""
 
     refraction: Floats
     low: Floats
@@ -48,7 +48,7 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True)
 class Predictor:
-    """Networks that predict what a `formula` gets wrong or, with none, the ideal power as the thesis does."""
+    """Predicts with networks that learnt a `formula`'s errors or, with none, the ideal power."""
 
     ensemble: Ensemble
     inputs: tuple[str, ...]
@@ -57,9 +57,11 @@ class Predictor:
 
     @property
     def label(self) -> str:
+        """Name the method for a reader."""
         return f"{FORMULAS[self.formula].label} with a learned residual" if self.formula else "CS2_radbas"
 
     def refraction(self, eyes: Columns) -> Floats:
+        """Predict the refraction that each eye's `implanted` power leaves."""
         rows = matrix(eyes, self.inputs)
         output = self.ensemble.predict(rows.reshape(-1, len(self.inputs))).reshape(rows.shape[:-1])
         if self.formula is None:
@@ -68,26 +70,31 @@ class Predictor:
         return FORMULAS[self.formula].refraction(eyes, constants, eyes["implanted"]) + output
 
 
-class Spread(NamedTuple):
-    """An interval's reach either way, at some axial lengths. Short eyes are the harder to predict."""
+class IntervalRadius(NamedTuple):
+    """Holds the interval's half-width at some axial lengths. Short eyes are the harder to predict."""
 
     lengths: list[float]
     radii: list[float]
 
     def at(self, al: ArrayLike) -> Floats:
+        """Interpolate the half-width for each axial length."""
         return np.interp(np.asarray(al, float), self.lengths, self.radii)
 
 
 @dataclass(frozen=True)
-class Learned:
-    """`seen` holds the training eyes' fingerprints, so that they are never scored."""
+class LensModel:
+    """Holds everything that is fitted for one lens.
+
+    `seen` holds the training eyes' fingerprints, so that they are never scored.
+    """
 
     predictor: Predictor
     range: TrainingRange
-    spread: Spread
+    interval: IntervalRadius
     seen: NDArray[np.uint32]
 
     def as_model(self, **card: Any) -> Model:
+        """Pack it as a model folder, with `card` as more fields for its card."""
         predictor, limits = self.predictor, self.range
         ensemble, network = predictor.ensemble, predictor.ensemble.network
         settings = {
@@ -99,7 +106,7 @@ class Learned:
                 "cascade": network.cascade,
             },
             "constants": predictor.constants,
-            "interval": self.spread._asdict(),
+            "interval": self.interval._asdict(),
         }
         arrays: dict[str, Any] = {
             "weights": ensemble.weights,
@@ -116,7 +123,8 @@ class Learned:
         )
 
     @classmethod
-    def from_model(cls, model: Model) -> "Learned":
+    def from_model(cls, model: Model) -> Self:
+        """Unpack what `as_model` made."""
         settings, arrays = model.card.settings, unpack_arrays(model.files[WEIGHTS])
         network = Network(len(settings["inputs"]), **settings["network"])
         ensemble = Ensemble(
@@ -127,38 +135,46 @@ class Learned:
         return cls(
             Predictor(ensemble, tuple(settings["inputs"]), settings.get("formula"), settings["constants"]),
             TrainingRange(names, low, high, arrays["centre"], arrays["shape"]),
-            Spread(**settings["interval"]),
+            IntervalRadius(**settings["interval"]),
             arrays["seen"],
         )
 
 
 class LearnedLens:
-    """`eyes` are as for the formulas. The eyes, the power and the keywords are broadcast together.
+    """Predicts refractions with a saved lens model.
+
+    `eyes` are as for the formulas. The eyes, the power and the keywords are broadcast together.
 
     It may choose a lens only if `beat_formulas`, only for `lens`, and only where `refusals` gives none.
     `verdict` says in words how it compared with the optimised formulas, whose `constants` it keeps.
     """
 
     def __init__(self, model: Model) -> None:
-        self.learned = Learned.from_model(model)
+        self.lens_model = LensModel.from_model(model)
         self.name, self.lens = model.name, model.card.subject or ""
         self.simulated = bool(model.card.origin.simulated_rows)
         self.beat_formulas = model.card.held_out.get("beat_formulas") is True
         self.verdict: str = model.card.held_out.get("verdict", "")
-        self.constants = self.learned.predictor.constants
+        self.constants = self.lens_model.predictor.constants
 
-    def predict(self, eyes: Columns, power: ArrayLike, **more: ArrayLike | None) -> Prediction:
-        """`age` and `preop_refraction` may be keywords, or among the `eyes`. A missing input gives NaN."""
+    def predict(self, eyes: Columns, power: ArrayLike, **more: ArrayLike | None) -> PredictionInterval:
+        """Predict the refraction that a lens of this `power` leaves, with its 90% interval.
+
+        `age` and `preop_refraction` may be keywords, or among the `eyes`. A missing input gives NaN.
+        """
         columns = _columns(eyes, power, more)
-        refraction = self.learned.predictor.refraction(columns)
-        radius = self.learned.spread.at(columns["al"])
-        return Prediction(refraction, refraction - radius, refraction + radius)
+        refraction = self.lens_model.predictor.refraction(columns)
+        radius = self.lens_model.interval.at(columns["al"])
+        return PredictionInterval(refraction, refraction - radius, refraction + radius)
 
     def refusals(self, eyes: Columns, power: ArrayLike, **more: ArrayLike | None) -> list[str]:
-        """For each eye and power, why the model may not be used, or "". `history` must be given, as none."""
+        """Say for each eye and power why the model may not be used, or "".
+
+        `history` must be given, as none.
+        """
         columns = _columns(eyes, power, more)
-        formula = self.learned.predictor.formula
-        reasons = self.learned.range.refusals(columns)
+        formula = self.lens_model.predictor.formula
+        reasons = self.lens_model.range.refusals(columns)
         if formula:
             reasons = np.where(reasons == "", FORMULAS[formula].unfit(columns), reasons)
         history = np.asarray(columns.get("history"), object)

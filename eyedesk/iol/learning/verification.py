@@ -1,17 +1,26 @@
 """Scores one model, chosen beforehand, on held-out patients, and decides whether it may be used."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.errors import InputError
 from eyedesk.iol.formulas import FORMULAS
-from eyedesk.iol.learning.eyes import Eyes, Floats, Mask, clinical_result, length_groups, patients, rows_lost
+from eyedesk.iol.learning.eyes import Eyes, Floats, clinical_result, length_groups, patients, rows_lost
 from eyedesk.iol.learning.fitting import formula_errors
-from eyedesk.iol.learning.served import Learned
-from eyedesk.models.metrics import ErrorScores, Estimate, bootstrap, error_scores, share, share_among, t_test
+from eyedesk.iol.learning.served import LensModel
+from eyedesk.models.metrics import (
+    ErrorScores,
+    Estimate,
+    bootstrap,
+    error_scores,
+    share,
+    share_among,
+    t_test,
+    within,
+)
 
 BANDS = (0.25, 0.5, 0.75, 1.0)
 
@@ -21,27 +30,30 @@ MOST_CREDIBLE_ERROR = 1.0
 CLINICAL, LEARNED = "Clinical result", "Learned model"
 
 
-def within(errors: Floats, band: float) -> Mask:
-    return abs(errors) <= band + 1e-9
-
-
 @dataclass(frozen=True)
-class Scores:
-    """`bias_p` is the t-test of the mean error against zero. `within` has a share for each of `BANDS`."""
+class RefractionScores:
+    """Holds the thesis's outcome measures for one method.
+
+    `bias_p` is the t-test of the mean error against zero. `within` has a share for each of `BANDS`.
+    """
 
     errors: ErrorScores
     bias_p: float | None
     within: dict[float, Estimate]
 
     @classmethod
-    def of(cls, errors: Floats, patients: NDArray[np.intp]) -> "Scores":
+    def of(cls, errors: Floats, patients: NDArray[np.intp]) -> Self:
+        """Score prediction errors, with intervals by patient."""
         shares = {band: share(within(errors, band), patients) for band in BANDS}
         return cls(error_scores(np.zeros(len(errors)), errors, patients), t_test(errors), shares)
 
 
 @dataclass(frozen=True)
 class Verification:
-    """`errors` are by method. `gains` are the model's lead over each formula, in mean absolute error."""
+    """Holds a model's results on held-out eyes, beside the formulas'.
+
+    `errors` are by method. `gains` are the model's lead over each formula, in mean absolute error.
+    """
 
     eyes: Eyes
     out_of_range: list[int]  # rows
@@ -50,27 +62,32 @@ class Verification:
     coverage: dict[str, Estimate]
 
     @property
-    def rival(self) -> str:
-        """The formula that comes closest."""
+    def closest_formula(self) -> str:
+        """Name the formula over which the model has the smallest lead."""
         return min(self.gains, key=lambda name: self.gains[name].value or 0)
 
     @property
     def credible(self) -> bool:
-        return bool(abs(self.errors[self.rival]).mean() <= MOST_CREDIBLE_ERROR)
+        """Say whether the best formula errs no more than it would on a sound table."""
+        return bool(abs(self.errors[self.closest_formula]).mean() <= MOST_CREDIBLE_ERROR)
 
     @property
     def beat_formulas(self) -> bool:
-        """Every formula must be beaten beyond chance, so no correction for their number is needed."""
-        beyond_chance = all(gain.low is not None and gain.low > 0 for gain in self.gains.values())
-        return beyond_chance and self.credible and patients(self.eyes) >= FEWEST_TO_VERIFY
+        """Say whether the model may be used.
+
+        Its lead over every formula must be significant, so no correction for their number is needed.
+        """
+        significant = all(gain.low is not None and gain.low > 0 for gain in self.gains.values())
+        return significant and self.credible and patients(self.eyes) >= FEWEST_TO_VERIFY
 
     @property
     def verdict(self) -> str:
+        """Say in words whether the model beat the formulas, and by how much."""
         count = patients(self.eyes)
-        own, rival = (abs(self.errors[name]).mean() for name in (LEARNED, self.rival))
+        own, closest = (abs(self.errors[name]).mean() for name in (LEARNED, self.closest_formula))
         figures = (
             f"on {count:,} held-out patients its mean absolute error was {own:.3f} D, "
-            f"against {rival:.3f} D for {self.rival}"
+            f"against {closest:.3f} D for {self.closest_formula}"
         )
         if self.beat_formulas:
             return f"The learned model beat every optimised formula: {figures}."
@@ -81,13 +98,13 @@ class Verification:
             )
         if count < FEWEST_TO_VERIFY:
             figures += f", and a verdict needs {FEWEST_TO_VERIFY} such patients"
-        elif own < rival:
+        elif own < closest:
             figures += ", a lead that chance could explain"
         return f"The learned model did not beat the optimised formulas, and will suggest no lens: {figures}."
 
     @property
     def figures(self) -> dict[str, Any]:
-        """For the model's card."""
+        """Give the figures that go on the model's card."""
         return {
             "beat_formulas": self.beat_formulas,
             "verdict": self.verdict,
@@ -98,23 +115,26 @@ class Verification:
         }
 
 
-def verify(learned: Learned, held_out: Eyes) -> Verification:
-    """On the eyes in the training range. None is dropped for its outcome, as none could be in use."""
-    eyes = learned.range.within(held_out)
+def verify(lens_model: LensModel, held_out: Eyes) -> Verification:
+    """Score a model and the formulas on the held-out eyes that are within its training range.
+
+    No eye is dropped for its outcome, as none could be in use.
+    """
+    eyes = lens_model.range.within(held_out)
     if not len(eyes["row"]):
         raise InputError("no eye is left to score that is new to the model and inside its training range")
-    own, owners = eyes["postop_refraction"] - learned.predictor.refraction(eyes), eyes["patient"]
-    formulas = formula_errors(eyes, learned.predictor.constants)
+    own, owners = eyes["postop_refraction"] - lens_model.predictor.refraction(eyes), eyes["patient"]
+    formulas = formula_errors(eyes, lens_model.predictor.constants)
     formulas = {FORMULAS[name].label: errors for name, errors in formulas.items()}
     # Without a model the suggestion follows this median, so the model must improve on it too.
     formulas["Formulas' median"] = np.median(list(formulas.values()), axis=0)
     leads = np.abs(list(formulas.values())) - abs(own)
     gains = bootstrap(lambda weights: leads @ weights / weights.sum(), len(own), owners)
-    radii = learned.spread.at(eyes["al"])
+    radii = lens_model.interval.at(eyes["al"])
     return Verification(
         eyes,
         rows_lost(held_out, eyes),
         {CLINICAL: clinical_result(eyes), **formulas, LEARNED: own},
         dict(zip(formulas, gains, strict=True)),
-        {name: share_among(abs(own) <= radii, among, owners) for name, among in length_groups(eyes).items()},
+        {name: share_among(within(own, radii), among, owners) for name, among in length_groups(eyes).items()},
     )

@@ -37,7 +37,7 @@ Words = dict[str, list[str]]
 
 
 def read_words(path: Path | None = None, excluding: str = "", harmless: str = "") -> Words:
-    """The words to look for in each of `TEXTS`, and those that are `HARMLESS`.
+    """Read the words to look for in each of `TEXTS`, and those that are `HARMLESS`.
 
     `excluding` and `harmless` add to the list, for every column. Their words are separated by commas.
     """
@@ -55,7 +55,7 @@ def read_words(path: Path | None = None, excluding: str = "", harmless: str = ""
 
 
 def find_words(texts: Sequence[str], words: Sequence[str], harmless: Sequence[str] = ()) -> dict[str, Mask]:
-    """Which texts contain each word and do not deny it, whatever their case, accents and spacing."""
+    """Mark for each word the texts that contain it and do not deny it, whatever their case and accents."""
     places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
     each, ignored = np.array([places[text] for text in texts], np.intp), list(map(_plain, harmless))
     distinct = [_asserted(text, ignored) for text in places]

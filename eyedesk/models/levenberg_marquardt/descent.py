@@ -19,7 +19,7 @@ Step = Callable[[float], Floats | None]
 
 
 class Descent(NamedTuple):
-    """The weights at the lowest validation error, and the epoch that reached them."""
+    """Holds the weights at the lowest validation error, and the epoch that reached them."""
 
     weights: Floats
     epoch: int
@@ -36,9 +36,9 @@ def descend(
     tol: float,
     max_epochs: int,
 ) -> Descent:
-    """Learn from the first `training` rows, and watch the rest. With no others, watch the training error."""
+    """Train on the first `training` rows, and stop early by the error on the rest or, with none, on those."""
     state = network.state(rows)
-    watched = slice(training if training < len(rows) else 0, None)
+    validating = slice(training if training < len(rows) else 0, None)
     linearise = _by_weights if network.size <= training else _by_cases
 
     def evaluate(weights: Floats) -> tuple[list[Floats], Floats, float]:
@@ -50,8 +50,10 @@ def descend(
     best, lowest, damping = Descent(weights, 0), np.inf, _FIRST_DAMPING
     to_beat, improved = np.inf, 0
     for epoch in range(1, max_epochs + 1):
-        learnt = state[:, :training]
-        step = linearise(network, learnt, network.sensitivities(weights, learnt, nets), errors[:training])
+        training_state = state[:, :training]
+        step = linearise(
+            network, training_state, network.sensitivities(weights, training_state, nets), errors[:training]
+        )
         while True:
             if (change := step(damping)) is not None:
                 nets, trial_errors, trial_loss = evaluate(trial := weights + change)
@@ -62,7 +64,7 @@ def descend(
                 return best
         weights, errors, loss = trial, trial_errors, trial_loss
         damping = max(damping / _FALL, _LEAST_DAMPING)
-        if (validation := float(errors[watched] @ errors[watched])) < lowest:
+        if (validation := float(errors[validating] @ errors[validating])) < lowest:
             best, lowest = Descent(weights, epoch), validation
         if validation < to_beat:
             to_beat, improved = validation * (1 - tol), epoch

@@ -22,7 +22,7 @@ Subsets = list[NDArray[np.intp]]
 
 
 class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
-    """The median of small networks, each trained by Levenberg-Marquardt from a Nguyen-Widrow start.
+    """Predicts the median of small networks, each trained by Levenberg-Marquardt from a Nguyen-Widrow start.
 
     After Šramka, "Artificial Neural Networks Application in Ophthalmology" (2019), whose values are the
     defaults. Inputs and target are scaled to [-1, 1]. Each of the `n_networks` divides the rows at random
@@ -65,7 +65,10 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Rows of one group, such as a patient's, stay in the same subset."""
+        """Train the networks of every topology, and keep the best.
+
+        Rows of one group, such as a patient's, stay in the same subset.
+        """
         choices = self._checked_choices()
         rows, targets = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         check_consistent_length(rows, groups)
@@ -93,6 +96,7 @@ class LevenbergMarquardtRegressor(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
+        """Give the median of the networks' predictions."""
         check_is_fitted(self)
         return self.ensemble_.predict(validate_data(self, X, dtype=np.float64, reset=False))
 

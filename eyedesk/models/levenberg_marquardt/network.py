@@ -17,7 +17,10 @@ _BLOCK_ROWS = 4096  # predicted at a time, to stay in the processor's cache
 
 
 class Activation(NamedTuple):
-    """`slope` is given the net input and the value. The function responds within `reach` of zero."""
+    """Describes an activation function.
+
+    `slope` is given the net input and the value. The function responds within `reach` of zero.
+    """
 
     value: Callable[[Floats], Floats]
     slope: Callable[[Floats, Floats], Floats | float]
@@ -34,7 +37,7 @@ ACTIVATIONS = {
 
 
 class Layer(NamedTuple):
-    """The units that a layer reads and writes, and its place among the network's weights."""
+    """Locates the units that a layer reads and writes, and its place among the network's weights."""
 
     reads: slice
     writes: slice
@@ -42,11 +45,12 @@ class Layer(NamedTuple):
     shape: tuple[int, int]
 
     def matrix(self, weights: Floats) -> Floats:
+        """View this layer's part of the weights as a matrix, with a row for each unit."""
         return weights[self.weights].reshape(self.shape)
 
 
 class Network:
-    """A topology. The weights are kept apart, as one vector."""
+    """Describes a network's topology. Its weights are kept apart, as one vector."""
 
     def __init__(self, inputs: int, hidden: Sequence[int], activation: str, cascade: bool) -> None:
         self.inputs, self.hidden, self.activation, self.cascade = inputs, tuple(hidden), activation, cascade
@@ -61,7 +65,7 @@ class Network:
         self.units = end
 
     def initial_weights(self, random: np.random.Generator) -> Floats:
-        """Nguyen and Widrow (1990): each hidden unit responds to its own slice of the inputs' range."""
+        """Draw weights that give each hidden unit its own slice of the inputs' range (Nguyen-Widrow)."""
         weights = random.uniform(-1, 1, self.size)
         for layer in self.layers[:-1]:
             matrix, (units, reads) = layer.matrix(weights), layer.shape
@@ -71,6 +75,7 @@ class Network:
         return weights
 
     def state(self, rows: Floats) -> Floats:
+        """Make a state that holds `rows` in its input units, for `forward` to fill in."""
         state = np.ones((self.units, len(rows)), dtype=rows.dtype)
         state[1 : 1 + self.inputs] = rows.T
         return state
@@ -85,7 +90,7 @@ class Network:
         return [*nets, weights[output.weights] @ state[output.reads]]
 
     def sensitivities(self, weights: Floats, state: Floats, nets: Sequence[Floats]) -> list[Floats]:
-        """For each layer, the output's derivative by its net inputs, for the cases that `state` holds."""
+        """Give for each layer the output's derivative by its net inputs, for the cases that `state` holds."""
         cases = state.shape[1]
         found = [np.ones((1, cases), dtype=state.dtype)]
         for place in reversed(range(len(self.hidden))):
@@ -102,7 +107,7 @@ class Network:
         return found
 
     def jacobian(self, state: Floats, sensitivities: Sequence[Floats], out: Floats) -> Floats:
-        """The output's derivative by each weight (rows) for each case (columns), written to `out`."""
+        """Write to `out` the output's derivative by each weight (rows) for each case (columns)."""
         for layer, sensitivity in zip(self.layers, sensitivities, strict=True):
             block = out[layer.weights].reshape(*layer.shape, -1)
             np.multiply(sensitivity[:, None], state[layer.reads], out=block)
@@ -117,19 +122,22 @@ class Scaling(NamedTuple):
 
     @classmethod
     def of(cls, values: Floats) -> "Scaling":
+        """Fit the scaling to the range of `values`."""
         low, high = values.min(axis=0), values.max(axis=0)
         return cls((low + high) / 2, np.where(high > low, (high - low) / 2, 1.0))
 
     def apply(self, values: Floats) -> Floats:
+        """Scale values from their own units."""
         return (values - self.middle) / self.half
 
     def undo(self, scaled: Floats) -> Floats:
+        """Turn scaled values back into their own units."""
         return scaled * self.half + self.middle
 
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Trained networks of one topology, a row of `weights` each, that answer with their median."""
+    """Holds trained networks of one topology, a row of `weights` each."""
 
     network: Network
     weights: Floats
@@ -137,6 +145,7 @@ class Ensemble:
     target: Scaling
 
     def predict(self, rows: Floats) -> Floats:
+        """Give the median of the networks' outputs for each row, in the target's units."""
         medians = np.empty(len(rows))
         for start in range(0, len(rows), _BLOCK_ROWS):
             block = slice(start, start + _BLOCK_ROWS)

@@ -5,26 +5,30 @@ from numpy.typing import NDArray
 
 from eyedesk.models.logistic import softmax
 from eyedesk.models.lvq.scaling import Floats
+from eyedesk.models.metrics import auc_statistic
 
 Indices = NDArray[np.intp]
 
 # Out-of-bag scores are taken on at most this many rows of a class.
-JUDGED = 1500
+MOST_CALIBRATION_ROWS = 1500
 
 
 # How fast a committee's weight falls, for each standard error by which its AUC trails the best.
-RIVALRY = 1.25
+WEIGHT_DECAY = 1.25
 # A committee with several prototypes a class starts this many standard errors behind one with a single one.
 # Few rare cases cannot tell the two apart, and then the straight border is the better bet.
-HANDICAP = 0.6
+COMPLEXITY_PENALTY = 0.6
 # A committee with less than this share of the best one's weight is not worth its time, and gets no vote.
-LEAST_MERIT = 0.1
+LEAST_WEIGHT = 0.1
 # A useless score still ranks the rows, though its probabilities are all but the base rate.
 LEAST_SLOPE = 1e-3
 
 
 def subset_size(counts: Indices, most: int | None, bootstrap: bool) -> int:
-    """Rows a class. One tiny class among many must not starve the rest, so the middle class sets it."""
+    """Choose how many rows of each class a member gets.
+
+    The median class sets it, so that one tiny class among many does not starve the rest.
+    """
     rare = int(np.sort(counts)[(len(counts) - 1) // 2])
     # Without replacement, a fifth is held back so that there are rows to calibrate on.
     return max(1, min(rare if bootstrap else rare * 4 // 5, most or int(16 * np.sqrt(rare))))
@@ -38,9 +42,11 @@ def balanced_subsets(
     random: np.random.Generator,
     groups: Indices | None = None,
 ) -> Indices:
-    """Row numbers by member: `size` of the first class, then `size` of the next."""
+    """Draw each member's row numbers: `size` of the first class, then `size` of the next."""
     if bootstrap:
-        return np.hstack([_deck(rows, members * size, groups, random).reshape(-1, size) for rows in classes])
+        return np.hstack(
+            [_balanced_bootstrap(rows, members * size, groups, random).reshape(-1, size) for rows in classes]
+        )
     return np.array(
         [
             np.concatenate([random.choice(rows, size, replace=len(rows) < size) for rows in classes])
@@ -49,26 +55,28 @@ def balanced_subsets(
     )
 
 
-def _deck(rows: Indices, cards: int, groups: Indices | None, random: np.random.Generator) -> Indices:
-    """Shuffled copies of the rows: drawing each equally often takes the luck out of the members' mean.
+def _balanced_bootstrap(
+    rows: Indices, count: int, groups: Indices | None, random: np.random.Generator
+) -> Indices:
+    """Draw `count` rows, each about equally often, which takes the luck out of the members' mean.
 
     A group's rows stay together. Drawn singly, a large group would be in every subset, and never out of bag.
     """
     if groups is None:
-        return random.permutation(np.resize(random.permutation(rows), cards))
-    places = random.random((-(-cards // len(rows)), groups.max() + 1))[:, groups[rows]]
-    return rows[places.argsort(axis=None, kind="stable")[:cards] % len(rows)]
+        return random.permutation(np.resize(random.permutation(rows), count))
+    places = random.random((-(-count // len(rows)), groups.max() + 1))[:, groups[rows]]
+    return rows[places.argsort(axis=None, kind="stable")[:count] % len(rows)]
 
 
 def out_of_bag(subsets: Indices, groups: Indices, rows: Indices) -> NDArray[np.bool_]:
-    """By member and row: whether the member saw nothing of the row's group."""
+    """Mark by member and row whether the member saw nothing of the row's group."""
     unseen = np.ones((len(subsets), groups.max() + 1), dtype=bool)
     unseen[np.arange(len(subsets))[:, None], groups[subsets]] = False
     return unseen[:, groups[rows]]
 
 
-def telling_columns(rows: Floats, classes: int, most: int | None) -> Indices:
-    """For each member, the columns in which its subset's classes differ most in mean or in spread."""
+def select_columns(rows: Floats, classes: int, most: int | None) -> Indices:
+    """Choose for each member the columns in which its subset's classes differ most in mean or in spread."""
     members, _, width = rows.shape
     if most is None or width <= most:
         return np.broadcast_to(np.arange(width), (members, width))
@@ -80,25 +88,23 @@ def telling_columns(rows: Floats, classes: int, most: int | None) -> Indices:
     return np.sort(np.argsort(-contrast, axis=1, kind="stable")[:, :most], axis=1)
 
 
-def committee_weights(scores: Floats, labels: Indices, intricate: NDArray[np.bool_]) -> Floats:
-    """`scores` are indexed by committee, class and row. Committees that rank equally well share the vote."""
+def committee_weights(scores: Floats, labels: Indices, nonlinear: NDArray[np.bool_]) -> Floats:
+    """Weight the committees by their out-of-bag AUCs, so that those that rank equally well share the vote.
+
+    `scores` are indexed by committee, class and row. `nonlinear` marks the committees with several prototypes
+    a class.
+    """
     classes = range(scores.shape[1]) if scores.shape[1] > 2 else (1,)
-    areas = np.array([np.mean([_auc(own[c], labels == c) for c in classes]) for own in scores])
+    areas = np.mean([auc_statistic(labels == c, scores[:, c])(np.ones(len(labels))) for c in classes], axis=0)
     best = areas.max()
     error = np.sqrt((best + 0.002) * (1.002 - best) / np.median(np.sort(np.bincount(labels))[:-1]))
-    merits = softmax(RIVALRY * ((areas - best) / error - HANDICAP * intricate))
-    merits[merits < LEAST_MERIT * merits.max()] = 0
-    return merits / (scores.std(axis=2).mean(axis=1) + 1e-6)
-
-
-def _auc(scores: Floats, positive: NDArray[np.bool_]) -> float:
-    others, own = np.sort(scores[~positive]), scores[positive]
-    below = np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")
-    return float(below.mean() / 2 / len(others))
+    weights = softmax(WEIGHT_DECAY * ((areas - best) / error - COMPLEXITY_PENALTY * nonlinear))
+    weights[weights < LEAST_WEIGHT * weights.max()] = 0
+    return weights / (scores.std(axis=2).mean(axis=1) + 1e-6)
 
 
 def calibrate(scores: Floats, labels: Indices, counts: Indices) -> tuple[float, Floats]:
-    """The slope and the shifts for which `softmax(slope * scores + shifts)` fits the labels best.
+    """Find the slope and the shifts for which `softmax(slope * scores + shifts)` fits the labels best.
 
     `scores` are indexed by class and row. They may be a sample: each class is weighted up to its number in
     `counts`, so that the probabilities hold at the real rates. A weak prior keeps the slope finite where the

@@ -10,13 +10,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eyedesk.models.lvq.scaling import Floats, Scaling
-from eyedesk.models.lvq.training import Design, Lessons, train
+from eyedesk.models.lvq.training import Design, Samples, train
 from eyedesk.models.lvq.vote import Vote
 from eyedesk.models.threads import one_thread
 
 
 class PrototypeClassifier(ClassifierMixin, BaseEstimator):
-    """What one network and a vote of many have in common."""
+    """Predicts from a fitted `vote_`, for one network and for a vote of many alike."""
 
     random_state: Any
     vote_: Vote
@@ -35,31 +35,34 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
 
     @one_thread()
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Each row's probability of each class, in the order of `classes_`."""
+        """Give each row's probability of each class, in the order of `classes_`."""
         rows = self._rows(X)
-        return self.vote_.seated.probabilities(rows)
+        return self.vote_.active.probabilities(rows)
 
     @one_thread()
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class that wins each row."""
+        """Give the class that wins each row."""
         rows = self._rows(X)
-        return self.classes_[self.vote_.seated.tally(rows).winners]
+        return self.classes_[self.vote_.active.tally(rows).winners]
 
     @property
     def prototypes_(self) -> Floats:
+        """Give the prototypes, a row each, in the units of `X`."""
         return self.vote_.prototypes()[0]
 
     @property
     def prototype_labels_(self) -> NDArray[Any]:
+        """Give the class of each of `prototypes_`."""
         return self.classes_[self.vote_.prototypes()[1]]
 
     @property
     def feature_importances_(self) -> Floats:
+        """Give each column's mean relevance. They sum to one."""
         return self.vote_.relevances()
 
 
 class LVQClassifier(PrototypeClassifier):
-    """Learning vector quantisation: a row takes the class of its nearest prototype.
+    """Classifies by learning vector quantisation: a row takes the class of its nearest prototype.
 
     Prototypes start at the k-means centres of each class and end within the range of the training rows.
 
@@ -144,7 +147,7 @@ class LVQClassifier(PrototypeClassifier):
 
     @one_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learns prototypes from rows `X` with labels `y`."""
+        """Learn prototypes from rows `X` with labels `y`."""
         design = Design(**vars(self))
         if self.balanced and self.rule != "generalized":
             raise ValueError("balanced=True needs rule='generalized'")
@@ -153,7 +156,7 @@ class LVQClassifier(PrototypeClassifier):
         scaled = (scaling(rows) if scaling else rows).astype(float)
         weights = 1 / np.bincount(labels)[labels] if self.balanced else np.ones(len(rows))
         columns = np.arange(rows.shape[1])[None]
-        lessons = Lessons(
+        samples = Samples(
             scaled[None],
             labels,
             weights.astype(scaled.dtype),
@@ -161,7 +164,7 @@ class LVQClassifier(PrototypeClassifier):
             scaled.min(axis=0),
             scaled.max(axis=0),
         )
-        committee, self.n_iter_ = train(design, lessons, random)
+        committee, self.n_iter_ = train(design, samples, random)
         even = np.full(len(self.classes_), 1 / len(self.classes_))
         self.vote_ = Vote(
             scaling, (committee,), np.ones(1), hard=False, slope=0.5, shifts=0 * even, rates=even

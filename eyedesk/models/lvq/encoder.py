@@ -37,25 +37,25 @@ class BitEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.n_bits = n_bits
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Learns each column's bounds."""
+        """Learn each column's bounds."""
         check_scalar(self.n_bits, "n_bits", Integral, min_val=1, max_val=32)
         rows = validate_data(self, X, dtype=np.float64)
         self.data_min_, self.data_max_ = rows.min(axis=0), rows.max(axis=0)
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        """Zeros and ones, `n_bits` for each column, the highest bit first."""
+        """Give zeros and ones, `n_bits` for each column, the highest bit first."""
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
         return to_bits(rows, self.data_min_, self.data_max_, self.n_bits)
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
-        """The values that the bits stand for. Give it a classifier's prototypes to see them in real units."""
+        """Give the values that the bits stand for, such as a classifier's prototypes in real units."""
         check_is_fitted(self)
         return from_bits(check_array(X, dtype=np.float64), self.data_min_, self.data_max_, self.n_bits)
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[Any]:
-        """Such as `age_bit11` down to `age_bit0`."""
+        """Name the bits, such as `age_bit11` down to `age_bit0`."""
         names = super().get_feature_names_out(input_features)
         return np.array(
             [f"{name}_bit{bit}" for name in names for bit in range(self.n_bits)[::-1]], dtype=object

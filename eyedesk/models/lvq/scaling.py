@@ -16,7 +16,10 @@ STEP = 2.0
 
 @dataclass(frozen=True)
 class Scaling:
-    """`(asinh((x - centre) / width) - mean) / spread`, with x held within the range seen in training."""
+    """Puts columns of any unit and skew on one scale.
+
+    That is `(asinh((x - centre) / width) - mean) / spread`, with x held within the range seen in training.
+    """
 
     low: Floats
     high: Floats
@@ -27,7 +30,7 @@ class Scaling:
 
     @classmethod
     def fitted(cls, rows: Floats, typical: Floats) -> Self:
-        """Takes the range from `rows`, and the rest from `typical`, which may be a sample of them."""
+        """Fit the range to `rows`, and the rest to `typical`, which may be a sample of them."""
         low, high = rows.min(axis=0).astype(float), rows.max(axis=0).astype(float)
         middle = len(typical) // 2
         centre = np.sort(typical, axis=0)[middle].astype(float)
@@ -53,19 +56,20 @@ class Scaling:
         return bent
 
     def inverse(self, scaled: Floats) -> Floats:
+        """Turn scaled rows back into the table's own units."""
         return np.clip(
             np.sinh(scaled * self.spread + self.mean) * self.width + self.centre, self.low, self.high
         )
 
 
 def to_bits(rows: Floats, low: Floats, high: Floats, bits: int) -> Floats:
-    """Each column's bits, the highest first. A value past a bound is read as the bound."""
+    """Give each column's bits, the highest first. A value past a bound is read as the bound."""
     share = (np.clip(rows, low, high) - low) / np.where(high > low, high - low, 1)
     levels = np.rint(share * (2**bits - 1)).astype(np.int64)
     return ((levels[..., None] >> np.arange(bits)[::-1]) & 1).reshape(len(rows), -1).astype(rows.dtype)
 
 
 def from_bits(encoded: Floats, low: Floats, high: Floats, bits: int) -> Floats:
-    """Also reads bits between 0 and 1, as a prototype has them."""
+    """Turn bits back into numbers. A bit may lie between 0 and 1, as a prototype's do."""
     levels = encoded.reshape(len(encoded), len(low), bits) @ 2.0 ** np.arange(bits)[::-1]
     return low + levels / (2**bits - 1) * (high - low)

@@ -26,7 +26,7 @@ BATCHES = 64
 
 
 class Design(BaseModel, title="LVQClassifier"):
-    """The checked parameters of `LVQClassifier`, which describes them."""
+    """Holds the checked parameters of `LVQClassifier`, which describes them."""
 
     rule: Literal["generalized", "lvq1", "paired"]
     prototypes_per_class: Count
@@ -40,8 +40,12 @@ class Design(BaseModel, title="LVQClassifier"):
 
 
 @dataclass(frozen=True)
-class Lessons:
-    """What each member learns from: scaled rows, by member, row and column, of the columns that it reads."""
+class Samples:
+    """Holds each member's training rows, scaled, and indexed by member, row and column.
+
+    `columns` says which of the table's columns each member reads. `low` and `high` bound all the table's
+    columns.
+    """
 
     rows: Floats
     labels: NDArray[np.intp]
@@ -51,14 +55,14 @@ class Lessons:
     high: Floats
 
 
-def train(design: Design, lessons: Lessons, random: np.random.Generator) -> tuple[Committee, int]:
-    """The trained committee, and how many epochs it took."""
+def train(design: Design, samples: Samples, random: np.random.Generator) -> tuple[Committee, int]:
+    """Train one network on each member's sample. Return their committee, and how many epochs it took."""
     generalized = design.rule == "generalized"
     local = generalized and design.relevance == "local"
     if design.whiten and local:
         raise ValueError("whiten=True needs one metric for all prototypes, so relevance cannot be 'local'")
-    rows = lessons.rows
-    own = lessons.labels == np.arange(lessons.labels.max() + 1)[:, None]
+    rows = samples.rows
+    own = samples.labels == np.arange(samples.labels.max() + 1)[:, None]
     if design.whiten:
         whitening, colouring = _whitening(rows, own, design.ridge)
         rows = rows @ whitening
@@ -68,11 +72,11 @@ def train(design: Design, lessons: Lessons, random: np.random.Generator) -> tupl
     relevances: Floats = np.full(shape, 1 / stack.columns, dtype=rows.dtype)
     epochs = design.max_epochs
     if generalized:
-        prototypes, relevances = descend(
+        prototypes, relevances = train_generalized(
             stack,
             prototypes,
             relevances,
-            lessons.weights,
+            samples.weights,
             relative=not design.whiten,
             steepness=design.steepness,
             rate=design.learning_rate,
@@ -81,20 +85,20 @@ def train(design: Design, lessons: Lessons, random: np.random.Generator) -> tupl
         )
     else:
         paired = design.rule == "paired"
-        prototypes, epochs = compete(
+        prototypes, epochs = train_kohonen(
             stack, prototypes, paired=paired, rate=design.learning_rate, epochs=epochs, random=random
         )
     if design.whiten:
         prototypes = prototypes @ colouring[:, None]
     # A prototype is shown as a case, so it must be one that could occur.
-    columns = lessons.columns[:, None, None]
-    prototypes = np.clip(prototypes, lessons.low[columns], lessons.high[columns])
+    columns = samples.columns[:, None, None]
+    prototypes = np.clip(prototypes, samples.low[columns], samples.high[columns])
     if design.whiten:
         terms = _whitened_terms(prototypes, relevances, whitening[:, None])
     else:
         terms = distance_terms(prototypes, relevances)
 
-    width = len(lessons.low)
+    width = len(samples.low)
     term_columns = np.concatenate(
         [columns, columns + width, np.full_like(columns[..., :1], 2 * width)], axis=-1
     )
@@ -140,7 +144,7 @@ def _placed(values: Floats, columns: NDArray[np.intp], width: int, elsewhere: fl
 
 
 class Stack:
-    """The members' training rows, laid out for the two matrix products that every rule is made of."""
+    """Holds the members' training rows, laid out for the two matrix products that every rule is made of."""
 
     def __init__(self, rows: Floats, own: Mask) -> None:
         self.rows, self.own = rows, own
@@ -149,19 +153,20 @@ class Stack:
         self._transposed = np.ascontiguousarray(self._expanded.transpose(0, 2, 1))
 
     def distances(self, prototypes: Floats, relevances: Floats) -> Floats:
+        """Give the weighted squared distances, indexed by member, class, prototype and row."""
         terms = distance_terms(prototypes, relevances)
         flat = terms.reshape(len(terms), -1, terms.shape[-1]) @ self._transposed
         return flat.reshape(*prototypes.shape[:-1], -1)
 
     def sums(self, pull: Floats) -> tuple[Floats, Floats, Floats]:
-        """For each prototype, the sums of the rows' squares, of the rows and of ones, weighted by `pull`."""
+        """Sum for each prototype the rows' squares, the rows and ones, weighted by `pull`."""
         flat = pull.reshape(len(pull), -1, pull.shape[-1]) @ self._expanded
         sums = flat.reshape(*pull.shape[:-1], -1)
         return sums[..., : self.columns], sums[..., self.columns : -1], sums[..., -1:]
 
 
 def k_means(stack: Stack, count: int, random: np.random.Generator) -> Floats:
-    """`count` centres in each class. Any beyond its rows start at the mean of a random half of them."""
+    """Find `count` centres in each class. Any beyond its rows start at the mean of a random half of them."""
     starts = []
     for own in stack.own:
         rows = stack.rows[:, own]
@@ -179,10 +184,12 @@ def k_means(stack: Stack, count: int, random: np.random.Generator) -> Floats:
     return centres
 
 
-def compete(
+def train_kohonen(
     stack: Stack, start: Floats, *, paired: bool, rate: float, epochs: int, random: np.random.Generator
 ) -> tuple[Floats, int]:
-    """Kohonen's rules, at a rate that falls to nothing. Returns the prototypes and the epochs run.
+    """Train by Kohonen's rules, at a rate that falls to nothing.
+
+    Return the prototypes and the epochs run.
 
     LVQ1 draws the nearest prototype to a row of its class, and pushes it from any other row. The paired rule
     acts on mistakes alone: it pushes the winner away and draws the nearest prototype of the right class.
@@ -202,8 +209,10 @@ def compete(
             distances = lengths[:, None] - 2 * rows @ prototypes.transpose(0, 2, 1)
             winner = distances.argmin(axis=-1)[..., None] == numbers
             if paired:
-                deserving = np.where(right[batch], distances, np.inf).argmin(axis=-1)[..., None] == numbers
-                pull = deserving.astype(rows.dtype) - winner
+                nearest_right = (
+                    np.where(right[batch], distances, np.inf).argmin(axis=-1)[..., None] == numbers
+                )
+                pull = nearest_right.astype(rows.dtype) - winner
             else:
                 pull = winner * np.where(right[batch], 1, -1).astype(rows.dtype)
             if pull.any():
@@ -217,7 +226,7 @@ def compete(
     return prototypes.reshape(start.shape), epoch + 1
 
 
-def descend(
+def train_generalized(
     stack: Stack,
     prototypes: Floats,
     relevances: Floats,
@@ -229,7 +238,7 @@ def descend(
     relevance_rate: float,
     epochs: int,
 ) -> tuple[Floats, Floats]:
-    """Generalised LVQ: lowers the logistic loss of the margin, by moving prototypes and relevances.
+    """Train by generalised LVQ, moving prototypes and relevances to lower the logistic loss of the margin.
 
     Relevances are shared by a member's prototypes if they come with axes of length one. They change by a
     factor, so they stay positive, and they sum to one. Each member's steps are divided by the size of its
@@ -238,17 +247,17 @@ def descend(
     shared = relevances.shape[1] == 1
     barred = np.where(stack.own, np.inf, 0).astype(prototypes.dtype)
     own = stack.own.astype(prototypes.dtype)
-    moves, changes = _Steps(rate), _Steps(relevance_rate)
+    moves, changes = _Optimizer(rate), _Optimizer(relevance_rate)
     for _ in range(epochs):
         distances = stack.distances(prototypes, relevances)
         nearest = distances.min(axis=2)
         others = nearest + barred
-        near, rival = (nearest * own).sum(axis=1, keepdims=True), others.min(axis=1, keepdims=True)
-        total = np.abs(near + rival) + NEAR if relative else 1
-        margin = (rival - near) / total
+        near, other = (nearest * own).sum(axis=1, keepdims=True), others.min(axis=1, keepdims=True)
+        total = np.abs(near + other) + NEAR if relative else 1
+        margin = (other - near) / total
         slope = weights * (1 - np.tanh(steepness / 2 * margin)) / total
         bend = margin if relative else 0
-        pull = own * (slope * (1 + bend)) - (others == rival) * (slope * (1 - bend))
+        pull = own * (slope * (1 + bend)) - (others == other) * (slope * (1 - bend))
         winners = np.equal(distances, nearest[:, :, None], out=distances)
         winners *= pull[:, :, None]
         squares, values, ones = stack.sums(winners)
@@ -265,7 +274,7 @@ def descend(
     return prototypes, relevances
 
 
-class _Steps:
+class _Optimizer:
     """Momentum, over the root mean square of each member's gradients so far."""
 
     def __init__(self, rate: float) -> None:

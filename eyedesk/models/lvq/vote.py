@@ -21,12 +21,12 @@ BLOCK = 1024
 
 
 def expand(rows: Floats, axis: int = -1) -> Floats:
-    """Squares, values and a one, along the columns' axis: a weighted squared distance is linear in these."""
+    """Expand rows into their squares, their values and a one, in which a weighted distance is linear."""
     return np.concatenate([rows * rows, rows, np.ones_like(rows.take([0], axis))], axis)
 
 
 def distance_terms(prototypes: Floats, relevances: Floats) -> Floats:
-    """What `expand(rows)` is multiplied by to give each prototype's weighted squared distance."""
+    """Give what `expand(rows)` is multiplied by to give each prototype's weighted squared distance."""
     columns = prototypes.shape[-1]
     terms = np.empty((*prototypes.shape[:-1], 2 * columns + 1), dtype=prototypes.dtype)
     weighted = relevances * prototypes
@@ -36,8 +36,8 @@ def distance_terms(prototypes: Floats, relevances: Floats) -> Floats:
     return terms
 
 
-def rivals(nearest: Floats) -> Floats:
-    """For each class (axis 1), the distance to the nearest prototype of any other."""
+def nearest_of_other_classes(nearest: Floats) -> Floats:
+    """Give for each class (axis 1) the distance to the nearest prototype of any other."""
     if nearest.shape[1] == 2:
         return nearest[:, ::-1]
     least = nearest.min(axis=1, keepdims=True)
@@ -48,7 +48,10 @@ def rivals(nearest: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Committee:
-    """Arrays are indexed by member, class, prototype and column, in the scaled space."""
+    """Stacks networks of one design, so that one matrix product measures a row against all of them.
+
+    Arrays are indexed by member, class, prototype and column, in the scaled space.
+    """
 
     prototypes: Floats  # NaN in the columns that a member does not read
     relevances: Floats
@@ -57,7 +60,7 @@ class Committee:
     steepness: float
 
     def margins(self, expanded: Floats) -> Floats:
-        """By member, class and row: how much nearer the class is than its rival. Positive for the winner.
+        """Give by member, class and row how much nearer the class is than any other: positive for the winner.
 
         `expanded` is indexed by term and row.
         """
@@ -65,11 +68,11 @@ class Committee:
         squares, rest = expanded[: shared.shape[1]], expanded[shared.shape[1] :]
         distances = own.reshape(-1, len(rest)) @ rest if read is None else own @ rest[read]
         nearest = distances.reshape(*self.terms.shape[:-1], -1).min(axis=2)
-        rival = rivals(nearest)
-        margins = rival - nearest
+        other = nearest_of_other_classes(nearest)
+        margins = other - nearest
         margins *= self.steepness
         if self.relative:
-            total = rival + nearest
+            total = other + nearest
             if len(squares):
                 total += (shared @ squares)[:, None]
             margins /= np.abs(total) + NEAR
@@ -95,7 +98,7 @@ class Committee:
 
 @dataclass(frozen=True)
 class Tally:
-    """Each indexed by row and class."""
+    """Holds a vote's results, each indexed by row and class."""
 
     probabilities: Floats
     votes: NDArray[np.intp]  # how many members' nearest prototype is of the class
@@ -104,6 +107,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class Vote:
+    """Combines the members of several committees. `slope` and `shifts` calibrate their weighted mean."""
+
     scaling: Scaling | None
     committees: tuple[Committee, ...]
     weights: Floats  # of each member; they sum to one
@@ -113,17 +118,18 @@ class Vote:
     rates: Floats  # of the classes in training
 
     @cached_property
-    def seated(self) -> "Vote":
-        """The same vote, without the committees that have no weight."""
+    def active(self) -> "Vote":
+        """Give the same vote, without the committees that have no weight."""
         weights = np.split(self.weights, np.cumsum([len(each.prototypes) for each in self.committees])[:-1])
         committees = tuple(each for each, own in zip(self.committees, weights, strict=True) if own.any())
         return replace(self, committees=committees, weights=self.weights[self.weights > 0])
 
     def scaled(self, rows: Floats) -> Floats:
+        """Put rows into the space in which the prototypes lie."""
         return self.scaling(rows) if self.scaling else rows.astype(float)
 
     def margins(self, rows: Floats) -> Floats:
-        """Indexed by member, class and row."""
+        """Give every member's margins, indexed by member, class and row."""
         return np.concatenate(list(self._blocks(rows)), axis=-1)
 
     def _blocks(self, rows: Floats) -> Iterator[Floats]:
@@ -132,10 +138,11 @@ class Vote:
             yield np.concatenate([committee.margins(expanded) for committee in self.committees])
 
     def ballots(self, margins: Floats) -> Floats:
-        """What each member puts in: its margin, or in a hard vote a one for its choice."""
+        """Give what each member puts in: its margin, or in a hard vote a one for its choice."""
         return (margins > 0).astype(float) if self.hard else margins
 
     def probabilities(self, rows: Floats) -> Floats:
+        """Give each row's calibrated probability of each class."""
         return np.concatenate([self._probabilities(margins) for margins in self._blocks(rows)])
 
     def _probabilities(self, margins: Floats) -> Floats:
@@ -144,6 +151,7 @@ class Vote:
         return softmax(self.slope * scores + self.shifts[:, None]).T
 
     def tally(self, rows: Floats) -> Tally:
+        """Give each row's probabilities, its count of votes for each class, and its winner."""
         blocks = [
             (self._probabilities(margins), (margins > 0).sum(axis=0).T) for margins in self._blocks(rows)
         ]
@@ -154,7 +162,7 @@ class Vote:
         return Tally(probabilities, votes, order[support[:, order].argmax(axis=1)])
 
     def prototypes(self) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]:
-        """Every prototype in the table's own units, with its class and its member."""
+        """Give every prototype in the table's own units, with its class and its member."""
         scaled, classes, members, first = [], [], [], 0
         for committee in self.committees:
             member, label, _ = np.indices(committee.prototypes.shape[:-1]).reshape(3, -1)
@@ -170,13 +178,13 @@ class Vote:
         )
 
     def relevances(self) -> Floats:
-        """Each column's share in the members' distances."""
+        """Give each column's share in the members' distances."""
         by_member = np.concatenate([committee.relevances.mean(axis=(1, 2)) for committee in self.committees])
         relevances = self.weights @ by_member
         return relevances / relevances.sum()
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """The whole vote as named arrays of numbers, for `numpy.savez`."""
+        """Give the whole vote as named arrays of numbers, for `numpy.savez`."""
         parts: dict[str, Any] = {"vote": self, "scaling": self.scaling} | {
             f"committee{n}": c for n, c in enumerate(self.committees)
         }
@@ -190,6 +198,7 @@ class Vote:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        """Rebuild a vote from what `arrays` gave."""
         parts: dict[str, dict[str, Any]] = {}
         for key, array in arrays.items():
             prefix, name = key.split(".")

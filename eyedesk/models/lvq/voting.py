@@ -16,15 +16,15 @@ from eyedesk.models.lvq.bagging import Indices
 from eyedesk.models.lvq.classifier import LVQClassifier, PrototypeClassifier
 from eyedesk.models.lvq.encoder import BitEncoder
 from eyedesk.models.lvq.scaling import Floats, Scaling
-from eyedesk.models.lvq.training import Count, Design, Lessons, train
+from eyedesk.models.lvq.training import Count, Design, Samples, train
 from eyedesk.models.lvq.vote import Vote
 from eyedesk.models.threads import one_thread
 
-_straight = partial(LVQClassifier, prototypes_per_class=1, whiten=True, steepness=3)
+_linear = partial(LVQClassifier, prototypes_per_class=1, whiten=True, steepness=3)
 # From a straight border to a map of neighbourhoods. No one design suits every table.
 DESIGNS = (
-    _straight(ridge=0.1, relevance_rate=0.2, max_epochs=6),
-    _straight(ridge=2, relevance=None, learning_rate=0.05, max_epochs=1),
+    _linear(ridge=0.1, relevance_rate=0.2, max_epochs=6),
+    _linear(ridge=2, relevance=None, learning_rate=0.05, max_epochs=1),
     LVQClassifier(prototypes_per_class=3, steepness=3, relevance_rate=0.8, max_epochs=15),
     LVQClassifier(
         prototypes_per_class=5,
@@ -49,7 +49,7 @@ class _Parameters(BaseModel, title="LVQVotingClassifier", arbitrary_types_allowe
 
 
 class LVQVotingClassifier(PrototypeClassifier):
-    """A vote of LVQ networks for rare outcomes, with probabilities calibrated to the real rates.
+    """Classifies rare outcomes by a vote of LVQ networks, with probabilities calibrated to the real rates.
 
     After Balidis et al., 2019. Each member learns from its own random subset, with equally many rows of
     each class. The rows that a member did not see (out of bag) then weigh the designs against each other, and
@@ -123,7 +123,7 @@ class LVQVotingClassifier(PrototypeClassifier):
 
     @one_thread()
     def fit(self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
-        """Trains the members. A row is out of bag only for those that saw no row of its group, if given."""
+        """Train the members. A row is out of bag only for those that saw no row of its group, if given."""
         _Parameters(**vars(self))
         given = [self.estimator] if isinstance(self.estimator, LVQClassifier) else self.estimator or DESIGNS
         designs = [Design(**vars(estimator)) for estimator in given][: self.n_estimators]
@@ -133,9 +133,9 @@ class LVQVotingClassifier(PrototypeClassifier):
         counts = np.bincount(labels)
         classes = [np.flatnonzero(labels == label) for label in range(len(counts))]
         size = bagging.subset_size(counts, self.max_samples, self.bootstrap)
-        seats = map(len, np.array_split(range(self.n_estimators), len(designs)))
+        sizes = map(len, np.array_split(range(self.n_estimators), len(designs)))
         subsets = np.concatenate(
-            [bagging.balanced_subsets(classes, n, size, self.bootstrap, random, numbers) for n in seats]
+            [bagging.balanced_subsets(classes, n, size, self.bootstrap, random, numbers) for n in sizes]
         )
         typical = bagging.balanced_subsets(classes, 1, 1000 // len(counts) + 1, True, random)[0]
         scaling = Scaling.fitted(rows, rows[typical]) if self.scale else None
@@ -151,27 +151,32 @@ class LVQVotingClassifier(PrototypeClassifier):
         committees = []
         for design, own in zip(designs, np.array_split(places, len(designs)), strict=True):
             seen = scaled[own]
-            columns = bagging.telling_columns(seen, len(counts), self.max_features)
+            columns = bagging.select_columns(seen, len(counts), self.max_features)
             if columns.shape[1] < rows.shape[1]:
                 seen = np.stack([member[:, read] for member, read in zip(seen, columns, strict=True)])
-            lessons = Lessons(seen, subset_labels, np.ones(1, scaled.dtype), columns, low, high)
-            committees.append(train(design, lessons, random)[0])
+            samples = Samples(seen, subset_labels, np.ones(1, scaled.dtype), columns, low, high)
+            committees.append(train(design, samples, random)[0])
         vote = replace(vote, committees=tuple(committees))
 
-        judged = np.concatenate([random.permutation(own)[: bagging.JUDGED] for own in classes])
-        unseen = bagging.out_of_bag(subsets, np.arange(len(rows)) if numbers is None else numbers, judged)
-        self.vote_ = _calibrated(vote, rows[judged], labels[judged], unseen, counts)
+        calibration_rows = np.concatenate(
+            [random.permutation(own)[: bagging.MOST_CALIBRATION_ROWS] for own in classes]
+        )
+        unseen = bagging.out_of_bag(
+            subsets, np.arange(len(rows)) if numbers is None else numbers, calibration_rows
+        )
+        self.vote_ = _calibrated(vote, rows[calibration_rows], labels[calibration_rows], unseen, counts)
         self.estimators_samples_, self.estimator_weights_ = subsets, self.vote_.weights
         return self
 
     @one_thread()
     def predict_members(self, X: ArrayLike) -> NDArray[np.generic]:
-        """Each member's verdict, in an array of shape (n_samples, n_estimators)."""
+        """Give each member's predicted class, in an array of shape (n_samples, n_estimators)."""
         rows = self._rows(X)
         return self.classes_[self.vote_.margins(rows).argmax(axis=1).T]
 
     @property
     def prototype_members_(self) -> Indices:
+        """Give the member that each of `prototypes_` belongs to."""
         return self.vote_.prototypes()[2]
 
 
@@ -192,15 +197,15 @@ def _calibrated(
             for own, asked in zip(np.split(ballots, starts[1:]), np.split(unseen, starts[1:]), strict=True)
         ]
     )
-    intricate = np.array([committee.prototypes.shape[2] > 1 for committee in vote.committees])
-    shares = sizes if vote.hard else bagging.committee_weights(scores, labels, intricate)
+    nonlinear = np.array([committee.prototypes.shape[2] > 1 for committee in vote.committees])
+    shares = sizes if vote.hard else bagging.committee_weights(scores, labels, nonlinear)
     shares = shares / shares.sum()
     slope, shifts = bagging.calibrate(np.einsum("k,kcr->cr", shares, scores), labels, counts)
     return replace(vote, weights=np.repeat(shares / sizes, sizes), slope=slope, shifts=shifts)
 
 
 def paper_preset(random_state: int | None = None) -> Pipeline:
-    """The vote of Balidis et al., 2019, as a pipeline of the steps "bits" and "vote".
+    """Build the vote of Balidis et al., 2019, as a pipeline of the steps "bits" and "vote".
 
     Twelve bits a column; eight networks of 78 neurons; 30 rows a class; up to 100 epochs of the paired rule;
     a tie goes to the rarer class. K-means cannot find 39 centres among 30 rows, so in each class

@@ -10,7 +10,7 @@ UNDEFINED = "n/a"
 
 
 class Cell(str):
-    """A figure with its interval, as text. A page sets the parts apart, and shows the counts too."""
+    """Holds a figure with its interval, as text. A page sets the parts apart, and shows the counts too."""
 
     figure: str
     interval: str
@@ -24,7 +24,10 @@ class Cell(str):
 
 @dataclass(frozen=True)
 class Table:
-    """Each row's first cell is its heading. Columns of `words` are set to the left, figures to the right."""
+    """Holds a table of text.
+
+    Each row's first cell is its heading. Columns of `words` are set to the left, figures to the right.
+    """
 
     caption: str
     header: Sequence[str]
@@ -34,7 +37,9 @@ class Table:
 
 @dataclass(frozen=True)
 class Picture:
-    """`draw` returns SVG, and is called only for a page. `description` is for those who cannot see it.
+    """Holds a plot that is not yet drawn.
+
+    `draw` returns SVG, and is called only for a page. `description` is for those who cannot see it.
 
     A `wide` picture has a row to itself, and a `large` one also keeps its size and scrolls.
     """
@@ -48,7 +53,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Listing:
-    """Numbered items, each a line of prose over a line of symbols."""
+    """Holds numbered items, each a line of prose over a line of symbols."""
 
     items: Sequence[tuple[str, str]]
 
@@ -58,7 +63,10 @@ Block = str | Table | Picture | Listing
 
 @dataclass(frozen=True)
 class Section:
-    """A plain string among the blocks is a paragraph. The terminal shows only sections `in_summary`."""
+    """Holds a titled run of blocks.
+
+    A plain string among the blocks is a paragraph. The terminal shows only sections `in_summary`.
+    """
 
     title: str
     blocks: Sequence[Block]
@@ -67,7 +75,10 @@ class Section:
 
 @dataclass(frozen=True)
 class Report:
-    """`facts` say what was measured on what. `figures` hold every number, for programs."""
+    """Holds a whole report, ready to be written as text, HTML or JSON.
+
+    `facts` say what was measured on what. `figures` hold every number, for programs.
+    """
 
     title: str
     facts: Mapping[str, str]
@@ -78,6 +89,7 @@ class Report:
 
     @property
     def fits_in_text(self) -> bool:
+        """Say whether the terminal's summary leaves nothing out."""
         pictures = (
             block for section in self.sections for block in section.blocks if isinstance(block, Picture)
         )
@@ -85,14 +97,17 @@ class Report:
 
 
 def percent(figure: Estimate | float | None, places: int = 1) -> Cell:
+    """Write a share as a percentage, with its interval if it has one."""
     return _cell(figure, lambda value: f"{100 * value:.{places}f}", "%")
 
 
 def decimal(figure: Estimate | float | None, places: int = 3) -> Cell:
+    """Write a figure to so many decimal places, with its interval if it has one."""
     return _cell(figure, lambda value: f"{value:.{places}f}", "")
 
 
 def p_value(value: float | None) -> str:
+    """Write a p-value as in `p = 0.032` or `p < 0.001`."""
     return UNDEFINED if value is None else "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 

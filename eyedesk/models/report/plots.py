@@ -52,7 +52,10 @@ def _svg(paint: Callable[["Figure"], None], size: tuple[float, float]) -> str:
 def plot(
     caption: str, description: str, paint: Callable[["Figure"], None], size: tuple[float, float] = _SQUARE
 ) -> Picture:
-    """Any plot in the reports' style. `size` is in inches, and a row holds 11."""
+    """Make a picture of what `paint` draws, in the reports' style.
+
+    `size` is in inches, and a row holds 11.
+    """
     return Picture(caption, description, partial(_svg, paint, size), wide=size[0] > 6)
 
 
@@ -67,13 +70,13 @@ def _unit_square(axes: "Axes", step: float, top: float = 1) -> None:
 
 
 def whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
-    """The values, and how far each interval reaches either way; NaN, which is not drawn, where undefined."""
+    """Give the values and the lengths of their error bars. What is undefined is NaN, and is not drawn."""
     values, lows, highs = np.array([(e.value, e.low, e.high) for e in estimates], dtype=float).T
     return values, np.abs([values - lows, highs - values])
 
 
 def confusion_plot(caption: str, counts: Sequence[Sequence[int]], classes: Sequence[str]) -> Picture:
-    """Counts, shaded by their share of the true class."""
+    """Plot a confusion matrix, with each count shaded by its share of the true class."""
     table = np.array(counts)
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
     many = len(classes) > 6
@@ -102,6 +105,8 @@ def confusion_plot(caption: str, counts: Sequence[Sequence[int]], classes: Seque
 
 
 def calibration_plot(caption: str, calibration: Calibration) -> Picture:
+    """Plot the observed share against the predicted probability, with intervals."""
+
     def paint(figure: "Figure") -> None:
         axes = figure.subplots()
         highest = max((max(band.predicted, band.observed.high or 0) for band in calibration.bins), default=1)
@@ -122,7 +127,7 @@ def calibration_plot(caption: str, calibration: Calibration) -> Picture:
 def histogram_plot(
     caption: str, series: Mapping[str, ArrayLike], label: str, bins: int | Sequence[float] = 30
 ) -> Picture:
-    """A few distributions as outlines on one pair of axes."""
+    """Plot a few distributions as outlines on one pair of axes."""
     columns = {name: np.asarray(values, dtype=float) for name, values in series.items()}
     edges = np.histogram_bin_edges(np.concatenate(list(columns.values())), bins)
 
@@ -148,7 +153,7 @@ def _areas(areas: Mapping[str, Estimate]) -> str:
 
 
 def roc_plot(caption: str, curves: Mapping[str, Curve], areas: Mapping[str, Estimate]) -> Picture:
-    """A few curves on one pair of axes."""
+    """Plot a few ROC curves on one pair of axes."""
 
     def paint(figure: "Figure") -> None:
         axes = figure.subplots()
@@ -163,7 +168,7 @@ def roc_plot(caption: str, curves: Mapping[str, Curve], areas: Mapping[str, Esti
 
 
 def roc_panels(caption: str, curves: Mapping[str, Curve], areas: Mapping[str, Estimate]) -> Picture:
-    """A small pair of axes for each of many curves."""
+    """Plot many ROC curves, each on a small pair of axes."""
     rows = -(-len(curves) // _PANELS_A_ROW)
 
     def paint(figure: "Figure") -> None:
@@ -181,7 +186,7 @@ def roc_panels(caption: str, curves: Mapping[str, Curve], areas: Mapping[str, Es
 
 
 def shares_plot(caption: str, series: Mapping[str, Mapping[str, Estimate]]) -> Picture:
-    """Shares with their intervals: a line for each group, and on it a mark for each series."""
+    """Plot shares with their intervals: a line for each group, and on it a mark for each series."""
     groups = list(dict.fromkeys(group for estimates in series.values() for group in estimates))
 
     def paint(figure: "Figure") -> None:

@@ -19,7 +19,7 @@ TEXT_WIDTH = 110
 
 
 def as_text(report: Report, width: int = TEXT_WIDTH) -> str:
-    """The sections that belong in a summary, without their pictures."""
+    """Write the sections that belong in a summary, without their pictures."""
     text = io.StringIO()
     console = Console(file=text, width=width, markup=False, emoji=False, highlight=False, color_system=None)
     console.print(report.title)
@@ -54,7 +54,7 @@ def _print(console: Console, block: Block) -> None:
 
 
 def as_html(report: Report) -> str:
-    """One page that needs no other file, no script and no network."""
+    """Write a report as one page that needs no other file, no script and no network."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "templates"),
         autoescape=True,
@@ -67,7 +67,7 @@ def as_html(report: Report) -> str:
 
 
 def _runs(section: Section) -> list[tuple[str, list[Block]]]:
-    """Neighbouring blocks of one kind, so that pictures can stand side by side."""
+    """Group neighbouring blocks of one kind, so that pictures can stand side by side."""
     return [(kind.__name__, list(blocks)) for kind, blocks in groupby(section.blocks, type)]
 
 
@@ -77,11 +77,13 @@ def _data_url(picture: Picture) -> str:
 
 
 def save_html(report: Report, path: Path | str) -> None:
+    """Save a report's page, replacing any file there only once the page is whole."""
     page = as_html(report)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")
 
 
 def as_json(report: Report) -> str:
+    """Write a report's figures and warnings as JSON, with null for what is undefined."""
     content: dict[str, Any] = {**report.figures, "warnings": report.warnings}
     return pydantic_core.to_json(content, indent=1, inf_nan_mode="null").decode()

@@ -54,13 +54,13 @@ def page() -> tuple[str, int]:
 def _graded(grader: "Grader", content: bytes) -> dict[str, Any]:
     from eyedesk.acuity import heat_map
 
-    look = grader.look(content)
+    encoded = grader.encode(content)
     note_use("graded a photograph", grader.model.name)
     return {
-        "grade": grader.grade_of(look),
-        "upwards": heat_map.is_upwards(grader, look),
-        "photograph": _data_url(heat_map.shown(look.retina)),
-        "heat_map": _data_url(heat_map.overlay(look.retina, heat_map.heat_map(grader, look))),
+        "grade": grader.grade_of(encoded),
+        "upwards": heat_map.is_upwards(grader, encoded),
+        "photograph": _data_url(heat_map.shown(encoded.retina)),
+        "heat_map": _data_url(heat_map.overlay(encoded.retina, heat_map.heat_map(grader, encoded))),
     }
 
 

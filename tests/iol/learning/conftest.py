@@ -2,7 +2,7 @@ import pytest
 
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.simulation import write_simulated
-from eyedesk.iol.training import study
+from eyedesk.iol.training import train_and_verify
 from eyedesk.models.training import no_progress
 
 
@@ -13,5 +13,5 @@ def outcomes(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def studied(outcomes):
-    return study(read_cohort(outcomes), 0, no_progress)
+def training_run(outcomes):
+    return train_and_verify(read_cohort(outcomes), 0, no_progress)

@@ -39,7 +39,7 @@ def table(tmp_path):
 
 
 def removed(cohort):
-    return {each.criterion: each.rows for each in cohort.removals if each.rows}
+    return {each.criterion: each.rows for each in cohort.exclusions if each.rows}
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_an_eye_counts_once_at_its_latest_refraction(table):
 def test_a_column_that_most_eyes_lack_costs_no_eyes(table):
     cohort = read_cohort(table(*[{"preop_refraction": "", "history": ""}] * 5, without=["age", "days_after"]))
     assert (cohort.inputs, removed(cohort)) == (("k", "acd", "al"), {})
-    assert "Age outside 18 to 99 years" in [each.criterion for each in cohort.removals if each.rows is None]
+    assert "Age outside 18 to 99 years" in [each.criterion for each in cohort.exclusions if each.rows is None]
 
 
 def test_lenses_are_never_pooled(table):

@@ -7,7 +7,7 @@ from eyedesk.errors import InputError
 from eyedesk.iol import FORMULAS, score_model
 from eyedesk.iol.learning.eyes import length_groups
 from eyedesk.iol.learning.served import expected_refraction, ideal_power, refraction_per_step
-from eyedesk.iol.learning.verification import Scores
+from eyedesk.iol.learning.verification import RefractionScores
 from eyedesk.iol.simulation import simulate
 from eyedesk.models.folder import save_model
 from tests.iol.learning.clinics import iol, write
@@ -32,7 +32,7 @@ def test_the_equations_are_the_thesis_own():
 
 
 def test_the_measures_and_groups_include_their_edges():
-    scores = Scores.of(np.array([-1.5, -0.5, 0.25, 0.75]), np.arange(4))
+    scores = RefractionScores.of(np.array([-1.5, -0.5, 0.25, 0.75]), np.arange(4))
     errors = scores.errors
     assert [errors.mean.value, errors.mean_absolute.value, errors.median_absolute.value] == [
         -0.25,
@@ -45,20 +45,20 @@ def test_the_measures_and_groups_include_their_edges():
     assert [int(among.sum()) for among in groups.values()] == [4, 1, 2, 1]
 
 
-def test_a_saved_model_is_never_scored_on_its_training_patients(studied, tmp_path):
+def test_a_saved_model_is_never_scored_on_its_training_patients(training_run, tmp_path):
     eyes = simulate(2330)
     renamed = write(tmp_path / "again.csv", eyes | {"patient": eyes["patient"] + "x"})
-    save_model(studied.trained.model, tmp_path / "model")
+    save_model(training_run.trained.model, tmp_path / "model")
     figures = json.loads(iol("evaluate", renamed, "--model", tmp_path / "model", "--json").stdout)
-    assert figures["verdict"] == studied.verification.verdict
-    rows = studied.fit.training.eyes["row"] - 2
+    assert figures["verdict"] == training_run.verification.verdict
+    rows = training_run.fit.training.eyes["row"] - 2
     with pytest.raises(InputError, match="no eye is left to score"):
         score_model(
-            write(renamed, {name: values[rows] for name, values in eyes.items()}), studied.trained.model
+            write(renamed, {name: values[rows] for name, values in eyes.items()}), training_run.trained.model
         )
 
 
-def test_a_saved_model_is_scored_only_on_its_own_lens(studied, tmp_path):
+def test_a_saved_model_is_scored_only_on_its_own_lens(training_run, tmp_path):
     table = write(tmp_path / "other.csv", simulate(100, 1) | {"lens": ["Other"] * 100})
     with pytest.raises(InputError, match="no eye has the lens 'Simulated lens'"):
-        score_model(table, studied.trained.model)
+        score_model(table, training_run.trained.model)

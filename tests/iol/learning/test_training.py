@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from eyedesk.iol import FORMULAS, LearnedLens, train
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.eyes import take
-from eyedesk.iol.learning.fitting import Training, split
+from eyedesk.iol.learning.fitting import TrainingSet, split
 from eyedesk.iol.learning.verification import LEARNED, verify
 from eyedesk.iol.simulation import simulate
-from eyedesk.iol.training import study
+from eyedesk.iol.training import train_and_verify
 from eyedesk.models.folder import load_model, save_model
 from eyedesk.models.training import no_progress
 from tests.iol.learning.clinics import iol, write
@@ -24,8 +24,8 @@ EYE = {"al": 23.5, "k": 43.9, "acd": 3.1, "lt": 4.6, "age": 70, "preop_refractio
 
 
 @pytest.fixture(scope="module")
-def lens(studied):
-    return LearnedLens(studied.trained.model)
+def lens(training_run):
+    return LearnedLens(training_run.trained.model)
 
 
 def test_the_simulated_eyes_follow_real_biometry():
@@ -39,10 +39,10 @@ def test_the_simulated_eyes_follow_real_biometry():
     assert all(eyes["side"][fellows] != eyes["side"][fellows + 1])
 
 
-def test_the_gate_opens_when_there_is_something_to_learn(studied, lens):
+def test_the_gate_opens_when_there_is_something_to_learn(training_run, lens):
     assert (lens.beat_formulas, lens.lens, lens.simulated) == (True, "Simulated lens", True)
-    assert studied.trained.objection == ""
-    assert list(studied.verification.gains) == [
+    assert training_run.trained.objection == ""
+    assert list(training_run.verification.gains) == [
         *("SRK/T", "Hoffer Q", "Holladay 1", "Haigis", "Castrop", "Formulas' median")
     ]
 
@@ -60,7 +60,7 @@ def test_the_gate_stays_shut_when_a_formula_with_other_constants_is_the_truth(ou
     cohort = read_cohort(outcomes)
     exact = FORMULAS[formula].refraction(cohort.eyes, constants, cohort.eyes["implanted"])
     cohort.eyes["postop_refraction"] = np.random.default_rng(0).normal(exact, 0.35)
-    trained, fit, verification = study(cohort, 0, no_progress)
+    trained, fit, verification = train_and_verify(cohort, 0, no_progress)
     assert fit.training.best_formula == formula
     assert abs(verification.errors[LEARNED]).mean() < 0.3
     assert not LearnedLens(trained.model).beat_formulas
@@ -75,17 +75,17 @@ def test_the_gate_stays_shut_on_a_table_with_a_wrong_column_for_the_power(tmp_pa
     assert "look for a wrong column" in trained.objection
 
 
-def test_a_lead_that_chance_could_explain_is_not_enough(studied):
-    gains = studied.verification.gains
-    lucky = replace(studied.verification, gains=gains | {"Haigis": replace(gains["Haigis"], low=-0.001)})
+def test_a_lead_that_chance_could_explain_is_not_enough(training_run):
+    gains = training_run.verification.gains
+    lucky = replace(training_run.verification, gains=gains | {"Haigis": replace(gains["Haigis"], low=-0.001)})
     assert not lucky.beat_formulas
     assert "chance could explain" in lucky.verdict
 
 
-def test_a_few_patients_are_not_enough_however_well_they_are_predicted(studied):
-    eyes, learned = studied.verification.eyes, studied.fit.learned
+def test_a_few_patients_are_not_enough_however_well_they_are_predicted(training_run):
+    eyes, lens_model = training_run.verification.eyes, training_run.fit.lens_model
     few = take(eyes, np.isin(eyes["patient"], np.unique(eyes["patient"])[:49]))
-    verification = verify(learned, few | {"postop_refraction": learned.predictor.refraction(few)})
+    verification = verify(lens_model, few | {"postop_refraction": lens_model.predictor.refraction(few)})
     assert all(gain.low > 0 for gain in verification.gains.values())
     assert not verification.beat_formulas
 
@@ -96,37 +96,37 @@ def test_patients_are_split_seventy_to_thirty(outcomes):
     assert len(held_out) / len(selection | held_out) == pytest.approx(0.3, abs=0.002)
 
 
-def test_nothing_about_the_held_out_eyes_reaches_the_model(outcomes, studied):
+def test_nothing_about_the_held_out_eyes_reaches_the_model(outcomes, training_run):
     cohort = copy.deepcopy(read_cohort(outcomes))
     held_out = np.isin(cohort.eyes["patient"], split(cohort, 0)[1]["patient"])
     for name, change in {"postop_refraction": 3, "k": 1.5, "age": 9}.items():
         cohort.eyes[name][held_out] += change
-    model, before = study(cohort, 0, no_progress).trained.model, studied.trained.model
+    model, before = train_and_verify(cohort, 0, no_progress).trained.model, training_run.trained.model
     assert (model.name, model.card.inputs) == (before.name, before.card.inputs)
     assert model.card.held_out["interval_coverage"] < 0.05  # they were scored, outliers though they are
 
 
-def test_three_sigma_removes_a_training_eye_by_an_input_or_by_its_outcome(studied):
-    eyes = copy.deepcopy(studied.fit.training.eyes)
+def test_three_sigma_removes_a_training_eye_by_an_input_or_by_its_outcome(training_run):
+    eyes = copy.deepcopy(training_run.fit.training.eyes)
     eyes["al"][0], eyes["postop_refraction"][1] = 30, 4
     eyes["postop_refraction"][2] = eyes["target"][2] = -3
-    kept = Training.of(eyes, studied.fit.training.inputs).eyes["row"]
+    kept = TrainingSet.of(eyes, training_run.fit.training.inputs).eyes["row"]
     assert np.isin(eyes["row"][:3], kept).tolist() == [False, False, True]
 
 
-def test_the_intervals_cover_nine_in_ten_new_eyes_of_every_length(studied, tmp_path):
+def test_the_intervals_cover_nine_in_ten_new_eyes_of_every_length(training_run, tmp_path):
     new = read_cohort(write(tmp_path / "new.csv", simulate(8000, seed=1))).eyes
-    coverage = verify(studied.fit.learned, new).coverage
+    coverage = verify(training_run.fit.lens_model, new).coverage
     assert 0.87 <= coverage["all"].value <= 0.93
     assert all(0.85 <= each.value <= 0.95 for each in coverage.values())
 
 
-def test_a_saved_model_predicts_what_was_verified(studied, tmp_path):
-    save_model(studied.trained.model, tmp_path / "model")
-    model, eyes = load_model(tmp_path / "model", "iol"), studied.verification.eyes
+def test_a_saved_model_predicts_what_was_verified(training_run, tmp_path):
+    save_model(training_run.trained.model, tmp_path / "model")
+    model, eyes = load_model(tmp_path / "model", "iol"), training_run.verification.eyes
     predicted, achieved = LearnedLens(model).predict(eyes, eyes["implanted"]), eyes["postop_refraction"]
-    assert model.name == studied.trained.model.name
-    assert achieved - predicted.refraction == pytest.approx(studied.verification.errors[LEARNED])
+    assert model.name == training_run.trained.model.name
+    assert achieved - predicted.refraction == pytest.approx(training_run.verification.errors[LEARNED])
     inside = (predicted.low <= achieved) & (achieved <= predicted.high)
     assert inside.mean() == pytest.approx(model.card.held_out["interval_coverage"])
 
@@ -137,8 +137,8 @@ def test_the_thesis_network_is_kept_where_it_is_the_better_and_is_served_alike(o
     ideal = 21 - 2.5 * (eyes["al"] - 23.5) - 0.9 * (eyes["k"] - 44)
     eyes["implanted"] = np.round(2 * np.random.default_rng(0).normal(ideal, 0.2)) / 2
     eyes["postop_refraction"] = 0.7 * (ideal - eyes["implanted"])
-    trained, fit, _ = study(replace(cohort, eyes=eyes), 0, no_progress)
-    assert fit.learned.predictor.label == "CS2_radbas"
+    trained, fit, _ = train_and_verify(replace(cohort, eyes=eyes), 0, no_progress)
+    assert fit.lens_model.predictor.label == "CS2_radbas"
     save_model(trained.model, tmp_path / "model")
     predicted = LearnedLens(load_model(tmp_path / "model", "iol")).predict(EYE, [20.09, 21.09, 22.09])
     assert predicted.refraction == pytest.approx([0.7, 0, -0.7], abs=0.05)
@@ -183,10 +183,10 @@ def test_a_clinic_with_only_length_and_keratometry_can_train(tmp_path):
     assert LearnedLens(trained.model).refusals({"al": 23.5, "k": 44}, 21, history="none") == [""]
 
 
-def test_the_command_saves_a_model_and_accounts_for_every_eye(outcomes, studied, tmp_path):
+def test_the_command_saves_a_model_and_accounts_for_every_eye(outcomes, training_run, tmp_path):
     result = iol("train", outcomes, "--output", tmp_path / "model", "--json")
     figures = json.loads(result.stdout)
-    assert figures["model"] == load_model(tmp_path / "model", "iol").name == studied.trained.model.name
+    assert figures["model"] == load_model(tmp_path / "model", "iol").name == training_run.trained.model.name
     lost = [row for each in figures["removed"] for row in each["rows"] or []]
     assert len(set(lost)) + figures["eyes"]["trained_on"] + figures["eyes"]["scored"] == 2330
 
