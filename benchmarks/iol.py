@@ -1,11 +1,10 @@
 """The lens formulas, on real biometry if there is any, drawn again and again to make up the number.
 
-No Python package for lens power was found, so the peers are written here: SRK/T one eye at a time, and on
-the command line SRK/T in NumPy between pandas's reader and writer. Neither checks anything.
+No Python package for lens power was found, so the peers are written here: SRK/T in NumPy on the same
+arrays, and on the command line that between pandas's reader and writer. Neither checks anything.
 """
 
 import inspect
-import math
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,11 +21,12 @@ CONSTANTS = {"a_constant": 119.0, "pacd": 5.64, "sf": 1.84, "a0": -0.769, "a1": 
 CONSTANTS |= {"castrop_c": 0.424, "castrop_h": -0.312, "castrop_r": 0.077}
 
 
-def srkt(al, k, a_constant, target, where, sqrt, maximum):
+def srkt(al, k, a_constant, target):
     radius = 337.5 / k
-    corrected = where(al <= 24.2, al, -3.446 + 1.716 * al - 0.0237 * al * al)
+    corrected = np.where(al <= 24.2, al, -3.446 + 1.716 * al - 0.0237 * al * al)
     width = -5.41 + 0.58412 * corrected + 0.098 * k
-    position = radius - sqrt(maximum(0, radius * radius - width * width / 4)) + 0.62467 * a_constant - 72.083
+    height = radius - np.sqrt(np.maximum(0, radius * radius - width * width / 4))
+    position = height + 0.62467 * a_constant - 72.083
     vergence = 333 / radius + target / (1 - 0.012 * target)
     return 1336 / (0.97971 * al + 0.65696 - position) - 1336 / (1336 / vergence - position)
 
@@ -35,7 +35,7 @@ PEER_COMMAND = f"""
 import sys, numpy as np, pandas as pd
 {inspect.getsource(srkt)}
 eyes = pd.read_csv(sys.argv[1], dtype={{"id": str}})
-eyes["power"] = srkt(eyes.al, eyes.k, eyes.a_constant, eyes.target, np.where, np.sqrt, np.maximum)
+eyes["power"] = srkt(eyes.al, eyes.k, eyes.a_constant, eyes.target)
 eyes[["id", "formula", "power"]].to_csv(sys.argv[2], index=False)
 """
 
@@ -59,19 +59,15 @@ def measurements(scale, data):
 
 def in_python(table):
     eyes, size = {name: column.to_numpy() for name, column in table.items()}, f"{len(table):,} eyes"
-    pairs = list(zip(table.al.tolist(), table.k.tolist(), strict=True))
-
-    def where(condition, one, other):
-        return one if condition else other
 
     def peer():
-        return [srkt(al, k, 119.0, 0.0, where, math.sqrt, max) for al, k in pairs]
+        return srkt(eyes["al"], eyes["k"], 119.0, 0.0)
 
     assert np.allclose(peer(), FORMULAS["srkt"].power(eyes, CONSTANTS, 0))
     works = [partial(formula.power, eyes, CONSTANTS, 0) for formula in FORMULAS.values()]
     *times, peer_seconds = take_turns(*works, peer)
     limit = 0.5 * len(table) / MILLION
-    yield Measurement("SRK/T", "Python", size, times[0], "one eye at a time", peer_seconds, limit=limit)
+    yield Measurement("SRK/T", "Python", size, times[0], "bare NumPy", peer_seconds, limit=limit)
     slowest = list(FORMULAS.values())[np.argmax(times)].label
     yield Measurement(f"The slowest formula, {slowest}", "Python", size, max(times), limit=limit)
 

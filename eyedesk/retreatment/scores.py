@@ -5,8 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from eyedesk.models import metrics
-from eyedesk.models.lvq.scaling import Floats
-from eyedesk.models.metrics import Calibration, Estimate, RiskScores
+from eyedesk.models.metrics import Calibration, Estimate, Floats, RiskScores
 from eyedesk.retreatment.fitting import HeldOut
 from eyedesk.retreatment.history import History
 

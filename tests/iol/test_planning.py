@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from eyedesk.errors import InputError
 from eyedesk.iol import FORMULAS, Eye, Lens, plan
 from eyedesk.iol.columns import HISTORIES
-from eyedesk.iol.learning.served import Prediction
+from eyedesk.iol.learning.served import PredictionInterval
 from eyedesk.iol.suggestion import nearest
 
 CONSTANTS = {"a_constant": 119.0, "pacd": 5.64, "sf": 1.84, "a0": -0.769, "a1": 0.234, "a2": 0.217}
@@ -38,7 +38,7 @@ class Model:
 
     def predict(self, eyes, power):
         refraction = FORMULAS["haigis"].refraction(eyes, CONSTANTS, power) + self.shift
-        return Prediction(refraction, refraction - 0.6, refraction + 0.6)
+        return PredictionInterval(refraction, refraction - 0.6, refraction + 0.6)
 
     def refusals(self, eyes, power, **more):
         return ["outside its range" if each > self.strongest else "" for each in power]
