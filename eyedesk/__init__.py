@@ -6,12 +6,17 @@ from eyedesk.errors import InputError
 from eyedesk.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from eyedesk.assessment import Assessment, Assessor, assess, assess_table
+    from eyedesk.assessment import Assessment, Assessor, assess, assess_table, read_complaint
 
-__all__ = ["Assessment", "Assessor", "InputError", "assess", "assess_table"]
+__all__ = ["Assessment", "Assessor", "InputError", "assess", "assess_table", "read_complaint"]
 
 
 # So that `eyedesk --help` does not wait for NumPy and ONNX Runtime.
 __getattr__ = on_first_use(
-    __name__, Assessment="assessment", Assessor="assessment", assess="assessment", assess_table="assessment"
+    __name__,
+    Assessment="assessment",
+    Assessor="assessment",
+    assess="assessment",
+    assess_table="assessment",
+    read_complaint="assessment",
 )

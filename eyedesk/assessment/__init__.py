@@ -11,7 +11,9 @@ from eyedesk.knowledge.answers import Answers
 if TYPE_CHECKING:
     import pandas
 
-__all__ = ["DISCLAIMER", "Assessment", "Assessor", "assess", "assess_table"]
+    from eyedesk.answers.complaint import Complaint
+
+__all__ = ["DISCLAIMER", "Assessment", "Assessor", "assess", "assess_table", "read_complaint"]
 
 
 @cache
@@ -28,6 +30,14 @@ def assess(answers: Answers) -> Assessment:
     EYEDESK_DIAGNOSIS_MODEL names a folder. Raises `InputError` for answers that cannot be used.
     """
     return _default_assessor().assess(answers)
+
+
+def read_complaint(text: str, language: str | None = None) -> "Complaint":
+    """Read a patient's or a nurse's words into answers, for a person to confirm before they are assessed.
+
+    Uses the same knowledge as `assess`. Raises `InputError` for text of over 10,000 characters.
+    """
+    return _default_assessor().complaints.read(text, language)
 
 
 def assess_table(

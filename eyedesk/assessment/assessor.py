@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Self, get_args
+from typing import TYPE_CHECKING, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,9 @@ from eyedesk.rules.schema import Matrix
 from eyedesk.triage import model as triage
 from eyedesk.triage.advice import Adviser
 from eyedesk.triage.floor import Floor, RedFlags
+
+if TYPE_CHECKING:
+    from eyedesk.answers.complaint import ComplaintReader
 
 DECIDERS: tuple[Decider, ...] = get_args(Decider)
 Ranks = NDArray[np.int8]
@@ -135,6 +138,13 @@ class Assessor:
         """What the knowledge and the models lack, in sentences for whoever runs the clinic."""
         models = (self.triage, self.diagnosis)
         return [*knowledge_cautions(self.knowledge), *(each for m in models for each in model_cautions(m))]
+
+    @cached_property
+    def complaints(self) -> "ComplaintReader":
+        """The reader of complaints in words, with this knowledge's phrases."""
+        from eyedesk.answers.complaint import ComplaintReader
+
+        return ComplaintReader(self.knowledge)
 
     @cached_property
     def _explain(self) -> Explainer:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from eyedesk.errors import InputError
-from eyedesk.knowledge.base import HISTORIES, Knowledge
+from eyedesk.knowledge.base import HISTORIES, PHRASES, Knowledge
 from eyedesk.knowledge.checks import mistakes
 from eyedesk.knowledge.entries import (
     AdviceFile,
@@ -23,6 +23,7 @@ from eyedesk.knowledge.entries import (
     RuleContext,
 )
 from eyedesk.knowledge.files import BUNDLED, parse_file, read_file
+from eyedesk.knowledge.phrases import check_own_phrases
 from eyedesk.knowledge.upgrade import EXAMINATION, upgrade
 from eyedesk.rules import Schema, parse
 
@@ -48,6 +49,7 @@ def load_knowledge(folder: Path | str | None = None) -> Knowledge:
     upgrade(folder, parsed)
     if (folder / HISTORIES).exists():
         content[HISTORIES] = read_file(folder / HISTORIES)
+    content |= {path.name: read_file(path) for path in sorted(folder.glob(PHRASES))}
 
     def validated(name: str, shape: type[File], context: RuleContext | None) -> File:
         if context and isinstance(parsed[name].get("definitions"), dict):
@@ -93,6 +95,7 @@ def load_knowledge(folder: Path | str | None = None) -> Knowledge:
     )
     if found := list(mistakes(knowledge)):
         raise _report(folder, found)
+    check_own_phrases(knowledge)
     return knowledge
 
 

@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from eyedesk.web.api import cds_hooks, fhir, health, openapi, patients, views, visits
+from eyedesk.web.api import cds_hooks, complaints, fhir, health, openapi, patients, views, visits
 
 
 def init_app(app: Flask) -> None:
-    for feature in (views, visits, patients, openapi, fhir, cds_hooks, health):
+    for feature in (views, complaints, visits, patients, openapi, fhir, cds_hooks, health):
         app.register_blueprint(feature.blueprint)

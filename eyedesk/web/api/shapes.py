@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from eyedesk import assessment
+from eyedesk.answers.complaint import MAX_CHARACTERS
 from eyedesk.clinic.fields import Fields, Line, Note
 from eyedesk.clinic.intake import Intake
 from eyedesk.clinic.patients.details import PatientDetails
@@ -30,6 +31,15 @@ class Result(assessment.Assessment):
 
 class AssessRequest(Fields):
     answers: dict[str, Any]
+
+
+class ComplaintRequest(Fields):
+    text: Annotated[
+        str, Field(strict=True, max_length=MAX_CHARACTERS, examples=["64F RE F+F 2/7, no curtain"])
+    ]
+    language: Annotated[
+        str | None, Field(strict=True, max_length=35, description="The language expected, such as `es`.")
+    ] = None
 
 
 class NewVisit(Intake):

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, jsonify
 
-from eyedesk.errors import InputError
+from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge.answers import AnswerError, Answers
 from eyedesk.web.api import shapes
 from eyedesk.web.api.messages import json_body, json_response
@@ -26,5 +26,5 @@ def _answers_in(body: object) -> Answers:
 
 @blueprint.errorhandler(InputError)
 def refuse(error: InputError) -> tuple[Response, int]:
-    problems = error.problems if isinstance(error, AnswerError) else {}
+    problems = error.problems if isinstance(error, AnswerError | FieldError) else {}
     return jsonify(error=str(error), problems=problems), 400

@@ -1,0 +1,77 @@
+"""Turns a chart's matches into findings: those whose conditions hold and that no longer match contains."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from eyedesk.answers.complaint.matching import Chart, Match, Span
+from eyedesk.answers.complaint.result import Reason
+from eyedesk.answers.complaint.sites import Sites
+from eyedesk.knowledge.entries import Question
+from eyedesk.knowledge.phrases import Meaning
+
+_NEARBY, _BESIDE = 40, 8  # tokens, for `&` and for `!`
+
+
+@dataclass(eq=False, slots=True)
+class Finding:
+    """A phrase in the text, and what its context makes of it. `shown` are the tokens to point to."""
+
+    meaning: Meaning
+    question: Question
+    span: Span
+    shown: set[int]
+    status: Literal["stated", "denied", "doubted", "dropped"] | Reason = "stated"
+
+    @property
+    def says_absent(self) -> bool:
+        """Whether the phrase is a denial by itself, as "painless" is."""
+        return self.meaning.value is not None and self.meaning.value == self.question.absent
+
+    @property
+    def is_present(self) -> bool:
+        return self.status == "stated" and not self.says_absent
+
+
+def find(chart: Chart, sites: Sites, questions: Mapping[str, Question]) -> list[Finding]:
+    """Return the findings in the order of the text."""
+    findings: dict[tuple[Meaning, tuple[int, ...]], Finding] = {}
+    for match in chart.matches:
+        meaning, pattern, span = match
+        if chart.is_masked(span) or not _conditions_hold(chart, match):
+            continue
+        shown = set(span.used)
+        if pattern.sites:
+            site = next((each for each in sites.of(span) if each.name in pattern.sites), None)
+            if site is None:
+                continue
+            shown.update(site.beside)
+        findings[meaning, span.used] = Finding(meaning, questions[meaning.ids[0]], span, shown)
+    users = defaultdict(list)
+    for finding in findings.values():
+        for position in finding.span.used:
+            users[position].append(finding)
+    kept = [f for f in findings.values() if not any(_contains(other, f) for other in users[f.span.start])]
+    return sorted(kept, key=lambda finding: (finding.span.start, finding.span.end, finding.meaning.rank))
+
+
+def _conditions_hold(chart: Chart, match: Match) -> bool:
+    _, pattern, span = match
+    if pattern.unless and chart.any_in(chart.around(span, _BESIDE), *pattern.unless):
+        return False
+    nearby = range(span.start - _NEARBY, span.end + _NEARBY)
+    return not pattern.needs or any(
+        chart.has(position, *pattern.needs) and not chart.has(position, "$ignore") for position in nearby
+    )
+
+
+def _contains(longer: Finding, shorter: Finding) -> bool:
+    """Say whether one finding explains the other's words, as "light hurts" explains "hurts"."""
+    if longer.question.group == "event" and shorter.question.group == "event":
+        return False  # one accident can be of several kinds
+    if longer.question is not shorter.question and any(
+        each.question.detail or each.question.range for each in (longer, shorter)
+    ):
+        return False  # a detail describes a finding, and does not replace it
+    return set(shorter.span.used) < set(longer.span.used)

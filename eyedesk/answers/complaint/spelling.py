@@ -1,0 +1,95 @@
+"""Mends misspelt and run-together words, and leaves every real word as it is."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
+
+from eyedesk.answers.complaint.tokens import Token
+from eyedesk.knowledge.patterns import fold
+
+SHORTEST, LONGEST = 4, 30
+TWO_SLIPS_FROM = 8  # letters
+_LONGEST_ENDING = 3
+_SHORTEST_STEM = 4
+
+
+@cache
+def _dictionary(language: str) -> dict[str, int]:
+    """Return the language's real words, in order, with how common each is."""
+    if language not in SpellChecker.languages():
+        return {}
+    counts = SpellChecker(language=language).word_frequency.dictionary
+    folded = ((word if word.isascii() else fold(word), n) for word, n in counts.items() if "'" not in word)
+    return dict(sorted(folded))
+
+
+class Speller:
+    """Corrects towards the words that the phrases use, which are `atoms`.
+
+    In a language for which there is no dictionary nothing is corrected, since any word might be a real one.
+    """
+
+    def __init__(self, language: str, atoms: Iterable[str]) -> None:
+        self._counts = _dictionary(language)
+        self._in_order = list(self._counts)
+        # Only the English dictionary has every plural and tense.
+        self._lacks_endings = language != "en"
+        atoms = set(atoms)
+        self._beginnings = tuple(atom[:-1] for atom in atoms if atom.endswith("*"))
+        self._wanted = {atom for atom in atoms if atom.isalpha()}
+        self._wanted.update(word for start in self._beginnings for word in self._starting_with(start))
+        self._by_initial = defaultdict(list)
+        for word in sorted(self._wanted, key=lambda word: (-self._counts.get(word, 0), word)):
+            self._by_initial[word[0]].append(word)
+
+    def mend(self, tokens: Iterable[Token]) -> Iterator[Token]:
+        """Yield the tokens with their spelling mended."""
+        for token in tokens:
+            word = token.word
+            if not (self._counts and word.isalpha() and SHORTEST <= len(word) <= LONGEST) or self._is_real(
+                word
+            ):
+                yield token
+            elif nearest := self._nearest(word, 1):
+                yield token._replace(word=nearest)
+            elif (cut := self._join(word)) and token.end - token.start == len(word):
+                yield Token(word[:cut], token.start, token.start + cut)
+                yield Token(word[cut:], token.start + cut, token.end)
+            else:
+                yield token._replace(word=(len(word) >= TWO_SLIPS_FROM and self._nearest(word, 2)) or word)
+
+    def _starting_with(self, start: str) -> list[str]:
+        return self._in_order[bisect_left(self._in_order, start) : bisect_left(self._in_order, start + "~")]
+
+    def _is_real(self, word: str) -> bool:
+        if word in self._wanted or word in self._counts:
+            return True
+        stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)]
+        return self._lacks_endings and (word.startswith(self._beginnings) or bool(self._starting_with(stem)))
+
+    def _nearest(self, word: str, slips: int) -> str | None:
+        # The first letter is seldom the wrong one, except where Spanish has two spellings for a sound.
+        initials = {"b": "bv", "v": "vb", "i": "ih", "h": "hoa"} if self._lacks_endings else {}
+        choices = [
+            each for letter in initials.get(word[0], word[0]) for each in self._by_initial.get(letter, ())
+        ]
+        for found, _, _ in process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips):
+            # A short word with one letter changed is as likely to be a name, or short for something else.
+            if len(word) > SHORTEST or len(found) > len(word) or sorted(found) == sorted(word):
+                return found
+        return None
+
+    def _join(self, word: str) -> int | None:
+        """Return where two words were run together, as in `lefteye`."""
+        for cut in range(2, len(word) - 1):
+            parts = word[:cut], word[cut:]
+            wanted = [part in self._wanted and part in self._counts for part in parts]
+            long = [len(part) > SHORTEST and part in self._counts for part in parts]
+            if all(wanted) or (wanted[0] and long[1]) or (long[0] and wanted[1]):
+                return cut
+        return None
