@@ -89,7 +89,7 @@ def _compare_and_activate(page: Page, name: str) -> bool:
     """Prints the comparison, and returns whether the candidate is now in use."""
     page.goto("/staff/models")
     page.get_by_role("link", name=name).click()
-    page.get_by_role("heading", name="Compare a candidate").wait_for()
+    page.get_by_role("heading", name="Review a candidate").wait_for()
     click.echo(page.get_by_role("main").inner_text())
     activate = page.get_by_role("button", name="Activate this model")
     if not activate.count():

@@ -156,7 +156,7 @@ def clinic(models: Iterable[Any] = ()) -> Iterator[Client]:
     from eyedesk.clinic import Clinic, Database
     from eyedesk.clinic.access import staff, tokens
     from eyedesk.clinic.access.roles import COMMAND_LINE
-    from eyedesk.clinic.trainings import adopt
+    from eyedesk.clinic.models import adopt
 
     with TemporaryDirectory() as folder:
         records = Clinic(Database.in_folder(folder))

@@ -34,7 +34,7 @@ def evaluate(
 
     Of a table that marks both training and test rows, only the test rows are scored.
     """
-    grader = Grader(model, scheme, every_scheme=True)
+    grader = Grader(model, scheme, for_scoring=True)
     column = target or (None if grader.scale.is_acuity else grader.scale.target)
     labels = read_labels(
         Path(table), grader.scale, column, notation, fallback=grader.model.card.settings["column"]

@@ -16,7 +16,7 @@ from eyedesk.acuity.quality import UNFAMILIAR, NoveltyDetector, quality_fault
 from eyedesk.acuity.scale import Scale
 from eyedesk.acuity.schemes import ENSEMBLE, Blend, Encoder, Floats, Head, average_pool, family_of, kind_of
 from eyedesk.errors import InputError
-from eyedesk.models.folder import Model, load_model, unpack_arrays
+from eyedesk.models.folder import Card, Model, UnfitModel, load_model, unpack_arrays
 from eyedesk.models.threads import map_in_threads
 
 JOB = "acuity"
@@ -52,6 +52,14 @@ class EncodedPhotograph:
     features: dict[str, Floats]
 
 
+def held_out_objection(card: Card) -> str:
+    """Say why a model failed its held-out test, or nothing if it passed or is still being scored."""
+    kappa = card.held_out.get("kappa")
+    if not card.objection and kappa and (kappa["low"] or 0) <= 0 and (kappa["value"] or 0) < 1:
+        return "On held-out photographs it agrees with the labels no better than chance."
+    return card.objection or ""
+
+
 def cautions_of(model: Model) -> list[str]:
     """List what a user must be told of this model.
 
@@ -61,19 +69,22 @@ def cautions_of(model: Model) -> list[str]:
     counts = zip(model.card.classes, model.card.settings["level_counts"], strict=True)
     unlearnt = " or ".join(level for level, count in counts if not count)
     told = f"The model learnt from no photograph of level {unlearnt}, and will misjudge such eyes."
-    return list(filter(None, [model.card.objection, unlearnt and told]))
+    return list(filter(None, [held_out_objection(model.card), unlearnt and told]))
 
 
 class Grader:
     """Grades photographs with a saved model.
 
-    `scheme` answers in place of the model's own choice. With `every_scheme`, all backbones are run.
+    `scheme` answers in place of the model's own choice. A model that failed its held-out test is refused,
+    except `for_scoring`, which also runs every scheme.
     """
 
     def __init__(
-        self, model: Model | Path | str, scheme: str | None = None, *, every_scheme: bool = False
+        self, model: Model | Path | str, scheme: str | None = None, *, for_scoring: bool = False
     ) -> None:
         self.model = model if isinstance(model, Model) else load_model(model, JOB)
+        if not for_scoring and (objection := held_out_objection(self.model.card)):
+            raise UnfitModel(self.model.name, JOB, objection)
         card, arrays = self.model.card, unpack_arrays(self.model.files[HEADS])
         settings = card.settings
         self.scale, self.size = Scale(card.target or "", card.classes), settings["size"]
@@ -84,7 +95,7 @@ class Grader:
         self.blend, self.radius = self.blends[self.scheme], settings["radii"][self.scheme]
         self.cautions = cautions_of(self.model)
         self.middle = settings["mean_label"]
-        schemes = [name for name in self.blends if name != ENSEMBLE] if every_scheme else self.blend.weights
+        schemes = [name for name in self.blends if name != ENSEMBLE] if for_scoring else self.blend.weights
         self.heads = {name: Head.from_arrays(kind_of(name), name, arrays) for name in schemes}
         self._gate = min(settings["backbones"])
         self._encoders = {

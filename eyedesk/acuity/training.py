@@ -13,7 +13,7 @@ from eyedesk.acuity import splits
 from eyedesk.acuity.cache import Cache, open_cache
 from eyedesk.acuity.evaluation import MOST_EMBEDDED, score
 from eyedesk.acuity.features import Features, Photograph, Targets, check_photographs
-from eyedesk.acuity.grader import HEADS, JOB, SEEN, Grader
+from eyedesk.acuity.grader import HEADS, JOB, SEEN, Grader, held_out_objection
 from eyedesk.acuity.labels import Labels, read_labels
 from eyedesk.acuity.photographs import HEADROOM
 from eyedesk.acuity.preprocessing import SECOND_BACKBONES_VIEWS, VIEWS
@@ -104,13 +104,11 @@ def train(
         cross_validated = _out_of_fold(dataset, features, fitted)
 
     tested = [each.row for each in usable if each.row.is_test] if labels.has_own_split else []
-    held_out = score(Grader(model, every_scheme=True), labels, tested, progress) if tested else None
+    held_out = score(Grader(model, for_scoring=True), labels, tested, progress) if tested else None
     report = build_report(model, labels, held_out or cross_validated, cross_validated if held_out else None)
     figures = report.figures["schemes"][scheme.lower()]
     card = model.card.model_copy(update={"held_out": {"method": report.figures["method"], **figures}})
-    useless = (figures["kappa"]["low"] or 0) <= 0 and (figures["kappa"]["value"] or 0) < 1
-    objection = "on held-out photographs it agrees with the labels no better than chance." if useless else ""
-    return Trained(Model(card, model.files), report, objection)
+    return Trained(Model(card, model.files), report, held_out_objection(card))
 
 
 def _extract(

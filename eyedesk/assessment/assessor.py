@@ -84,9 +84,8 @@ class Assessor:
         self.finding = Findings(knowledge)
         self.triage = triage.TriageModel(knowledge, triage_model)
         self.diagnosis = diagnosis.DiagnosisModel(knowledge, diagnosis_model)
-        for used in (self.triage, self.diagnosis):
-            if used.objection and not allow_unfit:
-                raise UnfitModel(used.model, used.objection)
+        if not allow_unfit:
+            self.refuse_unfit()
         self.models = MappingProxyType({"triage": self.triage.name, "diagnosis": self.diagnosis.name})
 
     @classmethod
@@ -97,6 +96,21 @@ class Assessor:
             triage_model=os.environ.get("EYEDESK_TRIAGE_MODEL") or None,
             diagnosis_model=os.environ.get("EYEDESK_DIAGNOSIS_MODEL") or None,
             emergency_number=os.environ.get("EYEDESK_EMERGENCY_NUMBER"),
+        )
+
+    def refuse_unfit(self) -> None:
+        """Raise `UnfitModel` if either model failed its held-out test."""
+        for used in (self.triage, self.diagnosis):
+            if used.objection:
+                raise UnfitModel(used.name, used.card.job, used.objection)
+
+    def with_model(self, model: Model) -> Self:
+        """Make an assessor like this one, with `model` in its job's place."""
+        models = {used.card.job: used.model for used in (self.triage, self.diagnosis)} | {
+            model.card.job: model
+        }
+        return type(self)(
+            knowledge=self.knowledge, triage_model=models["triage"], diagnosis_model=models["diagnosis"]
         )
 
     def assess(self, answers: Answers) -> Assessment:

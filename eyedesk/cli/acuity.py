@@ -81,9 +81,9 @@ def train(file: Path, **options: Any) -> "Trained":
     interrupted, the same command resumes it.
     """
     extras.require("fundus")
-    from eyedesk.acuity.training import train
+    from eyedesk.acuity.job import JOB
 
-    return train(file, **_given(options))
+    return JOB.train(file, **_given(options))
 
 
 @acuity.command()
@@ -123,15 +123,16 @@ def predict(model: Path, images: tuple[Path, ...], output: Path, scheme: str | N
 def evaluate(first: Path, file: Path | None, model: Path | None, seed: int, **options: Any) -> "Report":
     """Score every scheme on labelled photographs, leaving out any that the model learnt from."""
     extras.require("fundus")
-    from eyedesk import acuity
+    from eyedesk.acuity.job import JOB
+    from eyedesk.models.folder import load_model
 
     table, model, options = file or first, first if file else model, _given(options)
     with progress_bars() as progress:
         if not model:
-            return acuity.train(table, seed=seed, progress=progress, **options).report
+            return JOB.train(table, seed=seed, progress=progress, **options).report
         if options.keys() - {"target", "notation", "scheme"}:
             raise InputError("a saved model has its own settings; give only --target, --notation or --scheme")
-        return acuity.evaluate(table, model, progress=progress, **options)
+        return JOB.evaluate(table, load_model(model, JOB.name), progress=progress, **options)
 
 
 @acuity.command()

@@ -1,7 +1,7 @@
 """`eyedesk evaluate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -47,20 +47,14 @@ def triage(
 
     FILE has answers and a column `urgency` or `condition`. Rows that share a `patient` are one patient's.
     """
-    from eyedesk.assessment.harness import Harness
-    from eyedesk.triage.report import evaluate
-
-    cases = _cases(assessor, "triage", file, simulated, seed, ecode)
-    with progress_bars() as progress:
-        return evaluate(
-            cases,
-            assessor.triage.model,
-            harness=Harness.of(assessor),
-            progress=progress,
-            ecode=ecode,
-            folds=folds,
-            seed=seed,
-        )
+    return _evaluate(
+        "triage",
+        assessor,
+        _cases(assessor, "triage", file, simulated, seed, ecode),
+        ecode=ecode,
+        folds=folds,
+        seed=seed,
+    )
 
 
 @evaluate.command()
@@ -74,11 +68,16 @@ def diagnosis(file: Path | None, simulated: int | None, seed: int, assessor: "As
 
     FILE has answers and a column `condition`. Rows whose condition is `other` are left out.
     """
-    from eyedesk.assessment.harness import Harness
-    from eyedesk.diagnosis.report import evaluate
+    return _evaluate("diagnosis", assessor, _cases(assessor, "diagnosis", file, simulated, seed))
 
-    cases = _cases(assessor, "diagnosis", file, simulated, seed)
-    return evaluate(cases, assessor.diagnosis.model, harness=Harness.of(assessor))
+
+def _evaluate(job: "Job", assessor: "Assessor", cases: "Cases", **options: Any) -> "Report":
+    from eyedesk.assessment.harness import Harness
+    from eyedesk.jobs import get_job
+
+    model = getattr(assessor, job).model
+    with progress_bars() as progress:
+        return get_job(job, Harness.of(assessor)).evaluate(cases, model, progress=progress, **options)
 
 
 def _cases(

@@ -44,9 +44,9 @@ def train(file: Path, **options: Any) -> "Trained":
     FILE has a row for each eye: patient, lens, al, k (or k1 and k2), implanted and postop_refraction,
     and if possible acd, age, preop_refraction and lt.
     """
-    from eyedesk.iol import training
+    from eyedesk.iol.job import JOB
 
-    return training.train(file, **options)
+    return JOB.train(file, **options)
 
 
 @click.command()
@@ -66,13 +66,13 @@ def evaluate(file: Path, model: Path | None, words: Path | None, **options: Any)
         if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
             raise click.UsageError(f"--{name} is for training, and --model trains nothing.")
 
-    from eyedesk.iol.training import score_model, train
+    from eyedesk.iol.job import JOB
     from eyedesk.models.folder import load_model
 
     if model:
-        return score_model(file, load_model(model, "iol"), words=words)
+        return JOB.evaluate(file, load_model(model, "iol"), words=words)
     with progress_bars() as progress:
-        return train(file, progress=progress, words=words, **options).report
+        return JOB.train(file, progress=progress, words=words, **options).report
 
 
 COMMANDS = (train, evaluate)

@@ -56,9 +56,9 @@ def train(file: Path, **options: Any) -> "Trained":
 
     For the columns, run `eyedesk retreatment template`. A model no better than chance gives no risks.
     """
-    from eyedesk.retreatment import training
+    from eyedesk.retreatment.job import JOB
 
-    return training.train(file, **options)
+    return JOB.train(file, **options)
 
 
 @retreatment.command()
@@ -71,15 +71,15 @@ def train(file: Path, **options: Any) -> "Trained":
 def evaluate(file: Path, model: Path | None, skip_bad_rows: bool, **options: Any) -> "Report":
     """Score the vote, its members and logistic regression on held-out patients."""
     from eyedesk.models.folder import load_model
-    from eyedesk.retreatment import training
+    from eyedesk.retreatment.job import JOB
 
     if model and click.get_current_context().get_parameter_source("preset") != ParameterSource.DEFAULT:
         raise click.UsageError("a saved model has its own preset; give --model or --preset")
     with progress_bars() as progress:
         if model:
             saved = load_model(model, "retreatment")
-            return training.evaluate_model(saved, file, progress=progress, skip_bad_rows=skip_bad_rows)
-        return training.train(file, progress=progress, skip_bad_rows=skip_bad_rows, **options).report
+            return JOB.evaluate(file, saved, progress=progress, skip_bad_rows=skip_bad_rows)
+        return JOB.train(file, progress=progress, skip_bad_rows=skip_bad_rows, **options).report
 
 
 @retreatment.command()

@@ -93,9 +93,8 @@ def _train(
 ) -> "Trained":
     from eyedesk.answers.cases import read_cases
     from eyedesk.assessment.harness import Harness
-    from eyedesk.diagnosis import training as diagnosis
+    from eyedesk.jobs import get_job
     from eyedesk.knowledge import load_knowledge
-    from eyedesk.triage import training as triage
 
     extras.require("train")
     harness = Harness(load_knowledge(knowledge), diagnosis_model=diagnosis_model)
@@ -104,6 +103,4 @@ def _train(
     if file and not with_simulated:
         simulated = simulated or 0
     given = {name: value for name, value in options.items() if value is not None}
-    return (triage if job == "triage" else diagnosis).train(
-        own, harness=harness, simulated=simulated, progress=progress, **given
-    )
+    return get_job(job, harness).train(own, simulated=simulated, progress=progress, **given)

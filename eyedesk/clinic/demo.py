@@ -3,7 +3,6 @@
 import secrets
 from dataclasses import replace
 from datetime import datetime, timedelta
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,32 +10,34 @@ from typing import Any
 import numpy as np
 
 from eyedesk.answers.cohort import simulate
-from eyedesk.clinic import settings, trainings, visits
+from eyedesk.clinic import settings, visits
 from eyedesk.clinic.access import staff
 from eyedesk.clinic.access.roles import COMMAND_LINE, ROLES, Actor
 from eyedesk.clinic.assessments import create_visit
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.intake import Intake, as_findings, evaluate
-from eyedesk.clinic.learning.cases import SIMULATED
+from eyedesk.clinic.models import adopt
+from eyedesk.clinic.models.cases import SIMULATED
 from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.settings import Settings
 from eyedesk.clinic.storage.tables import Setting, Visit
 from eyedesk.clinic.visits.decisions import Override, floor
 from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.errors import InputError
+from eyedesk.iol.job import JOB as IOL
 from eyedesk.knowledge import LEVELS, RANK
+from eyedesk.retreatment.job import JOB as RETREATMENT
 
 NAME = "Demo clinic"
 DAYS = 28
 # The last patients, who are still in the clinic's hands.
 _TODAY = ("left_unseen", "seen", "seen", *["waiting"] * 7, "expected", "expected")
 _OVERRIDDEN = 0.12
-_SIMULATED_EYES = {"retreatment": 4000, "iol": 2000}
 
 
 def fill(clinic: Clinic, patients: int, seed: int = 0) -> dict[str, str]:
-    """Returns the new password of each role's account, whose username is the role."""
+    """Fill the clinic, and return the new password of each role's account, whose username is the role."""
     if not staff.needs_setting_up(clinic):
         raise InputError(f"{clinic.database} is a clinic in use; a demo needs an empty one")
     with clinic.database.writing() as session:
@@ -65,16 +66,16 @@ def fill(clinic: Clinic, patients: int, seed: int = 0) -> dict[str, str]:
 
 
 def add_tool_models(clinic: Clinic, seed: int = 0) -> None:
-    """No photographs with acuities exist to simulate from, so that tool stays without a model."""
+    """Train and activate a retreatment and a lens model. Acuity's would need an extra and a download."""
     from eyedesk.models.report import as_html
 
-    for job, rows in _SIMULATED_EYES.items():
+    for job, rows in ((RETREATMENT, 4000), (IOL, 2000)):
+        assert job.simulate
         with TemporaryDirectory(prefix="eyedesk-") as folder:
-            import_module(f"eyedesk.{job}.simulation").write_simulated(
-                table := Path(folder, "eyes.csv"), rows, seed
-            )
-            trained = import_module(f"eyedesk.{job}.training").train(table, seed=seed)
-        trainings.adopt(clinic, COMMAND_LINE, trained.model, as_html(trained.report))
+            job.simulate(table := Path(folder, "eyes.csv"), rows, seed)
+            trained = job.train(table, seed=seed)
+        if not trained.objection:  # an unlucky seed leaves that tool without a model
+            adopt(clinic, COMMAND_LINE, trained.model, as_html(trained.report))
 
 
 class _Day:

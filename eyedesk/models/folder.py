@@ -106,10 +106,10 @@ class Model:
 class UnfitModel(InputError):
     """A model failed its held-out test. It may be evaluated, but gives nobody an answer."""
 
-    def __init__(self, model: Model, objection: str) -> None:
+    def __init__(self, name: str, job: str, objection: str) -> None:
         super().__init__(
-            f"{model.name} failed its held-out test, so it cannot be used. {objection} "
-            f"Train another; `eyedesk evaluate {model.card.job}` can still score this one."
+            f"{name} failed its held-out test, so it cannot be used. {objection} "
+            f"Train another; `eyedesk evaluate {job}` can still score this one."
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.errors import InputError
-from eyedesk.models.folder import Model, load_model, unpack_arrays
+from eyedesk.models.folder import Card, Model, load_model, unpack_arrays
 from eyedesk.retreatment.columns import (
     FACTORS,
     IDENTIFIERS,
@@ -92,6 +92,11 @@ class Outlook:
     disclaimer: str
 
 
+def held_out_objection(card: Card) -> str:
+    """Say why a model failed its held-out test, or nothing if it passed."""
+    return card.objection or ("" if card.settings["beats_chance"] else NO_BETTER_THAN_CHANCE)
+
+
 class Predictor:
     """Predicts the risk of retreatment with a trained model."""
 
@@ -99,7 +104,7 @@ class Predictor:
         self.card, self.name = model.card, model.name
         self.risk_model = RiskModel.from_arrays(unpack_arrays(model.files[WEIGHTS]))
         self.simulated = bool(self.card.origin.simulated_rows)
-        self.beats_chance: bool = self.card.settings["beats_chance"]
+        self.beats_chance = not held_out_objection(self.card)
         self.voters = len(self.risk_model.vote.active.weights)
         self.disclaimer = f"{SIMULATED_WARNING} {DISCLAIMER}" if self.simulated else DISCLAIMER
 

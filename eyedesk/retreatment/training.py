@@ -70,7 +70,7 @@ def train(
 
 @one_thread()
 def evaluate_model(
-    model: Model, table: Path | str, *, progress: Progress = no_progress, skip_bad_rows: bool = False
+    table: Path | str, model: Model, *, progress: Progress = no_progress, skip_bad_rows: bool = False
 ) -> Report:
     """Score a saved model on new patients, and only on the eyes that it would give a risk."""
     predictor = Predictor(model)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from flask import Flask, current_app, g
 
 from eyedesk.assessment import Assessor
-from eyedesk.clinic.learning.in_use import ModelInUse
+from eyedesk.clinic.models.in_use import ModelsInUse
 from eyedesk.clinic.storage import retention
 
 _SOURCE = "eyedesk.assessor"
@@ -15,7 +15,7 @@ _IN_USE = "eyedesk.model_in_use"
 
 def init_app(app: Flask, installed: Assessor) -> None:
     """Opens no database. Whoever serves the application calls `start_up`."""
-    app.extensions[_IN_USE] = ModelInUse(installed, app.config["CLINIC"].database)
+    app.extensions[_IN_USE] = ModelsInUse(installed, app.config["CLINIC"].database)
     provide_assessor(app, model_in_use(app))
     app.add_template_global(lambda: model_in_use().settings.accept_hand_ins, "takes_hand_ins")
 
@@ -33,7 +33,7 @@ def provide_assessor(app: Flask, source: Callable[[], Assessor]) -> None:
     app.extensions[_SOURCE] = source
 
 
-def model_in_use(app: Flask = current_app) -> ModelInUse:
+def model_in_use(app: Flask = current_app) -> ModelsInUse:
     return app.extensions[_IN_USE]
 
 

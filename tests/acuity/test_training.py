@@ -19,6 +19,7 @@ from eyedesk.acuity.scale import ACUITY_SCALE
 from eyedesk.acuity.schemes import Encoder, fit_blend
 from eyedesk.acuity.simulation import draw_fundus, write_simulated
 from eyedesk.errors import InputError
+from eyedesk.models.folder import Model, UnfitModel
 from eyedesk.models.report import as_html
 from tests.acuity import samples
 from tests.acuity.samples import options, read_rows, rows, saved, table, trained, write_rows
@@ -143,6 +144,11 @@ def test_labels_unrelated_to_the_photographs_give_an_objection(tmp_path):
     result = train(write_rows(tmp_path / "labels.csv", own), target="haze", levels="0,1,2", **options("eff"))
     assert "no better than chance" in result.objection
     assert result.model.card.target == "haze" and "acuity" not in result.report.title
+    unmarked = Model(result.model.card.model_copy(update={"objection": None}), result.model.files)
+    for model in (result.model, unmarked):
+        with pytest.raises(UnfitModel, match="no better than chance"):
+            Grader(model)
+    assert Grader(result.model, for_scoring=True).heads
 
 
 def test_a_killed_training_resumes_and_gives_the_same_model(tmp_path, monkeypatch):

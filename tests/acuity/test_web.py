@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from eyedesk.acuity.simulation import draw_fundus
-from eyedesk.clinic.trainings import adopt
+from eyedesk.clinic.models import adopt
 from tests.acuity.samples import saved, trained
 from tests.clinic.samples import CLINICIAN
 

@@ -8,7 +8,7 @@ from eyedesk.clinic import queue, visits
 from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.examination import Examination
-from eyedesk.clinic.learning import cases
+from eyedesk.clinic.models import cases
 from eyedesk.clinic.patients import merges, records
 from eyedesk.clinic.patients.details import PatientDetails, details_of
 from eyedesk.clinic.storage import erasure

@@ -5,7 +5,7 @@ from PIL import ImageEnhance
 from playwright.sync_api import expect
 
 from eyedesk.acuity.simulation import draw_fundus
-from eyedesk.clinic.trainings import adopt
+from eyedesk.clinic.models import adopt
 from eyedesk.web import create_app
 from tests.acuity.samples import saved, trained
 from tests.clinic.samples import CLINICIAN, PASSWORD, employ

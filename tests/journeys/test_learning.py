@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from eyedesk.clinic import demo
 from eyedesk.web import create_app
+from tests.clinic.models.samples import candidate
 from tests.clinic.samples import RED
 from tests.journeys.conftest import PHONE
 from tests.journeys.patient import press
-from tests.learning.models import candidate
 
 DESK = {"width": 1366, "height": 768}
 
@@ -71,5 +71,6 @@ def test_a_clinician_activates_a_candidate_and_an_administrator_undoes_it(
     follow(page, "Model")
     check_accessible(page)
     follow(page, "Undo the activation", "button")
+    page.get_by_text("Triage: past activations").click()
     expect(page.get_by_text("Undone by Demo administrator")).to_be_visible()
     assert model_answering(page) == installed

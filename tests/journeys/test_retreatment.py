@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from eyedesk.clinic.trainings import adopt
+from eyedesk.clinic.models import adopt
 from eyedesk.web import create_app
 from tests.clinic.samples import CLINICIAN, PASSWORD, employ
 from tests.journeys.conftest import PHONE

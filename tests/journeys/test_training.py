@@ -32,5 +32,6 @@ def test_a_clinician_trains_a_lens_model(serve, open_page, check_accessible, sql
     page.get_by_role("link", name="Read how it did").click()
     expect(page.locator("body")).to_contain_text("pterygium")
     page.go_back()
-    page.get_by_role("button", name="Use this model").click()
+    page.get_by_role("link", name="Review and activate").click()
+    page.get_by_role("button", name="Activate this model").click()
     expect(page.get_by_role("status")).to_contain_text("is now in use")

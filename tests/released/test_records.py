@@ -13,7 +13,7 @@ from eyedesk.clinic import Clinic, queue, settings, visits
 from eyedesk.clinic.access import sign_ins
 from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.assessments import reassess
-from eyedesk.clinic.learning.figures import figures
+from eyedesk.clinic.figures import figures
 from eyedesk.clinic.storage.backup import restore
 from eyedesk.clinic.storage.erasure import erase_unclaimed_hand_ins
 from eyedesk.clinic.storage.tables import StoredAssessment

@@ -155,10 +155,10 @@ def test_too_few_retreatments_and_a_reversed_outcome_are_refused(table_of):
 
 def test_a_saved_model_is_never_scored_on_its_own_patients(table_of):
     with pytest.raises(InputError, match="2,000 eyes of patients whom the model was trained on"):
-        evaluate_model(useful().model, EXAMPLES / "retreatment.csv")
+        evaluate_model(EXAMPLES / "retreatment.csv", useful().model)
     old, new = pick(simulate(2000, 0), np.arange(100)), simulate(1000, 1)
     old["age"][::2] += 1
     new["patient"] = np.char.add("N", new["patient"])
-    report = evaluate_model(useful().model, table_of({name: np.append(old[name], new[name]) for name in new}))
+    report = evaluate_model(table_of({name: np.append(old[name], new[name]) for name in new}), useful().model)
     assert report.warnings[0].startswith("Left out: 100 eyes of patients")
     assert report.figures["vote"].auc.value > 0.65

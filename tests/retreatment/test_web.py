@@ -1,6 +1,9 @@
 import pytest
 
-from eyedesk.clinic.trainings import adopt
+from eyedesk.clinic.models import adopt
+from eyedesk.errors import InputError
+from eyedesk.retreatment import Predictor
+from tests.clinic.models.samples import with_card
 from tests.clinic.samples import CLINICIAN
 from tests.retreatment.samples import PLAN, TYPED, useful, useless
 
@@ -48,12 +51,17 @@ def test_a_wrong_unit_is_refused_by_name_and_nothing_typed_is_lost(sqlite_clinic
     assert ask([PLAN]).status_code == 400
 
 
-@pytest.mark.parametrize(
-    ("trained", "age", "words"),
-    [(useless, 34, "no better than chance"), (useful, 90, "range seen in training")],
-)
-def test_a_withheld_risk_is_withheld_everywhere(sqlite_clinic, surgeon, ask, trained, age, words):
-    adopt(sqlite_clinic, CLINICIAN, trained().model)
+def test_a_model_no_better_than_chance_gives_no_risk_and_cannot_be_activated(sqlite_clinic):
+    unmarked = with_card(useless().model, objection=None)
+    for model in (useless().model, unmarked):
+        assert Predictor(model).predict(PLAN).risk is None
+        with pytest.raises(InputError, match="no better than chance"):
+            adopt(sqlite_clinic, CLINICIAN, model)
+
+
+def test_a_withheld_risk_is_withheld_everywhere(sqlite_clinic, surgeon, ask):
+    age, words = 90, "range seen in training"
+    adopt(sqlite_clinic, CLINICIAN, useful().model)
     page = surgeon.fill(**TYPED | {"age": str(age)}).press("Check")
     assert page.texts("//h2[@id='risk']") == ["No risk can be given"] and words in page.text
     assert not page.root.xpath("//table")

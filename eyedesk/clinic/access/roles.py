@@ -15,7 +15,7 @@ class Permission(Enum):
     SIGN_OFF = "sign off a level below a red flag"
     CLOSE_VISITS = "close visits"
     SEE_FIGURES = "see the clinic's figures"
-    CHOOSE_MODEL = "choose the triage model"
+    CHOOSE_MODEL = "choose the models in use"
     USE_TOOLS = "use the surgical and imaging tools"
     TRAIN = "train models on the clinic's data"
     ADMINISTER = "administer the clinic"

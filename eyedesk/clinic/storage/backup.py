@@ -29,6 +29,7 @@ FORMAT = "eyedesk backup 1"
 _BATCH = 500
 _BULKY = {"archive", "trainings", "documents"}  # one row can be a model of over 100 MB
 # A restore should not bring a sign-in or a one-time link back to life.
+_RETIRED = ("tool_models",)  # which an older backup has, and a migration then replaces
 _TRANSIENT = {"sign_ins", "invitations", "attempts", "known_devices", "sent_forms", "displays"}
 
 
@@ -105,7 +106,7 @@ def restore(clinic: Clinic, actor: Actor, path: Path) -> dict[str, int]:
 def _reflected(connection: Connection) -> MetaData:
     """Our tables as the database has them, which in the middle of a restore may be in an older form."""
     metadata = MetaData()
-    metadata.reflect(connection, only=lambda name, _: name in Base.metadata.tables)
+    metadata.reflect(connection, only=lambda name, _: name in Base.metadata.tables or name in _RETIRED)
     return metadata
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from eyedesk.iol.formulas import FORMULAS, Columns, Optics
 from eyedesk.iol.learning.eyes import MEASURES, Floats, TrainingRange, matrix
-from eyedesk.models.folder import Card, Input, Model, pack_arrays, unpack_arrays
+from eyedesk.models.folder import Card, Input, Model, UnfitModel, pack_arrays, unpack_arrays
 from eyedesk.models.levenberg_marquardt.network import Ensemble, Network, Scaling
 
 STEP = 0.5
@@ -140,12 +140,19 @@ class LensModel:
         )
 
 
+def held_out_objection(card: Card) -> str:
+    """Say why a model failed its held-out test, or nothing if it passed."""
+    if card.held_out.get("beat_formulas") is True and not card.objection:
+        return ""
+    return card.objection or card.held_out.get("verdict") or "It was never tested against the formulas."
+
+
 class LearnedLens:
     """Predicts refractions with a saved lens model.
 
     `eyes` are as for the formulas. The eyes, the power and the keywords are broadcast together.
 
-    It may choose a lens only if `beat_formulas`, only for `lens`, and only where `refusals` gives none.
+    It predicts only if `beat_formulas`. It may choose only `lens`, and only where `refusals` gives none.
     `verdict` says in words how it compared with the optimised formulas, whose `constants` it keeps.
     """
 
@@ -153,7 +160,8 @@ class LearnedLens:
         self.lens_model = LensModel.from_model(model)
         self.name, self.lens = model.name, model.card.subject or ""
         self.simulated = bool(model.card.origin.simulated_rows)
-        self.beat_formulas = model.card.held_out.get("beat_formulas") is True
+        self._objection = held_out_objection(model.card)
+        self.beat_formulas = not self._objection
         self.verdict: str = model.card.held_out.get("verdict", "")
         self.constants = self.lens_model.predictor.constants
 
@@ -162,6 +170,8 @@ class LearnedLens:
 
         `age` and `preop_refraction` may be keywords, or among the `eyes`. A missing input gives NaN.
         """
+        if self._objection:
+            raise UnfitModel(self.name, "iol", self._objection)
         columns = _columns(eyes, power, more)
         refraction = self.lens_model.predictor.refraction(columns)
         radius = self.lens_model.interval.at(columns["al"])
@@ -177,6 +187,8 @@ class LearnedLens:
         reasons = self.lens_model.range.refusals(columns)
         if formula:
             reasons = np.where(reasons == "", FORMULAS[formula].unfit(columns), reasons)
+        if self._objection:
+            reasons = np.full(reasons.shape, self._objection)
         history = np.asarray(columns.get("history"), object)
         return np.where(history == "none", reasons, ONLY_UNTREATED).ravel().tolist()
 

@@ -10,6 +10,7 @@ from eyedesk.clinic import documents
 from eyedesk.clinic.access.credentials import digest
 from eyedesk.errors import InputError
 from eyedesk.iol import Lens
+from eyedesk.iol.job import JOB
 from eyedesk.iol.learning.served import LearnedLens
 from eyedesk.web.staff import current_actor, current_clinic
 from eyedesk.web.trainings import models_in_use
@@ -100,7 +101,7 @@ def _change(change: Callable[[list[Lens]], list[Lens]]) -> None:
 
 
 def learned_models() -> list[LearnedLens]:
-    return list(models_in_use("iol", LearnedLens).values())
+    return list(models_in_use(JOB).values())
 
 
 def on_offer(models: Sequence[LearnedLens]) -> dict[str, Lens]:

@@ -1,4 +1,4 @@
-"""The dashboard, and the pages for choosing the triage model."""
+"""The dashboard, and the pages for choosing the models in use."""
 
 from eyedesk.web.learning.views import blueprint
 

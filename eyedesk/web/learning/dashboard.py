@@ -7,13 +7,11 @@ from datetime import date
 
 import numpy as np
 
-from eyedesk.clinic.learning.figures import Figures
-from eyedesk.knowledge import LEVELS, RANK
+from eyedesk.answers.scoring import MOST_URGENT_FIRST, level_shares, ranks_of
+from eyedesk.clinic.figures import Figures
 from eyedesk.models import metrics
 from eyedesk.models.metrics import Estimate
 from eyedesk.web.learning.charts import Chart, Series
-
-_GRAVEST_FIRST = LEVELS[::-1]
 
 
 @dataclass(frozen=True)
@@ -28,22 +26,22 @@ class Missed:
 
 class Dashboard:
     def __init__(self, figures: Figures) -> None:
-        self.figures, self.levels = figures, _GRAVEST_FIRST
+        self.figures, self.levels = figures, MOST_URGENT_FIRST
         self.span = "day" if figures.days_a_span == 1 else "week"
         self.visits = figures.volume.total()
         self.overridden = figures.overrides.total()
         self.closed = figures.outcomes.total()
         self.seen = sum(waits.within_target.rows for waits in figures.waits.values())
         self.within_target = sum(waits.within_target.hits or 0 for waits in figures.waits.values())
-        self.missed = [self._missed(level) for level in _GRAVEST_FIRST[:-1]]
+        self.missed = [self._missed(level) for level in MOST_URGENT_FIRST[:-1]]
         self.decided_too_low = sum(missed.decided for missed in self.missed)
 
-        self.volume = self._over_time("Visits", figures.volume, _GRAVEST_FIRST)
+        self.volume = self._over_time("Visits", figures.volume, MOST_URGENT_FIRST)
         self.overrides = self._over_time("Overrides", figures.overrides, ("lowered", "raised"))
-        waits = [figures.waits.get(level) for level in _GRAVEST_FIRST]
+        waits = [figures.waits.get(level) for level in MOST_URGENT_FIRST]
         self.waits = Chart(
             "Minutes waited at each level, beside its target",
-            [level.capitalize() for level in _GRAVEST_FIRST],
+            [level.capitalize() for level in MOST_URGENT_FIRST],
             [
                 Series("Median", "dark", [each.median.value if each else None for each in waits]),
                 Series(
@@ -90,6 +88,7 @@ class Dashboard:
         )
 
     def _missed(self, level: str) -> Missed:
-        theirs = [(key[1:], count) for key, count in self.figures.outcomes.items() if key[0] == level]
-        too_low = (sum(count for called, count in theirs if RANK[called[by]] < RANK[level]) for by in (0, 1))
-        return Missed(level, sum(count for _, count in theirs), *too_low)
+        theirs = [levels for levels in self.figures.outcomes.elements() if levels[0] == level]
+        truth, *called = ranks_of(np.array(theirs, dtype=str).ravel()).reshape(-1, 3).T
+        too_low = (level_shares(truth, ranks)["under_triage"].hits or 0 for ranks in called)
+        return Missed(level, len(theirs), *too_low)

@@ -1,12 +1,14 @@
-"""The figures, the list of candidates, and one candidate's comparison."""
+"""The figures, every job's models, and the review of one candidate."""
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission
-from eyedesk.clinic.learning import activation
-from eyedesk.clinic.learning.comparison import MEASURES
-from eyedesk.clinic.learning.figures import MOST_LISTED, MOST_VISITS, figures
+from eyedesk.clinic.figures import MOST_LISTED, MOST_VISITS, figures
+from eyedesk.clinic.models import activation
+from eyedesk.clinic.models.gate import MEASURES
+from eyedesk.errors import InputError
+from eyedesk.jobs import JOBS
 from eyedesk.web.current import model_in_use
 from eyedesk.web.learning.dashboard import Dashboard
 from eyedesk.web.staff import current_actor, current_clinic, requires
@@ -43,26 +45,35 @@ def dashboard() -> ResponseReturnValue:
 @requires(Permission.CHOOSE_MODEL)
 def models() -> ResponseReturnValue:
     history = activation.history(current_clinic(), current_actor())
-    return render_template("learning/models.html", history=history, installed=model_in_use().installed.triage)
+    installed = model_in_use().installed
+    return render_template(
+        "learning/models.html",
+        jobs=JOBS,
+        histories=history,
+        installed={"triage": installed.triage, "diagnosis": installed.diagnosis},
+    )
 
 
 @blueprint.post("/models")
 @requires(Permission.CHOOSE_MODEL)
 def undo() -> ResponseReturnValue:
-    seen = request.form.get("activation", 0, type=int)
+    if not (name := request.form.get("model")):
+        raise InputError("Choose a model.")
     try:
-        undone = activation.undo(current_clinic(), current_actor(), seen)
+        before = activation.undo(current_clinic(), current_actor(), name)
     except activation.Outdated as refusal:
         flash(str(refusal), "error")
         return redirect(url_for(".models"), 303)
-    return _changed(f"{undone.model} is no longer in use.")
+    return _changed(
+        "That model was already out of use." if before is None else f"{name} is no longer in use."
+    )
 
 
 @blueprint.get("/models/<name>")
 @requires(Permission.CHOOSE_MODEL)
 def candidate(name: str) -> ResponseReturnValue:
-    comparison = activation.review(current_clinic(), current_actor(), model_in_use().installed, name)
-    return render_template("learning/candidate.html", comparison=comparison, measures=MEASURES)
+    review = activation.review(current_clinic(), current_actor(), model_in_use().installed, name)
+    return render_template("learning/candidate.html", review=review, job=JOBS[review.job], measures=MEASURES)
 
 
 @blueprint.post("/models/<name>")
@@ -70,11 +81,11 @@ def candidate(name: str) -> ResponseReturnValue:
 def activate(name: str) -> ResponseReturnValue:
     installed, seen = model_in_use().installed, request.form.get("in_place_of")
     try:
-        comparison = activation.activate(current_clinic(), current_actor(), installed, name, seen)
+        review = activation.activate(current_clinic(), current_actor(), installed, name, seen)
     except (activation.Barred, activation.Outdated) as refusal:
         flash(str(refusal), "error")
         return redirect(url_for(".candidate", name=name), 303)
-    return _changed(f"{comparison.candidate} is now in use.")
+    return _changed(f"{review.candidate} is now in use.")
 
 
 def _changed(message: str) -> ResponseReturnValue:

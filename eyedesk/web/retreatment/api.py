@@ -5,8 +5,9 @@ from flask import Blueprint, Response
 from eyedesk.clinic import Permission
 from eyedesk.clinic.errors import NotFound
 from eyedesk.errors import InputError
-from eyedesk.retreatment import Outlook, Predictor
+from eyedesk.retreatment import Outlook
 from eyedesk.retreatment.columns import PLAN
+from eyedesk.retreatment.job import JOB
 from eyedesk.web.api.bearer import needs_token
 from eyedesk.web.api.messages import json_body, json_response
 from eyedesk.web.api.operations import Operation, described, schema_of
@@ -27,7 +28,7 @@ blueprint = Blueprint("retreatment_api", __name__, url_prefix="/api/v1/retreatme
     )
 )
 def predict() -> Response:
-    if (predictor := models_in_use("retreatment", Predictor).get("")) is None:
+    if (predictor := models_in_use(JOB).get("")) is None:
         raise NotFound("this clinic has no retreatment model; train one and put it to use")
     if not isinstance(plan := json_body(), dict):
         raise InputError("the body must be an object, with a member for each factor")

@@ -6,8 +6,9 @@ from flask import Blueprint, render_template, request
 
 from eyedesk.clinic import Permission
 from eyedesk.errors import FieldError
-from eyedesk.retreatment import Predictor, columns
+from eyedesk.retreatment import columns
 from eyedesk.retreatment.contraindications import screen_all
+from eyedesk.retreatment.job import JOB
 from eyedesk.web.staff import requires
 from eyedesk.web.trainings import models_in_use, note_use
 
@@ -30,7 +31,7 @@ _GROUPS = {
 @blueprint.route("/staff/retreatment", methods=["GET", "POST"])
 @requires(Permission.USE_TOOLS)
 def page() -> tuple[str, int]:
-    predictor = models_in_use("retreatment", Predictor).get("")
+    predictor = models_in_use(JOB).get("")
     shown: dict[str, Any] = {"eye": None, "screening": None, "prediction": None}
     problems = {}
     if request.method == "POST":

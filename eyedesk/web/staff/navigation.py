@@ -32,7 +32,7 @@ LINKS = (
     Link("Settings", "admin.clinic_settings", Permission.ADMINISTER),
     Link("Audit trail", "admin.audit_trail", Permission.ADMINISTER),
     Link("Figures", "learning.dashboard", Permission.SEE_FIGURES),
-    Link("Model", "learning.models", Permission.CHOOSE_MODEL),
+    Link("Models", "learning.models", Permission.CHOOSE_MODEL),
     Link("Training", "trainings.index", Permission.TRAIN),
 )
 

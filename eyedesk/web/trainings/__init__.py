@@ -1,30 +1,25 @@
 """Training any job's model from a page, and what the surgical and imaging tools' views share."""
 
-from collections.abc import Callable
-
-from flask import Flask, current_app, g
+from flask import Flask, g
 
 from eyedesk.clinic import Permission, audit
-from eyedesk.clinic.trainings.tool_models import LoadedModels, Tool
-from eyedesk.models.folder import Model
+from eyedesk.models.job import Job, Tool
+from eyedesk.web.current import model_in_use
 from eyedesk.web.staff import current_actor, current_clinic
 from eyedesk.web.trainings.views import blueprint
 
-_LOADED = "eyedesk.tool_models"
-
 
 def init_app(app: Flask) -> None:
-    app.extensions[_LOADED] = LoadedModels()
     app.add_template_global(lambda: "actor" in g and g.actor.may(Permission.TRAIN), "may_train")
     app.register_blueprint(blueprint)
 
 
-def models_in_use(job: str, unpack: Callable[[Model], Tool]) -> dict[str, Tool]:
-    """By subject: the lens for `iol`, and otherwise ''. Each model is unpacked once."""
-    return current_app.extensions[_LOADED](current_clinic(), job, unpack)
+def models_in_use(job: Job[Tool]) -> dict[str, Tool]:
+    """Return a tool's activated models by subject: the lens for `iol`, and otherwise ''."""
+    return model_in_use().tools(job)
 
 
 def note_use(action: str, detail: str = "") -> None:
-    """For the audit trail, which cannot be erased: so nothing about the patient."""
+    """Audit the use of a tool. The trail cannot be erased, so `detail` must not be about the patient."""
     with current_clinic().database.writing() as session:
         audit.record(current_clinic(), session, current_actor(), action, detail)

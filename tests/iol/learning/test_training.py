@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eyedesk.errors import InputError
 from eyedesk.iol import FORMULAS, LearnedLens, train
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.eyes import take
@@ -73,6 +74,10 @@ def test_the_gate_stays_shut_on_a_table_with_a_wrong_column_for_the_power(tmp_pa
     assert all(gain.low > 0 for gain in trained.report.figures["gains"].values())
     assert not LearnedLens(trained.model).beat_formulas
     assert "look for a wrong column" in trained.objection
+    lens, eye = LearnedLens(trained.model), {"al": 23.5, "k": 43.5, "acd": 3.2, "history": "none"}
+    assert lens.refusals(eye, 21) == [trained.objection]
+    with pytest.raises(InputError, match="failed its held-out test"):
+        lens.predict(eye, 21)
 
 
 def test_a_lead_that_chance_could_explain_is_not_enough(training_run):

@@ -5,7 +5,7 @@ import pytest
 
 from eyedesk.clinic.access import tokens
 from eyedesk.clinic.access.roles import COMMAND_LINE
-from eyedesk.clinic.trainings import adopt
+from eyedesk.clinic.models import adopt
 from eyedesk.iol.simulation import write_simulated
 from eyedesk.iol.training import train
 from tests.clinic.samples import ADMINISTRATOR

@@ -7,19 +7,17 @@ from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
-from sqlalchemy import MetaData, text
 
 from eyedesk.answers.report import held_out_report
 from eyedesk.cli import main
 from eyedesk.clinic.access.roles import COMMAND_LINE
-from eyedesk.clinic.learning import activation, comparison
-from eyedesk.clinic.storage import migrations
-from eyedesk.clinic.trainings import jobs, process, records, tool_models
+from eyedesk.clinic.models import activation, gate, process, retraining, trainings
+from eyedesk.clinic.models.gate import compare
 from eyedesk.models.metrics import share
 from eyedesk.models.report import as_html, as_text
 from eyedesk.triage import training
+from tests.clinic.models.samples import activated, candidate, close_visits, leaning, lens_model
 from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, trail
-from tests.learning.models import candidate, close_visits, leaning, lens_model
 from tests.web.visitor import Page
 
 
@@ -50,17 +48,17 @@ def press_twice(desk, label):
 
 def trained_lens(clinic, weight=1.0):
     """Returns the address of a finished training's page, and its model's name."""
-    training_id, model = records.begin(clinic, COMMAND_LINE, "iol"), lens_model("A", weight)
-    records.finish(clinic, training_id, model, "A report")
+    training_id, model = trainings.begin(clinic, COMMAND_LINE, "iol"), lens_model("A", weight)
+    trainings.finish(clinic, training_id, model, "A report")
     return f"/staff/training/{training_id}", model.name
 
 
 def train_triage(clinic, model, monkeypatch):
     """Does what the process of a triage training does, with `model` as what it learns."""
     monkeypatch.setattr(training, "train_with_rules", lambda *_, **__: model)
-    training_id = records.begin(clinic, CLINICIAN, "triage")
-    trained = jobs.JOBS["triage"].train(jobs.Order(clinic, CLINICIAN, clinic.assessor(), None, {}, Mock()))
-    records.finish(clinic, training_id, trained.model, as_html(trained.report))
+    training_id = trainings.begin(clinic, CLINICIAN, "triage")
+    trained, _ = retraining.retrain(clinic, CLINICIAN, clinic.assessor(), "triage")
+    trainings.finish(clinic, training_id, trained.model, as_html(trained.report))
     return f"/staff/training/{training_id}"
 
 
@@ -96,30 +94,9 @@ def test_the_listed_bar_follows_the_latest_comparison_and_decides_nothing(desk, 
         activation.activate(sqlite_clinic, CLINICIAN, installed, name)
     assert rows_marked(desk.open("/staff/models"), "Barred") and "barred" in desk.open(page).heading
 
-    activation.undo(sqlite_clinic, CLINICIAN)
+    activation.undo(sqlite_clinic, CLINICIAN, leaning(1e9).name)
     activation.activate(sqlite_clinic, CLINICIAN, installed, name)
     assert not rows_marked(desk.open("/staff/models"), "Barred") and "barred" not in desk.open(page).heading
-
-
-def test_an_upgrade_keeps_the_bar_of_an_earlier_training(open_clinic, database_url):
-    clinic = open_clinic(database_url)
-    when = "'2026-01-01 00:00:00'"
-    with clinic.database.writing() as session:
-        connection, tables = session.connection(), MetaData()
-        tables.reflect(connection)
-        tables.drop_all(connection)
-        migrations.upgrade(connection, "0003")
-        for name in ("barred", "passed", "activated", "from the command line"):
-            session.execute(text(f"INSERT INTO archive VALUES ('{name}', {when}, '')"))
-            session.execute(text(f"INSERT INTO candidates VALUES ('{name}', {when}, '')"))
-        for id, (name, problem) in enumerate({"barred": "No.", "passed": "", "activated": "No."}.items()):
-            row = f"{id}, 'triage', '', 'done', {when}, {when}, '', 0, 0, '{problem}', '{name}', '', '', ''"
-            session.execute(text(f"INSERT INTO trainings VALUES ({row})"))
-        row = f"1, 'activated', '', '{{}}', {when}, '', NULL, NULL"
-        session.execute(text(f"INSERT INTO activations VALUES ({row})"))
-        migrations.upgrade(connection)
-    found = {each.name: each.objections for each in activation.history(clinic, CLINICIAN).candidates}
-    assert found == {"barred": "No.", "passed": "", "activated": "", "from the command line": None}
 
 
 def test_a_report_gives_a_share_with_its_interval_and_count():
@@ -165,47 +142,54 @@ def test_the_same_form_with_a_corrected_file_is_a_new_training(desk, processes):
 
 def test_start_on_a_stale_page_leads_to_a_colleagues_training(desk, sqlite_clinic, processes):
     desk.open("/staff/training/triage")
-    records.begin(sqlite_clinic, COMMAND_LINE, "iol")
+    trainings.begin(sqlite_clinic, COMMAND_LINE, "iol")
     page = desk.press("Start training")
     assert "Nothing was started" in page.text and "Start training" not in page.text
     assert desk.follow("See the one").heading == "Training"
     assert not processes.called
 
 
-def test_use_stop_using_and_delete_act_once_when_pressed_twice(desk, sqlite_clinic):
-    desk.open(trained_lens(sqlite_clinic)[0])
-    for label, said, action in (
-        ("Use this model", "is now in use", "put a model to use"),
-        ("Stop using", "is no longer in use", "stopped using a model"),
-        ("Delete this training", "are deleted", "deleted a training"),
-    ):
-        assert said in press_twice(desk, label).text
+def review_of(desk, training_page):
+    desk.open(training_page)
+    return desk.follow("Review and activate")
+
+
+def test_a_tools_model_is_activated_undone_and_deleted_once_when_pressed_twice(desk, sqlite_clinic):
+    review_of(desk, page := trained_lens(sqlite_clinic)[0])
+    assert "is now in use" in press_twice(desk, "Activate this model").text
+    form = desk.submission("Undo the activation")
+    assert "is no longer in use" in desk.post(*form).text
+    assert "already out of use" in desk.post(*form).text
+    desk.open(page)
+    assert "are deleted" in press_twice(desk, "Delete this training").text
+    for action in ("activated a model", "undid an activation", "deleted a training"):
         assert times_audited(sqlite_clinic, action) == 1
 
 
 def test_a_deleted_trainings_page_cannot_act_on_a_later_one(desk, sqlite_clinic):
-    desk.open(page := trained_lens(sqlite_clinic)[0])
-    forms = [desk.submission(label) for label in ("Delete this training", "Use this model")]
-    desk.post(*forms[0])
+    review_of(desk, page := trained_lens(sqlite_clinic)[0])
+    activate = desk.submission("Activate this model")
+    desk.open(page)
+    desk.post(*(delete := desk.submission("Delete this training")))
     later, _ = trained_lens(sqlite_clinic, 2.0)
-    for form in forms:
-        assert "are deleted" in desk.post(*form).text
+    assert "are deleted" in desk.post(*delete).text
+    desk.post(*activate, 404)
     assert "are deleted" in desk.open(page).text
     desk.open(f"{page}/report", 404)
     assert desk.open(later).heading == "The model is trained"
-    assert tool_models.in_use(sqlite_clinic) == []
+    assert activated(sqlite_clinic, "iol") == []
 
 
 def test_a_stale_page_neither_replaces_nor_deletes_a_colleagues_choice(desk, sqlite_clinic):
     (mine, _), (theirs, name) = trained_lens(sqlite_clinic), trained_lens(sqlite_clinic, 2.0)
     desk.open(theirs)
     delete = desk.submission("Delete this training")
-    desk.open(mine)
-    tool_models.use(sqlite_clinic, COMMAND_LINE, int(theirs.rpartition("/")[2]))
-    assert "has changed since you looked" in desk.press("Use this model").text and name in desk.page.text
-    seen_again = desk.submission("Use this model")
+    review_of(desk, mine)
+    activation.activate(sqlite_clinic, COMMAND_LINE, None, name)
+    assert "has changed since you looked" in desk.press("Activate this model").text and name in desk.page.text
+    seen_again = desk.submission("Activate this model")
     assert "Nothing was deleted" in desk.post(*delete).text
-    assert [used.model for used in tool_models.in_use(sqlite_clinic)] == [name]
+    assert activated(sqlite_clinic, "iol") == [name]
     assert "is now in use" in desk.post(*seen_again).text
 
 
@@ -215,9 +199,11 @@ def test_activate_and_undo_act_once_when_pressed_twice(desk, sqlite_clinic):
     for name in (first, second):
         desk.open(f"/staff/models/{name}")
         assert f"{name} is now in use" in press_twice(desk, "Activate this model").text
-    assert f"{second} is no longer in use" in press_twice(desk, "Undo the activation").text
-    history = activation.history(sqlite_clinic, CLINICIAN)
-    assert (history.active.model, len(history.activations)) == (first, 2)
+    form = desk.submission("Undo the activation")
+    assert f"{second} is no longer in use" in desk.post(*form).text
+    desk.post(*form)
+    history = activation.history(sqlite_clinic, CLINICIAN)["triage"]
+    assert (activated(sqlite_clinic), len(history.activations)) == ([first], 2)
 
 
 def test_a_second_press_that_overlaps_the_first_activates_once(sqlite_clinic, assessor, monkeypatch):
@@ -225,13 +211,13 @@ def test_a_second_press_that_overlaps_the_first_activates_once(sqlite_clinic, as
     press = (sqlite_clinic, CLINICIAN, assessor, candidate(sqlite_clinic, red=2), assessor.triage.name)
 
     def overtaken(*arguments):
-        monkeypatch.setattr(activation, "compare", comparison.compare)
+        monkeypatch.setattr(gate, "compare", compare)
         activation.activate(*press)
-        return comparison.compare(*arguments)
+        return compare(*arguments)
 
-    monkeypatch.setattr(activation, "compare", overtaken)
+    monkeypatch.setattr(gate, "compare", overtaken)
     activation.activate(*press)
-    assert len(activation.history(sqlite_clinic, CLINICIAN).activations) == 1
+    assert len(activation.history(sqlite_clinic, CLINICIAN)["triage"].activations) == 1
 
 
 def test_a_stale_page_neither_replaces_nor_undoes_a_colleagues_activation(desk, sqlite_clinic, assessor):
@@ -244,6 +230,6 @@ def test_a_stale_page_neither_replaces_nor_undoes_a_colleagues_activation(desk, 
     activation.activate(sqlite_clinic, ADMINISTRATOR, assessor, theirs)
 
     page = desk.press("Activate this model")
-    assert "Nothing was activated" in page.text and f"against the current model, {theirs}" in page.text
-    assert "Nothing was undone" in desk.post(*undo).text and desk.page.heading == "Triage model"
-    assert activation.history(sqlite_clinic, CLINICIAN).active.model == theirs
+    assert "Nothing was activated" in page.text and f"The model in use is {theirs}" in page.text
+    assert "Nothing was undone" in desk.post(*undo).text and desk.page.heading == "Models"
+    assert activated(sqlite_clinic) == [theirs]

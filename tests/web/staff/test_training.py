@@ -4,21 +4,24 @@ import io
 import tempfile
 import time
 import zipfile
+from dataclasses import replace
 from operator import attrgetter
 
 import pytest
 
-from eyedesk.clinic import trainings
+from eyedesk.acuity import job as acuity
 from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.errors import NotAllowed, NotFound
+from eyedesk.clinic.models import activation, process, trainings
+from eyedesk.clinic.models.in_use import ModelsInUse
 from eyedesk.clinic.storage import archive
-from eyedesk.clinic.trainings import jobs, process, records, tool_models
 from eyedesk.errors import InputError
+from eyedesk.jobs import JOBS
 from eyedesk.models.folder import load_model
 from eyedesk.models.training import Trained
 from eyedesk.retreatment.simulation import write_simulated
+from tests.clinic.models.samples import activated, lens_model
 from tests.clinic.samples import NURSE
-from tests.learning.models import lens_model
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +57,7 @@ def test_a_clinician_trains_a_model_and_puts_it_to_use(desk_of, sqlite_clinic, s
         in upload(desk, "retreatment", "eyes.csv", (tmp_path / "eyes.csv").read_bytes()).response.text
     )
     assert "1,500 simulated" in outcome(desk, scratch)
-    assert tool_models.in_use(sqlite_clinic) == []
+    assert activated(sqlite_clinic, "retreatment") == []
 
     report = desk.client.get("/staff/training/1/report")
     assert "AUC" in report.text and str(scratch) not in report.text
@@ -65,15 +68,17 @@ def test_a_clinician_trains_a_model_and_puts_it_to_use(desk_of, sqlite_clinic, s
         tmp_path / "m"
     )
 
-    desk.press("Use this model")
-    (used,) = tool_models.in_use(sqlite_clinic)
-    assert used.model == load_model(tmp_path / "m", "retreatment").name
-    desk.press("Stop using")
-    assert tool_models.in_use(sqlite_clinic) == []
+    desk.follow("Review and activate")
+    desk.press("Activate this model")
+    (used,) = activated(sqlite_clinic, "retreatment")
+    assert used == load_model(tmp_path / "m", "retreatment").name
+    desk.press("Undo the activation")
+    assert activated(sqlite_clinic, "retreatment") == []
+    desk.open("/staff/training/1")
     desk.press("Delete this training")
     desk.open("/staff/training/1/report", 404)
     with sqlite_clinic.database.reading() as session, pytest.raises(NotFound):
-        archive.packed(session, used.model)
+        archive.packed(session, used)
 
 
 def test_the_template_is_a_table_that_the_training_reads(desk_of, scratch):
@@ -110,50 +115,48 @@ def test_stopping_the_service_leaves_no_upload_behind(desk_of, scratch, monkeypa
 
 def test_a_file_of_the_wrong_kind_starts_nothing(desk_of, sqlite_clinic):
     assert "ends in .csv" in upload(desk_of("clinician"), "iol", "eyes.pdf", b"%PDF", 422).response.text
-    assert not records.latest(sqlite_clinic, COMMAND_LINE, "iol")
+    assert not trainings.latest(sqlite_clinic, COMMAND_LINE, "iol")
 
 
 def test_one_training_runs_at_a_time_and_a_silent_one_is_given_up(clinic, clock):
-    first = records.begin(clinic, COMMAND_LINE, "iol")
+    first = trainings.begin(clinic, COMMAND_LINE, "iol")
     with pytest.raises(InputError, match="Wait for it"):
-        records.begin(clinic, COMMAND_LINE, "acuity")
+        trainings.begin(clinic, COMMAND_LINE, "acuity")
     clock.advance(minutes=3)
-    records.begin(clinic, COMMAND_LINE, "acuity")
-    assert records.get(clinic, COMMAND_LINE, first).problem == records.DIED
-    assert not records.report_progress(clinic, first, "Training", 1, 2)
+    trainings.begin(clinic, COMMAND_LINE, "acuity")
+    assert trainings.get(clinic, COMMAND_LINE, first).problem == trainings.DIED
+    assert not trainings.report_progress(clinic, first, "Training", 1, 2)
 
 
 def test_a_model_that_failed_its_test_cannot_be_put_to_use(clinic):
-    training = records.begin(clinic, COMMAND_LINE, "iol")
+    training = trainings.begin(clinic, COMMAND_LINE, "iol")
     model = Trained(lens_model("A"), None, "No better than the formulas.").model
-    records.finish(clinic, training, model, "")
+    trainings.finish(clinic, training, model, "")
     with pytest.raises(InputError, match="No better"):
         trainings.adopt(clinic, COMMAND_LINE, model)
     with pytest.raises(InputError, match="No better"):
-        tool_models.use(clinic, COMMAND_LINE, training)
+        activation.activate(clinic, COMMAND_LINE, None, model.name)
 
 
 def test_each_lens_has_one_model_and_a_change_shows_at_once(clinic, assessor):
-    name_of = attrgetter("name")
-    loaded, newer = tool_models.LoadedModels(), lens_model("A", 2.0)
+    job, newer = replace(JOBS["iol"], load=attrgetter("name")), lens_model("A", 2.0)
+    worker = ModelsInUse(assessor, clinic.database)
     for model in (lens_model("A"), lens_model("B"), newer):
         trainings.adopt(clinic, COMMAND_LINE, model)
-        assert loaded(clinic, "iol", name_of)[model.card.subject] == model.name
-    tool_models.withdraw(clinic, COMMAND_LINE, newer.name)
-    assert list(loaded(clinic, "iol", name_of)) == ["B"]
+        assert worker.tools(job)[model.card.subject] == model.name
+    activation.undo(clinic, COMMAND_LINE, newer.name, all_the_way=True)
+    assert list(worker.tools(job)) == ["B"]
     with pytest.raises(NotAllowed):
         trainings.adopt(clinic, NURSE, newer)
-    with pytest.raises(InputError, match="cannot be put to use"):  # it would bypass the emergency gate
-        trainings.adopt(clinic, COMMAND_LINE, assessor.triage.model)
 
 
 @pytest.mark.parametrize(
     ("names", "message"), [(["a.jpg"], "holds 0"), (["a.csv", "b/b.csv"], "holds 2"), (list("abcd"), "limit")]
 )
 def test_a_zip_file_needs_one_table_and_a_sane_size(tmp_path, monkeypatch, names, message):
-    monkeypatch.setattr(jobs, "MAX_ZIPPED_FILES", 3)
+    monkeypatch.setattr(acuity, "MAX_ZIPPED_FILES", 3)
     with zipfile.ZipFile(tmp_path / "photographs.zip", "w") as archive:
         for name in names:
             archive.writestr(name, "x")
     with pytest.raises(InputError, match=message):
-        jobs._unzip(tmp_path / "photographs.zip")
+        acuity.JOB.unpack_upload(tmp_path / "photographs.zip")

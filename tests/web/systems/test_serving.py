@@ -8,11 +8,11 @@ import pytest
 import requests
 
 from eyedesk.clinic import Clinic, Database, demo
-from eyedesk.clinic.learning import activation, cases
+from eyedesk.clinic.models import activation, cases
 from eyedesk.errors import InputError
 from eyedesk.web import create_app, proxy
+from tests.clinic.models.samples import candidate, close_visits
 from tests.clinic.samples import CLINICIAN, RED, employ, trail
-from tests.learning.models import candidate, close_visits
 from tests.web.serving import running
 
 

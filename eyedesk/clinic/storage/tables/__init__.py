@@ -12,7 +12,7 @@ from eyedesk.clinic.storage.tables.access import (
 )
 from eyedesk.clinic.storage.tables.administration import AuditEntry, Document, Setting
 from eyedesk.clinic.storage.tables.base import LARGEST_ID, Base
-from eyedesk.clinic.storage.tables.models import Activation, Archived, Candidate, ToolModel, Training
+from eyedesk.clinic.storage.tables.models import Activation, Archived, Candidate, Training
 from eyedesk.clinic.storage.tables.patients import DetailChange, Fact, Merge, Patient, SearchKey
 from eyedesk.clinic.storage.tables.visits import StoredAssessment, Visit, VisitEvent
 
@@ -39,7 +39,6 @@ __all__ = [
     "SignIn",
     "Staff",
     "StoredAssessment",
-    "ToolModel",
     "Training",
     "Visit",
     "VisitEvent",

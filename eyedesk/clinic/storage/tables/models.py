@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ForeignKey, false
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from eyedesk.clinic.storage.tables.base import Base
 
@@ -19,10 +19,11 @@ class Archived(Base):
 
 
 class Candidate(Base):
-    """A triage model retrained on this clinic's visits.
+    """A model that may be activated. Each `job` has one in use, or one for each `subject`, such as a lens.
 
     `objections` barred it at its last comparison: empty if it passed, and None before the first. They are
-    only for showing, because an activation compares it again.
+    only for showing, because an activation compares it again. One that is `retrained` learnt from this
+    clinic's visits, less the held-out ones.
     """
 
     __tablename__ = "candidates"
@@ -30,10 +31,13 @@ class Candidate(Base):
     trained_at: Mapped[datetime]
     origin: Mapped[str]
     objections: Mapped[str | None]
+    job: Mapped[str] = mapped_column(server_default="triage")
+    subject: Mapped[str] = mapped_column(server_default="")
+    retrained: Mapped[bool] = mapped_column(server_default=false())
 
 
 class Activation(Base):
-    """The newest that is not undone names the triage model in use. `comparison` is what allowed it."""
+    """For each job and subject, the newest that is not undone is in use. `comparison` allowed it."""
 
     __tablename__ = "activations"
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -44,6 +48,7 @@ class Activation(Base):
     by: Mapped[str]
     undone_at: Mapped[datetime | None]
     undone_by: Mapped[str | None]
+    candidate: Mapped[Candidate] = relationship(lazy="joined", innerjoin=True)
 
 
 class Training(Base):
@@ -69,12 +74,3 @@ class Training(Base):
     origin: Mapped[str] = mapped_column(default="")
     report: Mapped[str] = mapped_column(default="", deferred=True)
     form_key: Mapped[str | None]  # recognises the form that started it, if that is sent again
-
-
-class ToolModel(Base):
-    """The model in use for retreatment, for acuity, or for one lens, which is then its `subject`."""
-
-    __tablename__ = "tool_models"
-    job: Mapped[str] = mapped_column(primary_key=True)
-    subject: Mapped[str] = mapped_column(primary_key=True)
-    model: Mapped[str] = mapped_column(ForeignKey("archive.name"))

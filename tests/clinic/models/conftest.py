@@ -4,7 +4,7 @@ import pytest
 
 from eyedesk.clinic import Clinic, Database
 from tests.clinic.fixtures import bundled_assessor
-from tests.learning.models import close_visits
+from tests.clinic.models.samples import close_visits
 
 
 @pytest.fixture(scope="session")

@@ -8,25 +8,44 @@ from click.testing import CliRunner
 from eyedesk import Assessor
 from eyedesk.cli import main
 from eyedesk.clinic.assessments import create_visit, reassess
-from eyedesk.clinic.learning import activation, cases, explanation, retraining
+from eyedesk.clinic.models import activation, cases, retraining
 from eyedesk.clinic.storage import archive, backup
+from eyedesk.clinic.visits import explanation
+from eyedesk.clinic.visits.outcomes import Outcome, close_visit
+from eyedesk.diagnosis import training as diagnosis
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Origin
 from eyedesk.triage import training
+from tests.clinic.models.samples import close_visits, leaning
 from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, RED, arrive, close, intake
-from tests.learning.models import close_visits, leaning
 
 
 def test_one_command_trains_a_candidate_and_compares_it(taught):
     done = CliRunner().invoke(main, ["retrain", "--simulated", "0", "--ecode", "II"])
     assert done.exit_code == 0, done.output
-    history = activation.history(taught, CLINICIAN)
+    history = activation.history(taught, CLINICIAN)["triage"]
     (candidate,) = history.candidates
-    assert (candidate.origin, history.active) == ("20 rows of closed visits", None)
+    assert (candidate.origin, history.in_use) == ("20 rows of closed visits", [])
     assert f"Candidate: {candidate.name}" in done.output
     assert len(re.findall(r"(Held-out visits \(5; 2 red|Validation cases \(165; 59 red)", done.output)) == 2
     assert done.output.count("network alone  ") == 2
     assert "more of the validation cases too high" in done.output  # it has met only two kinds of patient
+
+
+def test_diagnosis_is_retrained_on_the_conditions_of_the_same_visits(taught, monkeypatch):
+    learnt, better = [], leaning(2, "diagnosis")
+    monkeypatch.setattr(
+        diagnosis, "train_with_rules", lambda _, __, ___, own, *a, **k: learnt.append(own) or better
+    )
+    visit, other = (
+        arrive(taught),
+        Outcome(condition="other", diagnosis="Rare", urgency="green", treatment="none"),
+    )
+    close_visit(taught, CLINICIAN, visit.id, other, version=visit.version)
+    done = CliRunner().invoke(main, ["retrain", "diagnosis"])
+    assert f"eyedesk models activate {better.name}" in done.output
+    assert "Held-out visits (5): differential" in done.output
+    assert learnt[0].labels.tolist() == ["dry_eye"] * 20
 
 
 def test_no_patient_is_on_both_sides_however_the_records_grow(taught, assessor, monkeypatch):
@@ -34,11 +53,11 @@ def test_no_patient_is_on_both_sides_however_the_records_grow(taught, assessor, 
     monkeypatch.setattr(
         training, "train_with_rules", lambda _, __, ___, own, *a, **k: learnt.append(own) or leaning(2)
     )
-    retraining.retrain(taught, CLINICIAN, assessor, simulated=0, ecode=2)
+    retraining.retrain(taught, CLINICIAN, assessor, "triage", simulated=0, ecode=2)
     for earlier in range(1, 7):
         close(taught, create_visit(taught, NURSE, intake(RED, patient_id=earlier, record="keep")))
     arrive(taught)  # not closed, so on neither side
-    retraining.retrain(taught, CLINICIAN, assessor, simulated=0)
+    retraining.retrain(taught, CLINICIAN, assessor, "triage", simulated=0)
     with taught.database.reading() as session:
         held_out = cases.held_out(session, assessor)
     assert [len(each) for each in (*learnt, held_out)] == [20, 25, 6]
@@ -48,7 +67,7 @@ def test_no_patient_is_on_both_sides_however_the_records_grow(taught, assessor, 
 
 def test_a_model_trained_elsewhere_is_judged_only_on_later_patients(taught, assessor, clock):
     card = leaning(5).card.model_copy(update={"origin": Origin(own_rows=25, own_data="export.csv")})
-    foreign = activation.with_model(assessor, replace(leaning(5), card=card))
+    foreign = assessor.with_model(replace(leaning(5), card=card))
     clock.advance(days=1)
     later = replace(taught, assessor=lambda: foreign)
     close(later, create_visit(later, NURSE, intake(patient_id=5, record="keep")))
@@ -60,7 +79,7 @@ def test_a_model_trained_elsewhere_is_judged_only_on_later_patients(taught, asse
 def test_too_few_visits_are_refused_before_any_training(sqlite_clinic, assessor):
     close_visits(sqlite_clinic, 3)
     with pytest.raises(InputError, match="10 patients, and there are 3"):
-        retraining.retrain(sqlite_clinic, CLINICIAN, assessor, simulated=0)
+        retraining.retrain(sqlite_clinic, CLINICIAN, assessor, "triage", simulated=0)
 
 
 def test_an_answer_that_the_knowledge_has_dropped_becomes_unknown(sqlite_clinic, edited_knowledge):

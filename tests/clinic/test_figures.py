@@ -2,11 +2,11 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from eyedesk.clinic import figures as module
 from eyedesk.clinic import settings, visits
 from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.errors import NotAllowed
-from eyedesk.clinic.learning import figures as module
-from eyedesk.clinic.learning.figures import UnderTriaged, figures
+from eyedesk.clinic.figures import UnderTriaged, figures
 from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.visits import hand_ins
 from eyedesk.clinic.visits.decisions import Override

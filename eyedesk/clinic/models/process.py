@@ -25,10 +25,10 @@ from eyedesk.clinic.access.credentials import digest
 from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import StorageError
+from eyedesk.clinic.models import retraining, trainings
 from eyedesk.clinic.storage.database import Database
-from eyedesk.clinic.trainings import records
-from eyedesk.clinic.trainings.jobs import JOBS, Order
 from eyedesk.errors import FieldError, InputError
+from eyedesk.jobs import JOBS
 from eyedesk.models.folder import save_model
 from eyedesk.tabular.fields import read_record
 
@@ -47,18 +47,19 @@ def start(
 ) -> int:
     """Start a training and return its id, or the id of the one that the same form has already started.
 
-    `upload` is a file's name and content. It is kept, privately, only while the training runs.
+    `upload` is a file's name and content. It is kept, privately, only while the training runs. Without
+    one, triage and diagnosis learn from the clinic's closed visits.
     """
     actor.require(Permission.TRAIN)
     wanted = JOBS[job]
     extras.require(wanted.extra)
     options = {name: value for name, value in read_record(wanted.options, typed).items() if value is not None}
     name = re.sub(r"[^\w .-]", "_", upload[0])[-60:] if upload else ""
-    if wanted.takes and Path(name).suffix.lower() not in wanted.takes:
-        raise FieldError(file=f"choose a file whose name ends in {' or '.join(wanted.takes[:2])}")
+    if (upload or wanted.is_tool) and Path(name).suffix.lower() not in wanted.upload_suffixes:
+        raise FieldError(file=f"choose a file whose name ends in {' or '.join(wanted.upload_suffixes[:2])}")
     try:
-        training_id = records.begin(clinic, actor, job, _form_key(form_id, job, options, upload))
-    except records.AlreadyStarted as earlier:
+        training_id = trainings.begin(clinic, actor, job, _form_key(form_id, job, options, upload))
+    except trainings.AlreadyStarted as earlier:
         return earlier.training_id
     prefix = f"eyedesk-training-{digest(str(clinic.database))[:8]}-"
     # This clinic has no other training under way, so any such folder is left from a crash.
@@ -66,7 +67,7 @@ def start(
         shutil.rmtree(stale, ignore_errors=True)
     folder = Path(mkdtemp(prefix=prefix))
     try:
-        if wanted.takes and upload:
+        if upload:
             with (folder / name).open("wb") as copy:
                 shutil.copyfileobj(upload[1], copy)
         _write_out(installed, folder)
@@ -90,7 +91,7 @@ def start(
 def _form_key(
     form_id: str, job: str, options: Mapping[str, Any], upload: tuple[str, IO[bytes]] | None
 ) -> str | None:
-    """Covers what the form held too: after Back, the same form with a corrected file is a new training."""
+    """Identify a form by what it held too: after Back, one with a corrected file is a new training."""
     if not form_id:
         return None
     key = hashlib.sha256(json.dumps([form_id, job, options]).encode())
@@ -112,7 +113,7 @@ def _write_out(installed: Assessor, folder: Path) -> None:
 def _clean_up(clinic: Clinic, training_id: int, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     with suppress(StorageError):
-        records.fail(clinic, training_id, records.DIED)  # which leaves a finished one as it is
+        trainings.fail(clinic, training_id, trainings.DIED)  # which leaves a finished one as it is
 
 
 def _run(folder: Path) -> None:
@@ -133,7 +134,7 @@ def _run(folder: Path) -> None:
     def beat() -> None:
         while True:
             with suppress(StorageError):
-                if not records.report_progress(clinic, training_id, *latest):
+                if not trainings.report_progress(clinic, training_id, *latest):
                     abandon()
             time.sleep(_BEAT_SECONDS)
 
@@ -141,16 +142,23 @@ def _run(folder: Path) -> None:
         signal.signal(stop, abandon)
     threading.Thread(target=beat, daemon=True).start()
     try:
-        parts: dict[str, Any] = {
-            name: folder / name for name in ("knowledge", "triage_model", "diagnosis_model")
-        }
-        given = (Actor(**order["actor"]), Assessor(**parts), folder / order["upload"], order["options"])
-        trained = JOBS[order["job"]].train(Order(clinic, *given, progress))
+        job, options = JOBS[order["job"]], order["options"] | {"progress": progress}
+        if order["upload"]:
+            options |= job.unpack_upload(folder / order["upload"])
+        if job.is_tool:
+            trained = job.train(**options)
+        else:
+            parts: dict[str, Any] = {
+                name: folder / name for name in ("knowledge", "triage_model", "diagnosis_model")
+            }
+            trained, _ = retraining.retrain(
+                clinic, Actor(**order["actor"]), Assessor(**parts), job.name, **options
+            )
         progress("Writing the report", 0, 0)
         report = _without(folder, as_html(trained.report))
-        records.finish(clinic, training_id, trained.model, report)
+        trainings.finish(clinic, training_id, trained.model, report)
     except InputError as error:
-        records.fail(clinic, training_id, _without(folder, str(error)))
+        trainings.fail(clinic, training_id, _without(folder, str(error)))
     except Exception as error:
         # The message may quote a patient's row, so only the place is logged.
         place = "".join(traceback.format_tb(error.__traceback__))

@@ -1,0 +1,49 @@
+"""What every job offers, so that one command, one page and one gate can serve them all."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from eyedesk.models.folder import Card, Model
+from eyedesk.models.training import Trained
+from eyedesk.tabular.fields import Field
+
+if TYPE_CHECKING:
+    from eyedesk.models.report import Report
+
+Tool = TypeVar("Tool")
+TABLES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(Generic[Tool]):
+    """One thing that can be learnt from a table. Its functions import their libraries only when called."""
+
+    name: str
+    title: str
+    about: str
+    # train(table, *, seed, progress, **options) fits a model, and scores it on held-out patients.
+    train: Callable[..., Trained]
+    # evaluate(table, model, *, progress, **options) scores a saved model, fit for use or not.
+    evaluate: Callable[..., "Report"]
+    # template() lists the table's columns.
+    template: Callable[..., Sequence[Field]]
+    # Says why a model failed its held-out test, or nothing if it passed.
+    objection: Callable[[Card], str]
+    # Makes the tool that answers with a model. None where the model is one part of an assessment.
+    load: Callable[[Model], Tool] | None = None
+    # simulate(path, rows, seed) writes a table of simulated rows.
+    simulate: Callable[[Path, int, int], None] | None = None
+    # The options of `train` that a page offers.
+    options: tuple[Field, ...] = ()
+    # The endings of the files that a page takes, and the arguments of `train` for such a file.
+    upload_suffixes: tuple[str, ...] = TABLES
+    unpack_upload: Callable[[Path], dict[str, Any]] = lambda upload: {"table": upload}
+    # The extra that `train` needs installed.
+    extra: str = ""
+
+    @property
+    def is_tool(self) -> bool:
+        """Whether its model answers by itself."""
+        return self.load is not None
