@@ -28,8 +28,8 @@ from eyedesk.errors import InputError
 FORMAT = "eyedesk backup 1"
 _BATCH = 500
 _BULKY = {"archive", "trainings", "documents"}  # one row can be a model of over 100 MB
-# A restore should not bring a sign-in or a one-time link back to life.
 _RETIRED = ("tool_models",)  # which an older backup has, and a migration then replaces
+# A restore should not bring a sign-in or a one-time link back to life.
 _TRANSIENT = {"sign_ins", "invitations", "attempts", "known_devices", "sent_forms", "displays"}
 
 
