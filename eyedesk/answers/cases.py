@@ -18,7 +18,7 @@ from eyedesk.rules.parser import suggestion
 from eyedesk.rules.schema import Matrix
 from eyedesk.tabular.cells import is_missing, meanings, simplify
 
-Job = Literal["triage", "diagnosis"]
+JobName = Literal["triage", "diagnosis"]
 COHORT = "simulated patients"  # the source of cases that come from no file
 _OUTCOME_COLUMNS = ("urgency", "urgency_by_diagnosis", "condition", "treatment")
 _MOST_PROBLEMS = 10
@@ -49,7 +49,7 @@ class Cases:
 
 
 def simulated_cases(
-    knowledge: Knowledge, job: Job, size: int, seed: int, ecode: int = 2, *, unlisted: bool = False
+    knowledge: Knowledge, job: JobName, size: int, seed: int, ecode: int = 2, *, unlisted: bool = False
 ) -> Cases:
     """With `unlisted`, some diagnoses are `other`, from which a network learns when nothing fits."""
     cohort = simulate(knowledge, size, seed, unlisted=unlisted and job == "diagnosis")
@@ -64,7 +64,7 @@ def simulated_cases(
 def read_cases(
     path: Path | str,
     knowledge: Knowledge,
-    job: Job,
+    job: JobName,
     ecode: int = 2,
     note: Callable[[str], None] = lambda message: None,
 ) -> Cases:

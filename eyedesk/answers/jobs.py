@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from eyedesk.answers.cases import Cases, Job, read_cases, simulated_cases
+from eyedesk.answers.cases import Cases, JobName, read_cases, simulated_cases
 from eyedesk.answers.cohort import OTHER
 from eyedesk.answers.network import RULES
 from eyedesk.errors import InputError
@@ -33,7 +33,7 @@ class Harness(Protocol[Assessor_co]):
     def extract_rules(self, model: Model, cases: Cases, seed: int) -> RuleSet: ...
 
 
-def cases_of(table: Labelled, knowledge: Knowledge, job: Job, ecode: int, notes: list[str]) -> Cases:
+def cases_of(table: Labelled, knowledge: Knowledge, job: JobName, ecode: int, notes: list[str]) -> Cases:
     """Read a labelled table, unless it is read already. What was left out is added to `notes`."""
     return table if isinstance(table, Cases) else read_cases(table, knowledge, job, ecode, notes.append)
 
@@ -48,7 +48,7 @@ def template(knowledge: Knowledge, label: Field) -> list[Field]:
 
 
 def train_with_rules(
-    job: Job,
+    job: JobName,
     fit: Callable[[Cases], Model],
     harness: Harness[object],
     own: Cases | None,

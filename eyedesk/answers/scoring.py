@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eyedesk.answers.cases import Cases, Job, simulated_cases
+from eyedesk.answers.cases import Cases, JobName, simulated_cases
 from eyedesk.knowledge import GREEN, LEVELS, ORANGE, RANK, RED, Knowledge
 from eyedesk.models.metrics import ClassScores, Estimate, confusion, per_class, share, share_among
 from eyedesk.rules import RuleSet, comparisons
@@ -52,7 +52,7 @@ class RuleScores:
     accuracy: Estimate
 
 
-def unseen_patients(knowledge: Knowledge, job: Job, size: int, seed: int, ecode: int = 2) -> Cases:
+def unseen_patients(knowledge: Knowledge, job: JobName, size: int, seed: int, ecode: int = 2) -> Cases:
     """Simulate patients that no model was trained on."""
     return simulated_cases(knowledge, job, size, _FIRST_UNSEEN_SEED + seed, ecode)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eyedesk.answers.cases import Job
+from eyedesk.answers.cases import JobName
 from eyedesk.answers.network import Finding, Probabilities
 from eyedesk.answers.table import open_answers
 from eyedesk.assessment.assessor import DECIDERS, Assessor, Verdict
@@ -33,7 +33,7 @@ _REMEMBERED = 16_384
 
 def assess_file(
     assessor: Assessor,
-    job: Job,
+    job: JobName,
     source: Path,
     destination: Path,
     *,
@@ -47,7 +47,7 @@ def assess_file(
     return levels
 
 
-def assess_frame(assessor: Assessor, job: Job, source: Source) -> "pandas.DataFrame":
+def assess_frame(assessor: Assessor, job: JobName, source: Source) -> "pandas.DataFrame":
     """Give the same rows as `assess_file`, as a data frame. Its notes become warnings."""
     notes: list[str] = []
     results = results_frame(_assess_blocks(assessor, job, source, notes.append, Counter()), source)
@@ -57,7 +57,7 @@ def assess_frame(assessor: Assessor, job: Job, source: Source) -> "pandas.DataFr
 
 
 def _assess_blocks(
-    assessor: Assessor, job: Job, source: Source, note: Callable[[str], None], levels: Counter[str]
+    assessor: Assessor, job: JobName, source: Source, note: Callable[[str], None], levels: Counter[str]
 ) -> Iterator[Results]:
     report = (_TriageReport if job == "triage" else _DiagnosisReport)(assessor)
     models, repeated, done = " ".join(assessor.models.values()), RepeatedIds(), 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, cast
 
-from eyedesk.answers.cases import Cases, Job
+from eyedesk.answers.cases import Cases, JobName
 from eyedesk.answers.network import RULES
 from eyedesk.assessment.assessor import Assessor
 from eyedesk.assessment.rule_sets import diagnosis_rules, rule_set, triage_rules
@@ -35,7 +35,7 @@ class Harness:
 
     def rule_set(self, model: Model) -> RuleSet | None:
         """Return the rules that a model would export, if it has any."""
-        return rule_set(self.assessor(model), cast(Job, model.card.job)) if RULES in model.files else None
+        return rule_set(self.assessor(model), cast(JobName, model.card.job)) if RULES in model.files else None
 
     def extract_rules(self, model: Model, cases: Cases, seed: int) -> RuleSet:
         """Find rules that imitate the final level, or the first diagnosis."""

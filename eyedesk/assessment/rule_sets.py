@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eyedesk import rules
-from eyedesk.answers.cases import Cases, Job, simulated_cases
+from eyedesk.answers.cases import Cases, JobName, simulated_cases
 from eyedesk.assessment.assessor import Assessor
 from eyedesk.assessment.result import DISCLAIMER
 from eyedesk.diagnosis.model import DiagnosisModel
@@ -29,7 +29,7 @@ _TARGETS = {"triage": "level", "diagnosis": "condition"}
 _MEASURING_ROWS, _MEASURING_SEED = 10_000, 2**31 - 1  # a seed that no training is likely to have used
 
 
-def teacher_answers(assessor: Assessor, job: Job, matrix: Matrix) -> NDArray[np.str_]:
+def teacher_answers(assessor: Assessor, job: JobName, matrix: Matrix) -> NDArray[np.str_]:
     """What the rules imitate: the final level, or the first diagnosis."""
     return (
         np.array(LEVELS)[assessor.ranks(matrix)] if job == "triage" else assessor.diagnosis.likeliest(matrix)
@@ -60,7 +60,7 @@ def diagnosis_rules(knowledge: Knowledge, model: Model, cases: Cases, seed: int)
 
 
 def _extract(
-    knowledge: Knowledge, job: Job, cases: Cases, teacher: Callable[[Matrix], ArrayLike], **options: Any
+    knowledge: Knowledge, job: JobName, cases: Cases, teacher: Callable[[Matrix], ArrayLike], **options: Any
 ) -> RuleSet:
     most = int(np.clip(len(cases) // _ROWS_A_RULE, 4, _MOST_RULES[job]))
     limits: dict[str, Any] = {
@@ -74,7 +74,7 @@ def _extract(
     )
 
 
-def _described(measured: RuleSet, job: Job, models: Iterable[str], cases: Cases) -> RuleSet:
+def _described(measured: RuleSet, job: JobName, models: Iterable[str], cases: Cases) -> RuleSet:
     rows = "are simulated patients" if cases.simulated.all() else f"come from {cases.source}"
     if cases.simulated.any() and not cases.simulated.all():
         rows += " and from simulated patients"
@@ -83,7 +83,7 @@ def _described(measured: RuleSet, job: Job, models: Iterable[str], cases: Cases)
     return replace(measured, target=_TARGETS[job], description=description)
 
 
-def rule_set(assessor: Assessor, job: Job) -> RuleSet:
+def rule_set(assessor: Assessor, job: JobName) -> RuleSet:
     """A model's rules. Triage rules carry the flags in use now, even if those were edited after training."""
     model = assessor.triage if job == "triage" else assessor.diagnosis
     if model.rules is None:

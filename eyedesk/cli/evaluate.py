@@ -10,7 +10,7 @@ from eyedesk.cli.reporting import reports
 from eyedesk.cli.train import MOST_SIMULATED
 
 if TYPE_CHECKING:
-    from eyedesk.answers.cases import Cases, Job
+    from eyedesk.answers.cases import Cases, JobName
     from eyedesk.assessment import Assessor
     from eyedesk.models.report import Report
 
@@ -71,7 +71,7 @@ def diagnosis(file: Path | None, simulated: int | None, seed: int, assessor: "As
     return _evaluate("diagnosis", assessor, _cases(assessor, "diagnosis", file, simulated, seed))
 
 
-def _evaluate(job: "Job", assessor: "Assessor", cases: "Cases", **options: Any) -> "Report":
+def _evaluate(job: "JobName", assessor: "Assessor", cases: "Cases", **options: Any) -> "Report":
     from eyedesk.assessment.harness import Harness
     from eyedesk.jobs import get_job
 
@@ -81,7 +81,7 @@ def _evaluate(job: "Job", assessor: "Assessor", cases: "Cases", **options: Any) 
 
 
 def _cases(
-    assessor: "Assessor", job: "Job", file: Path | None, simulated: int | None, seed: int, ecode: int = 2
+    assessor: "Assessor", job: "JobName", file: Path | None, simulated: int | None, seed: int, ecode: int = 2
 ) -> "Cases":
     from eyedesk.answers.cases import read_cases
     from eyedesk.answers.scoring import unseen_patients

@@ -9,7 +9,7 @@ from eyedesk.cli import rule_files, rules_learn
 from eyedesk.cli.options import NEW_FILE, note, with_assessor
 
 if TYPE_CHECKING:
-    from eyedesk.answers.cases import Job
+    from eyedesk.answers.cases import JobName
     from eyedesk.assessment import Assessor
 
 
@@ -28,7 +28,7 @@ def rules() -> None:
 )
 @click.option("--output", "-o", type=NEW_FILE, help="The file to write; without it, the rules are printed.")
 @with_assessor
-def export(job: "Job", format: str, output: Path | None, assessor: "Assessor") -> None:
+def export(job: "JobName", format: str, output: Path | None, assessor: "Assessor") -> None:
     """Write the triage or diagnosis rules, for people to read or for another engine to run."""
     from eyedesk.assessment.rule_sets import readable_names, rule_set
     from eyedesk.rules import export

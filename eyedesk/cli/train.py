@@ -17,7 +17,7 @@ from eyedesk.cli.options import (
 from eyedesk.cli.reporting import trains
 
 if TYPE_CHECKING:
-    from eyedesk.answers.cases import Job
+    from eyedesk.answers.cases import JobName
     from eyedesk.models.training import Progress, Trained
 
 MOST_SIMULATED = 1_000_000
@@ -81,7 +81,7 @@ def diagnosis(**options: Any) -> "Trained":
 
 
 def _train(
-    job: "Job",
+    job: "JobName",
     *,
     file: Path | None,
     progress: "Progress",

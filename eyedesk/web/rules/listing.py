@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
-from eyedesk.answers.cases import Job
+from eyedesk.answers.cases import JobName
 from eyedesk.assessment import Assessor
 from eyedesk.assessment.rule_sets import readable_names, rule_set
 from eyedesk.knowledge import RANK
@@ -31,7 +31,7 @@ class WordedRule:
 class Listing:
     """Raises `InputError` if the model has no rules."""
 
-    def __init__(self, assessor: Assessor, job: Job) -> None:
+    def __init__(self, assessor: Assessor, job: JobName) -> None:
         self._rule_set = rule_set(assessor, job)
         self._names = readable_names(assessor.knowledge)
         self._conditions = assessor.knowledge.conditions

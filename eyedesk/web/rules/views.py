@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from eyedesk.answers.cases import Job
+from eyedesk.answers.cases import JobName
 from eyedesk.errors import InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import AnswerError
@@ -21,12 +21,12 @@ blueprint = Blueprint(
 
 RULES_A_PAGE = 50
 REST_ARE_NO = "rest-are-no"
-_JOB = f"<any({', '.join(get_args(Job))}):job>"
+_JOB = f"<any({', '.join(get_args(JobName))}):job>"
 
 
 @blueprint.get("/rules")
 @blueprint.get(f"/rules/{_JOB}")
-def read(job: Job = "triage") -> str:
+def read(job: JobName = "triage") -> str:
     listing = listing_of(current_assessor(), job)
     outcome = request.args.get("outcome", "")
     rules = [rule for rule in listing.rules if outcome in ("", rule.outcome)]
@@ -48,7 +48,7 @@ def read(job: Job = "triage") -> str:
 
 
 @blueprint.get(f"/rules/{_JOB}/<format>")
-def download(job: Job, format: str) -> Response:
+def download(job: JobName, format: str) -> Response:
     if format not in FORMATS:
         abort(404)
     response = Response(listing_of(current_assessor(), job).file(format), mimetype=FORMATS[format].media_type)
@@ -71,7 +71,7 @@ def try_case() -> str:
         except InputError:
             errors = {REST_ARE_NO: "Give at least one answer"}
         else:
-            for job in get_args(Job):
+            for job in get_args(JobName):
                 with suppress(InputError):  # a model without rules can still assess
                     fired[job] = listing_of(assessor, job).fired(assessor.reader.row(answers))
     return render_template(
