@@ -113,7 +113,7 @@ def _members(scores: Evaluation) -> Section:
         )
     ]
     note = (
-        "Each network alone, calibrated on the patients outside its own subset. In cross-validation a row is "
-        "one seat in the vote, which each fold of the first repeat fills anew."
+        "Each network alone, calibrated on the patients outside its own subset. In cross-validation a row "
+        "pools the networks of that number from the folds of the first repeat."
     )
     return Section("The members", [note, *tables], len(cells) <= 8)

@@ -19,7 +19,7 @@ def tiny():
     return "--backbone", samples.backbone("eff"), "--size", samples.SIZE, "--cache", samples.FOLDER / "cache"
 
 
-def test_a_model_of_another_label_is_trained_used_and_scored_under_its_own_name(tmp_path):
+def test_a_model_of_another_label_is_trained_used_and_scored_under_its_own_name(tmp_path, brief_training):
     graded = [{"image": row["image"], "dr_grade": number * 7 % 11 // 4} for number, row in enumerate(rows())]
     learnt, new = write_rows(tmp_path / "a.csv", graded[:33]), write_rows(tmp_path / "b.csv", graded[30:])
     model, output = tmp_path / "model", tmp_path / "out.csv"
@@ -39,7 +39,7 @@ def test_a_model_of_another_label_is_trained_used_and_scored_under_its_own_name(
     assert json.loads(run("evaluate", model, new, "--json").stdout) == figures
 
 
-def test_a_level_with_no_photograph_is_told_in_training_and_in_use(tmp_path):
+def test_a_level_with_no_photograph_is_told_in_training_and_in_use(tmp_path, brief_training):
     graded = [{"image": row["image"], "haze": 1 + number * 7 % 11 // 4} for number, row in enumerate(rows())]
     table, model = write_rows(tmp_path / "a.csv", graded), tmp_path / "model"
     for command in (

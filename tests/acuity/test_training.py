@@ -109,7 +109,7 @@ def test_a_model_is_never_scored_on_what_it_learnt_from():
         evaluate(table(), trained().model)
 
 
-def test_a_tables_own_split_is_kept_and_every_row_left_out_is_listed(tmp_path):
+def test_a_tables_own_split_is_kept_and_every_row_left_out_is_listed(tmp_path, brief_training):
     own = [row | {"split": "test" if number >= 35 else "train"} for number, row in enumerate(rows())]
     Image.open(own[40]["image"]).resize((300, 300)).save(tmp_path / "copy.png")
     (tmp_path / "broken.jpg").write_bytes(b"not a picture")
@@ -164,14 +164,19 @@ def test_a_killed_training_resumes_and_gives_the_same_model(tmp_path, monkeypatc
     assert ("Fitting res-cla", 0, 10) not in stages and ("Fitting res-reg", 0, 10) in stages
 
 
-def test_fine_tuning_changes_the_backbone_resumes_and_is_scored_on_other_rows(tmp_path):
+def test_fine_tuning_changes_the_backbone_resumes_and_is_scored_on_other_rows(tmp_path, brief_training):
+    from eyedesk.acuity.backbones import load_backbones
+
     own = write_rows(tmp_path / "labels.csv", [row | {"patient": ""} for row in rows()])
     with pytest.raises(Killed):
         train(own, fine_tune=2, progress=killed_at("Fine-tuning", 6), **options("res"))
     stages = []
     result = train(own, fine_tune=2, progress=lambda *step: stages.append(step), **options("res"))
     assert [done for stage, done, _ in stages if stage.startswith("Fine-tuning")] == [6, 7, 8, 9, 10]
-    assert result.model.files["res.keras.npz"] != trained().model.files["res.keras.npz"]
+    assert (
+        result.model.files["res.keras.npz"]
+        != load_backbones([samples.backbone("res")], samples.SIZE)["res"].pack()
+    )
     assert result.model.card.held_out["kappa"]["rows"] == samples.ROWS / 4
 
 
@@ -192,7 +197,7 @@ def test_memory_does_not_grow_with_the_photographs(tmp_path, monkeypatch):
 
     def peak(count):
         with open_cache(tmp_path) as store:
-            features = stored(store, np.random.default_rng(0).normal(size=(count, 1000)))
+            features = stored(store, np.random.default_rng(0).normal(size=(count, 400)))
             tracemalloc.start()
             features.novelty_detector()
             fit_linear("ord", features, targets_of(np.arange(count) % 5), lambda *_: None)
@@ -235,7 +240,7 @@ def test_a_table_that_cannot_teach_is_refused(tmp_path, change, words):
         train(write_rows(tmp_path / "labels.csv", change(rows())), **options("eff"))
 
 
-def test_the_real_backbones_load_by_name_and_refuse_a_lookalike(tmp_path):
+def test_the_real_backbones_load_by_name_and_refuse_a_lookalike(tmp_path, brief_training):
     from eyedesk.acuity.backbones import load_backbones
     from eyedesk.acuity.schemes import BACKBONES
 

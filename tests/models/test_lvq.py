@@ -16,8 +16,9 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from eyedesk.models import BitEncoder, LVQClassifier, LVQVotingClassifier
 from eyedesk.models.folder import pack_arrays, unpack_arrays
+from eyedesk.models.logistic import softmax
 from eyedesk.models.lvq import classifier, encoder, paper_preset, voting
-from eyedesk.models.lvq.bagging import calibrate, out_of_bag, softmax
+from eyedesk.models.lvq.bagging import calibrate, out_of_bag
 from eyedesk.models.lvq.training import Stack, train_kohonen
 from eyedesk.models.lvq.vote import NEAR, Vote
 

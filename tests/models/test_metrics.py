@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 from eyedesk.models import metrics
@@ -65,3 +67,12 @@ def test_calibration_compares_each_band_with_what_happened():
 def test_the_t_test_of_two_values_follows_the_cauchy_distribution():
     assert metrics.t_test([0, 2]) == pytest.approx(0.5)  # t = 1 on one degree of freedom
     assert metrics.t_test([1]) is metrics.t_test([2, 2]) is None
+
+
+@given(
+    st.lists(st.tuples(st.booleans(), st.integers(0, 4), st.integers(0, 4), st.integers(1, 3)), max_size=30)
+)
+def test_each_predictors_weighted_auc_is_scikit_learns_however_the_scores_tie(rows):
+    positive, *scores, weights = map(np.array, zip((True, 2, 2, 1), (False, 1, 2, 1), *rows, strict=True))
+    expected = [reference.roc_auc_score(positive, own, sample_weight=weights) for own in scores]
+    assert metrics.auc_statistic(positive, np.array(scores))(weights.astype(float)) == pytest.approx(expected)

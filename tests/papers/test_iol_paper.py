@@ -18,6 +18,14 @@ def paper_iol(*arguments):
     return CliRunner().invoke(main, ["paper", "iol", *map(str, arguments)], catch_exceptions=False)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def few_resamples():
+    """No test here reads an interval, and a report has some 120 of these bootstraps."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("eyedesk.models.metrics.RESAMPLES", 20)
+        yield
+
+
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     return write(tmp_path_factory.mktemp("iol") / "small.csv", simulate(500))

@@ -6,7 +6,8 @@ from eyedesk.papers.stepwise import StepwiseRegressor
 
 
 def test_it_passes_the_estimator_checks():
-    check_estimator(StepwiseRegressor(), on_skip=None)
+    # At the usual threshold, each of the checks' fits would remove some fifty terms, one at a time.
+    check_estimator(StepwiseRegressor(threshold=0.9), on_skip=None)
 
 
 def test_it_keeps_the_true_terms_and_the_inputs_of_their_products():
