@@ -13,7 +13,7 @@ from eyedesk.knowledge.base import Knowledge
 from eyedesk.models.folder import NETWORK, Model
 from eyedesk.models.served import ServedNetwork
 from eyedesk.rules import RuleSet, comparisons
-from eyedesk.rules.schema import Matrix
+from eyedesk.rules.schema import Matrix, true_places
 
 RULES = "rules.json"
 Probabilities = NDArray[np.float32]
@@ -119,10 +119,10 @@ class AnswerModel(ABC):
 
         `among` marks the columns of the answer matrix that are worth weighing.
         """
-        rows, inputs = (features & self.features.is_answer).nonzero()
+        rows, inputs = true_places(features & self.features.is_answer)
         is_finding = np.zeros((len(features), len(self._other_features)), dtype=bool)
         is_finding[rows, self.features.columns.take(inputs)] = True
-        rows, columns = (is_finding & among).nonzero()
+        rows, columns = true_places(is_finding & among)
         without = features.take(rows, axis=0) & self._other_features.take(columns, axis=0)
         both = self.predict(np.concatenate([features, without]))
         return Weighing(both[: len(features)], rows, columns, both[len(features) :])

@@ -22,7 +22,7 @@ from eyedesk.knowledge import LEVELS, YELLOW, Knowledge, load_knowledge
 from eyedesk.knowledge.answers import NO_ANSWERS, AnswerReader, Answers
 from eyedesk.knowledge.loader import with_emergency_number
 from eyedesk.models.folder import Model, UnfitModel, load_model
-from eyedesk.rules.schema import Matrix
+from eyedesk.rules.schema import Matrix, true_places
 from eyedesk.triage import model as triage
 from eyedesk.triage.advice import Adviser
 from eyedesk.triage.floor import Floor, RedFlags
@@ -171,12 +171,12 @@ class Assessor:
             return self.triage.weightiest(matrix, verdict.triage_features, verdict.ranks)
         cited = self.red_flags.cited(matrix, verdict.floor)
         if not len(unflagged):
-            return cited.nonzero()  # type: ignore[return-value]
+            return true_places(cited)
         cited[unflagged] = False
         rows, columns = self.triage.weightiest(
             matrix[unflagged], verdict.triage_features[unflagged], verdict.ranks[unflagged]
         )
-        rows, columns = np.concatenate([cited.nonzero(), (unflagged[rows], columns)], axis=1)
+        rows, columns = np.concatenate([true_places(cited), (unflagged[rows], columns)], axis=1)
         order = rows.argsort(kind="stable")
         return rows[order], columns[order]
 

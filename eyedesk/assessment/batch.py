@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eyedesk.answers.cases import JobName
-from eyedesk.answers.network import Finding, Probabilities
+from eyedesk.answers.network import Finding
 from eyedesk.answers.table import open_answers
 from eyedesk.assessment.assessor import DECIDERS, Assessor, Verdict
 from eyedesk.assessment.reasons import reason, reasons_for_clinician
 from eyedesk.diagnosis.model import CANDIDATES
-from eyedesk.knowledge import LEVELS
+from eyedesk.knowledge import LEVELS, YELLOW
 from eyedesk.rules.schema import Matrix
 from eyedesk.tabular.batch import Results, Tally, blanked, results_frame, write_results
 from eyedesk.tabular.identifiers import RepeatedIds
@@ -83,10 +83,6 @@ def _levels(verdict: Verdict) -> list[str]:
     return [LEVELS[rank] for rank in verdict.ranks.tolist()]
 
 
-def _conditions(assessor: Assessor, verdict: Verdict) -> Probabilities:
-    return assessor.diagnosis.within(assessor.diagnosis.predict(verdict.diagnosis_features), verdict.ranks)
-
-
 def _shares(probabilities: np.ndarray) -> list[np.ndarray]:
     return list(probabilities.T.astype(float, order="C").round(4))
 
@@ -131,7 +127,7 @@ class _TriageReport:
             *map(
                 assessor.adviser.advise,
                 ranks,
-                assessor.diagnosis.likely_causes(_conditions(assessor, verdict)),
+                self._causes(verdict),
                 floor.in_doubt.tolist(),
                 *map(_each_patient, (floor.fired, floor.open_questions, floor.advice_applies)),
             ),
@@ -157,6 +153,15 @@ class _TriageReport:
             weighed_most,
             _yes_or_no(floor.immediate),
         ]
+
+    def _causes(self, verdict: Verdict) -> list[str | None]:
+        """Find each patient's likely condition, which shapes only self-care, and so no urgent advice."""
+        causes = np.full(len(verdict.ranks), None)
+        if len(mild := np.flatnonzero(verdict.ranks <= YELLOW)):
+            diagnosis = self._assessor.diagnosis
+            probabilities = diagnosis.predict(verdict.diagnosis_features[mild])
+            causes[mild] = diagnosis.likely_causes(diagnosis.within(probabilities, verdict.ranks[mild]))
+        return causes.tolist()
 
     def _findings_in_words(self, cells: tuple[tuple[int, float], ...]) -> tuple[list[Finding], str]:
         findings = [self._assessor.finding(*cell) for cell in cells]
@@ -192,7 +197,7 @@ class _DiagnosisReport:
     def __call__(self, matrix: Matrix) -> Columns:
         diagnosis = self._assessor.diagnosis
         verdict = self._assessor.judge(matrix)
-        probabilities = _conditions(self._assessor, verdict)
+        probabilities = diagnosis.within(diagnosis.predict(verdict.diagnosis_features), verdict.ranks)
         ranking = diagnosis.rank(matrix, probabilities)
         leaders = ranking.order[:, :CANDIDATES]
         codes = np.array([condition.icd10 for condition in diagnosis.conditions], dtype=object)

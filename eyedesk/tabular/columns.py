@@ -84,7 +84,8 @@ def read_cells(
     words, places = texts.to_series().to_list(), sorted(readers)
     columns = coded.to_physical().to_numpy().reshape(len(block), -1).T[places]
     in_order, numbers = np.sort(columns), np.empty(len(words), np.intp)
-    is_first = np.diff(in_order, prepend=in_order[:, :1] + 1) != 0
+    is_first = np.ones(columns.shape, bool)
+    is_first[:, 1:] = in_order[:, 1:] != in_order[:, :-1]
 
     values, refused = {}, {}
     for at, (place, column) in enumerate(zip(places, columns, strict=True)):

@@ -10,7 +10,7 @@ from eyedesk.knowledge.answers import said_not_sure
 from eyedesk.knowledge.base import UNSURE_ROUTE
 from eyedesk.rules import FALSE, TRUE, UNKNOWN, All, AnyOf, Comparison, Evaluator, Expression
 from eyedesk.rules.evaluator import Truth, column_of
-from eyedesk.rules.schema import Matrix
+from eyedesk.rules.schema import Matrix, true_places
 
 Mask = NDArray[np.bool_]
 
@@ -73,11 +73,13 @@ class RedFlags:
         # The rank of the flag that each alternative belongs to, and 0 for those of other rules.
         owned = self._evaluator.owners == self._positions[self._flag_rows, None]
         self._alternative_ranks = (owned * self._ranks).max(axis=0)[:, None]
-        self._cites = np.zeros((owned.shape[1], knowledge.schema.width), dtype=np.float32)
+        # The columns that each alternative cites, padded with one beyond the last.
+        longest = max(map(len, self._evaluator.alternatives))
+        self._cites = np.full((owned.shape[1], longest), knowledge.schema.width)
         for alternative, tests in enumerate(self._evaluator.alternatives):
-            for test in tests:
+            for position, test in enumerate(tests):
                 if test.operator != "lacks" and test.value is not None:
-                    self._cites[alternative, column_of(test, knowledge.schema)] = 1
+                    self._cites[alternative, position] = column_of(test, knowledge.schema)
         hinges = [
             {t.variable for t in tests if t.if_unknown is None} for tests in self._evaluator.alternatives
         ]
@@ -91,7 +93,7 @@ class RedFlags:
         true = each == TRUE
         fired = true[self._flag_rows]
         ranks = flag_ranks = np.maximum.reduce(fired * self._ranks)
-        unanswered = np.isnan(matrix.T.take(self._columns, axis=0)) & (each[self._branch_rows] != FALSE)
+        unanswered = np.isnan(matrix).T.take(self._columns, axis=0) & (each[self._branch_rows] != FALSE)
         open_questions = unanswered & self._holds_open
         in_doubt = np.zeros(len(matrix), dtype=bool)
         if len(gaps := open_questions.any(axis=0).nonzero()[0]):
@@ -126,9 +128,11 @@ class RedFlags:
 
     def cited(self, matrix: Matrix, floor: Floor) -> Mask:
         """The cells of the matrix that made each patient's most urgent flags true."""
-        deciding = (floor.alternatives == TRUE) & (self._alternative_ranks == floor.flag_ranks)
-        some = deciding.any(axis=1).nonzero()[0]
-        return (deciding[some].T.astype(np.float32) @ self._cites[some] > 0) & (matrix >= 0)
+        alternatives, rows = true_places(floor.alternatives == TRUE)
+        deciding = self._alternative_ranks.take(alternatives) == floor.flag_ranks.take(rows)
+        cited = np.zeros((len(matrix), matrix.shape[1] + 1), dtype=bool)
+        cited[rows[deciding, None], self._cites[alternatives[deciding]]] = True
+        return cited[:, :-1] & (matrix >= 0)
 
     def certain_emergency(self, matrix: Matrix, still_to_ask: set[str]) -> bool:
         """Whether a red flag has fired for one patient that no answer still to come could undo.

@@ -9,7 +9,7 @@ from eyedesk.answers.decision import Decision
 from eyedesk.answers.network import AnswerModel, FeatureRows, Probabilities
 from eyedesk.knowledge import GREEN, LEVELS, ORANGE, RANK, Knowledge
 from eyedesk.models.folder import Card, Model
-from eyedesk.rules.schema import Matrix
+from eyedesk.rules.schema import Matrix, true_places
 
 BUNDLED = Path(__file__).parent / "bundled"
 MOST_WEIGHTS = 3
@@ -77,7 +77,7 @@ class TriageModel(AnswerModel):
         dates are left out, since they mean nothing apart from their symptom. For green, it is the symptoms.
         """
         complaints = np.abs(matrix - self._absent) > 0
-        found = np.array((complaints & (ranks == GREEN)[:, None]).nonzero())
+        found = np.array(true_places(complaints & (ranks == GREEN)[:, None]))
         found = found[:, np.arange(found.shape[1]) - found[0].searchsorted(found[0]) < MOST_WEIGHTS]
         if len(urgent := ranks.nonzero()[0]):
             rows, columns = self._by_weight(features[urgent], ranks[urgent], complaints[urgent])
