@@ -181,7 +181,7 @@ def _results(formula: Formula, block: Columns, at: NDArray[np.intp]) -> dict[str
         cautions[(eyes["history"] == "") & (eyes["formula"] == "")] = ONLY_AFTER_LASER
     return {
         "eye": at,
-        "formula": np.full(len(at), formula.name, object),
+        "formula": np.array([formula.name], object).repeat(len(at)),
         "power": np.asarray(optics.power(eyes["target"])),
         "refraction": np.asarray(optics.refraction(eyes["implanted"])),
         "caution": cautions,

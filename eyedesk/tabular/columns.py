@@ -54,9 +54,10 @@ class CellReader(dict[str, int]):
             )
         return number
 
-    def __call__(self, cells: Sequence[str]) -> tuple[NDArray[Any], dict[int, str]]:
+    def __call__(self, cells: "polars.Series") -> tuple[NDArray[Any], dict[int, str]]:
         """Give the cells' values, and by position the problem of each cell that is refused."""
-        return self.take(self.numbered(cells))
+        words, codes = _coded(cells)
+        return self.take(self.numbered(words).take(codes))
 
     def numbered(self, cells: Sequence[str]) -> NDArray[np.intp]:
         return np.fromiter(map(self.__getitem__, cells), np.intp, len(cells))
@@ -76,13 +77,9 @@ def read_cells(
     table: Table, block: Block, readers: Mapping[int, CellReader]
 ) -> tuple[dict[int, NDArray[Any]], dict[int, str]]:
     """Read some of a block's columns, by place. Give their values, and each bad row's problems."""
-    import polars
-
-    # Polars gives each distinct text a code, so that Python sees a text once in a column of a block.
-    texts = polars.Categories.random()
-    coded = block.cells.cast(polars.Categorical(texts))
-    words, places = texts.to_series().to_list(), sorted(readers)
-    columns = coded.to_physical().to_numpy().reshape(len(block), -1).T[places]
+    words, coded = _coded(block.cells)
+    places = sorted(readers)
+    columns = coded.reshape(len(block), -1).T[places]
     in_order, numbers = np.sort(columns), np.empty(len(words), np.intp)
     is_first = np.ones(columns.shape, bool)
     is_first[:, 1:] = in_order[:, 1:] != in_order[:, :-1]
@@ -93,6 +90,15 @@ def read_cells(
         numbers[codes] = readers[place].numbered([words[code] for code in codes.tolist()])
         values[place], refused[place] = readers[place].take(numbers.take(column))
     return values, _problems(table, block, refused, 0 not in readers)
+
+
+def _coded(cells: "polars.Series") -> tuple[list[str], NDArray[np.uint32]]:
+    """Give the distinct texts, and each cell's place among them, so that Python need not see every cell."""
+    import polars
+
+    texts = polars.Categories.random()
+    coded = cells.cast(polars.Categorical(texts))
+    return texts.to_series().to_list(), coded.to_physical().to_numpy()
 
 
 def _problems(
@@ -212,9 +218,9 @@ def _read_column(
     elif not wanted.range and not wanted.choices:
         values, is_plain = cells.to_numpy(writable=True), cells.str.contains(_PLAIN_ID).to_numpy()
     else:
-        return reader(cells.to_list())
+        return reader(cells)
     others = np.flatnonzero(~is_plain)
     if not len(others):
         return values, {}
-    values[others], refused = reader(cells.gather(others).to_list())
+    values[others], refused = reader(cells.gather(others))
     return values, {int(others[at]): problem for at, problem in refused.items()}

@@ -118,7 +118,7 @@ class Table:
         block, characters = Block(), 0
         # A few rows at a time, so that a block of very long rows is cut short.
         while numbered := list(islice(self._rows, min(128, size - len(block)))):
-            numbers, rows = zip(*numbered, strict=True)
+            numbers, rows = [each[0] for each in numbered], [each[1] for each in numbered]
             if set(map(len, rows)) == {len(self.columns)}:
                 characters += block.add(numbers, rows, self.keeps_blank_rows)
             else:
