@@ -89,7 +89,7 @@ def erase(number: str | None, visit: int | None, yes: bool) -> None:
 def recover_admin(username: str, address: str) -> None:
     """Make USERNAME an administrator, and print a one-time link for choosing a new password."""
     from eyedesk.clinic.access import staff
-    from eyedesk.web.accounts import link
+    from eyedesk.web.accounts.views import link
 
     secret = staff.recover_administrator(open_clinic(), username)
     click.echo(f"Open this within {staff.LINK_HOURS} hours: {link(address, secret)}")

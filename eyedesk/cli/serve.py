@@ -36,8 +36,9 @@ if TYPE_CHECKING:
 @with_assessor
 def serve(assessor: "Assessor", port: int, host: str, workers: int, trusted_proxy: str | None) -> None:
     """Serve the pages and the API."""
-    from eyedesk.web import create_app, proxy
-    from eyedesk.web.accounts import greeting
+    from eyedesk.web import create_app
+    from eyedesk.web.accounts.views import greeting
+    from eyedesk.web.security import trust_proxy
     from eyedesk.web.server import address_of, bind
     from eyedesk.web.workers import serve as serve_on
 
@@ -45,7 +46,7 @@ def serve(assessor: "Assessor", port: int, host: str, workers: int, trusted_prox
         raise click.UsageError("several workers need Linux or macOS")
     app = create_app(assessor)
     if trusted_proxy:
-        proxy.trust(app, trusted_proxy)
+        trust_proxy(app, trusted_proxy)
     listener = bind(host, port)
     click.echo(f"eyedesk is running at {address_of(listener)} (press Ctrl+C to stop)")
     click.echo(greeting(app.config["CLINIC"], address_of(listener)))

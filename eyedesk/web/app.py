@@ -7,38 +7,47 @@ from flask import Flask
 from jinja2 import StrictUndefined
 
 from eyedesk.assessment import Assessor
-from eyedesk.web import (
-    accounts,
-    acuity,
-    admin,
-    api,
-    current,
-    errors,
-    hand_in,
-    intake,
-    iol,
-    language,
-    learning,
-    patient,
-    patients,
-    queue,
-    retreatment,
-    rules,
-    security,
-    staff,
-    trainings,
-    visits,
-    wall,
+from eyedesk.web import current, errors, language, security, staff
+from eyedesk.web.accounts import views as accounts
+from eyedesk.web.acuity import api as acuity_api
+from eyedesk.web.acuity import views as acuity
+from eyedesk.web.admin import views as admin
+from eyedesk.web.api import cds_hooks, complaints, fhir, health, openapi
+from eyedesk.web.api import patients as patients_api
+from eyedesk.web.api import views as assess_api
+from eyedesk.web.api import visits as visits_api
+from eyedesk.web.hand_in import views as hand_in
+from eyedesk.web.intake import views as intake
+from eyedesk.web.iol import api as iol_api
+from eyedesk.web.iol import lens_views
+from eyedesk.web.iol import views as iol
+from eyedesk.web.learning import views as learning
+from eyedesk.web.patient import views as patient
+from eyedesk.web.patients import views as patients
+from eyedesk.web.queue import views as queue
+from eyedesk.web.retreatment import api as retreatment_api
+from eyedesk.web.retreatment import views as retreatment
+from eyedesk.web.rules import views as rules
+from eyedesk.web.trainings import views as trainings
+from eyedesk.web.visits import views as visits
+from eyedesk.web.wall import views as wall
+
+# Each of these modules holds one `blueprint` and all of its views.
+_FEATURES = (
+    *(patient, hand_in, rules),
+    *(assess_api, complaints, visits_api, patients_api, openapi, fhir, cds_hooks, health),
+    *(accounts, intake, queue, visits, patients, admin, wall, learning, trainings),
+    *(retreatment, retreatment_api, iol, lens_views, iol_api, acuity, acuity_api),
 )
-from eyedesk.web.current import current_assessor
 
 
 def create_app(assessor: Assessor, config: Mapping[str, Any] | None = None) -> Flask:
+    """Return the application. It opens no database until a request needs one."""
     app = Flask(__name__)
     app.config.update(security.LIMITS)
     app.config.update(config or {})
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    app.add_template_global(lambda: current_assessor().knowledge.clinic, "clinic")
+    app.add_template_global(lambda: current.current_assessor().knowledge.clinic, "clinic")
 
     security.init_app(app)
     language.init_app(app, assessor.knowledge)
@@ -46,12 +55,6 @@ def create_app(assessor: Assessor, config: Mapping[str, Any] | None = None) -> F
     staff.init_app(app)
     current.init_app(app, assessor)
 
-    app.register_blueprint(patient.blueprint)
-    app.register_blueprint(rules.blueprint)
-    api.init_app(app)
-    for feature in (hand_in, accounts, intake, queue, visits, patients, admin, wall, learning):
+    for feature in _FEATURES:
         app.register_blueprint(feature.blueprint)
-    trainings.init_app(app)
-    for blueprint in (*retreatment.BLUEPRINTS, *iol.BLUEPRINTS, *acuity.BLUEPRINTS):
-        app.register_blueprint(blueprint)
     return app

@@ -9,16 +9,22 @@ import socket
 import time
 from contextlib import suppress
 from typing import Any, NoReturn
+from wsgiref.types import WSGIEnvironment
 
+from flask import Flask, session
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.task import WSGITask
 from waitress.utilities import Error
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, Unauthorized
 
-from eyedesk.web import uploads
+from eyedesk.clinic.errors import StorageError
+from eyedesk.web.api.bearer import token_holder
 from eyedesk.web.lanes import Lane
+from eyedesk.web.security import upload_limit
 
+# The most that any public address takes, which is a FHIR resource. Each view still applies its own limit.
+ANYONE_BYTES = 1024 * 1024
 STALL_SECONDS = 30
 _SLOWEST_BYTES_A_SECOND = 5_000  # a request has STALL_SECONDS to arrive, and more at this rate
 
@@ -68,7 +74,7 @@ class _Admission:
     def service(self) -> None:
         server, allowance = self._connection.server, None
         try:
-            allowance = uploads.allowance(server.application, self._environ)
+            allowance = _allowance(server.application, self._environ)
         finally:
             server.trigger.pull_trigger(lambda: self._connection.admit(allowance))
 
@@ -130,7 +136,7 @@ class Connection(HTTPChannel):
             self._check_size()
 
     def admit(self, allowance: int | None) -> None:
-        """Go on receiving the body if it is within what `uploads.allowance` gave, or else refuse it."""
+        """Go on receiving the body if it is within what `_allowance` gave, or else refuse it."""
         self._awaits_admission = False
         self.request.began = self.last_activity = time.time()  # the wait was not the client's fault
         if allowance is None:
@@ -151,7 +157,7 @@ class Connection(HTTPChannel):
 
     def _check_size(self) -> None:
         request, lanes = self.request, self.server.task_dispatcher
-        if request is None or self.requests or request.size <= (request.allowance or uploads.ANYONE_BYTES):
+        if request is None or self.requests or request.size <= (request.allowance or ANYONE_BYTES):
             return
         if request.allowance or request.error:
             self._refuse(RequestEntityTooLarge())
@@ -170,3 +176,20 @@ class Connection(HTTPChannel):
             request.headers.update(CONTENT_LENGTH=str(request.size), CONNECTION="close")
             self.requests.append(request)
             self.queue()
+
+
+def _allowance(app: Flask, environ: WSGIEnvironment) -> int | None:
+    """Decide from the headers how many bytes to receive, or return None for a stranger's upload."""
+    with app.request_context(environ):
+        if (limit := upload_limit()) is None:
+            return ANYONE_BYTES
+        return limit if _is_known() else None
+
+
+def _is_known() -> bool:
+    # A sign-in that has idled out still counts: its owner should be asked to sign in, and keep their form.
+    if "sign_in" in session:
+        return True
+    with suppress(StorageError):
+        return token_holder() is not None
+    return False

@@ -1,4 +1,4 @@
-"""The one way in which views reach the knowledge and the models."""
+"""The one way in which views reach the knowledge, the models and the clinic's records."""
 
 import threading
 from collections.abc import Callable
@@ -6,15 +6,21 @@ from collections.abc import Callable
 from flask import Flask, current_app, g
 
 from eyedesk.assessment import Assessor
+from eyedesk.clinic import Clinic, Database, settings
 from eyedesk.clinic.models.in_use import ModelsInUse
-from eyedesk.clinic.storage import retention
+from eyedesk.clinic.storage import erasure
 
 _SOURCE = "eyedesk.assessor"
 _IN_USE = "eyedesk.model_in_use"
 
 
 def init_app(app: Flask, installed: Assessor) -> None:
-    """Opens no database. Whoever serves the application calls `start_up`."""
+    """Attach the records and the models, opening no database. Whoever serves the app calls `start_up`.
+
+    `app.config["CLINIC"]` may give a `Clinic`. Otherwise the environment says where the records are.
+    """
+    if "CLINIC" not in app.config:
+        app.config["CLINIC"] = Clinic(Database.from_environment(), current_assessor)
     app.extensions[_IN_USE] = ModelsInUse(installed, app.config["CLINIC"].database)
     provide_assessor(app, model_in_use(app))
     app.add_template_global(lambda: model_in_use().settings.accept_hand_ins, "takes_hand_ins")
@@ -24,7 +30,7 @@ def start_up(app: Flask) -> threading.Event:
     """Start a worker's background jobs, which run until the returned event is set. Call it after any fork."""
     model_in_use(app).start_up()
     stop = model_in_use(app).follow()
-    retention.enforce(app.config["CLINIC"], stop)
+    erasure.enforce_retention(app.config["CLINIC"], stop)
     return stop
 
 
@@ -41,3 +47,13 @@ def current_assessor() -> Assessor:
     if "assessor" not in g:
         g.assessor = current_app.extensions[_SOURCE]()
     return g.assessor
+
+
+def current_clinic() -> Clinic:
+    return current_app.config["CLINIC"]
+
+
+def current_settings() -> settings.Settings:
+    if "settings" not in g:
+        g.settings = settings.current(current_clinic())
+    return g.settings

@@ -1,10 +1,15 @@
-"""Limits on every request, and headers on every response."""
+"""Limits on every request, headers on every response, and which proxy's headers to believe."""
 
 import mimetypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from ipaddress import ip_address
 from typing import TypeVar
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response, current_app, request
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from eyedesk.errors import InputError
 
 View = TypeVar("View")
 
@@ -71,3 +76,19 @@ def _protect(response: Response) -> Response:
     if not (request.endpoint or "").endswith("static"):
         response.headers["Cache-Control"] = "no-store"
     return response
+
+
+def trust_proxy(app: Flask, address: str) -> None:
+    """Believe X-Forwarded-For and -Proto from this address alone, and send the cookie only over TLS."""
+    try:
+        proxy = str(ip_address(address))
+    except ValueError:
+        raise InputError(f"the trusted proxy must be an IP address, not '{address[:40]}'") from None
+    direct = app.wsgi_app
+    forwarded = ProxyFix(direct, x_for=1, x_proto=1)
+
+    def by_sender(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        return (forwarded if environ.get("REMOTE_ADDR") == proxy else direct)(environ, start_response)
+
+    app.wsgi_app = by_sender  # type: ignore[method-assign]
+    app.config["SESSION_COOKIE_SECURE"] = True

@@ -9,9 +9,8 @@ from flask import Flask
 from waitress.server import TcpWSGIServer
 
 from eyedesk.errors import InputError
-from eyedesk.web.connections import Connection
+from eyedesk.web.connections import ANYONE_BYTES, Connection
 from eyedesk.web.lanes import Lanes
-from eyedesk.web.uploads import ANYONE_BYTES
 
 MOST_CONNECTIONS = 400  # Python on Windows can watch 512 sockets
 _OPEN_FILES = 1024
@@ -39,7 +38,7 @@ class Server(TcpWSGIServer):
             max_request_header_size=64 * 1024,
             max_request_body_size=sys.maxsize,  # `Connection` applies a limit for each request
             inbuf_overflow=2 * ANYONE_BYTES,  # so that nothing from a stranger reaches the disk
-            clear_untrusted_proxy_headers=False,  # only `proxy.trust` reads them, from a sender it believes
+            clear_untrusted_proxy_headers=False,  # only `security.trust_proxy` reads them
         )
 
     def add_task(self, connection: Connection) -> None:

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 from click.testing import CliRunner
 
-from eyedesk.cli.rule_files import check, run
+from eyedesk.cli.rules import check, run
 from eyedesk.errors import InputError
 from eyedesk.rules import Schema, Variable, export
 from tests.rules.samples import written

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from eyedesk.cli.rules_learn import learn
+from eyedesk.cli.rules import learn
 from eyedesk.errors import InputError
 from eyedesk.rules import RuleExtractor, load
 from eyedesk.rules.batch import run_table

@@ -9,7 +9,7 @@ from eyedesk.clinic import queue, visits
 from eyedesk.clinic.assessments import create_visit, reassess
 from eyedesk.clinic.errors import NotAllowed
 from eyedesk.clinic.patients.details import PatientDetails
-from eyedesk.clinic.storage import retention
+from eyedesk.clinic.storage import erasure
 from eyedesk.clinic.storage.erasure import erase_unclaimed_hand_ins
 from eyedesk.clinic.visits import hand_ins, search
 from tests.clinic.samples import NURSE, ORANGE, RED, arrive, intake, set_up, trail
@@ -62,7 +62,7 @@ def test_a_worker_erases_them_unasked(sqlite_clinic, clock):
     set_up(sqlite_clinic, accept_hand_ins=True)
     send(sqlite_clinic)
     clock.advance(days=30)
-    retention.enforce(sqlite_clinic, stop := threading.Event())
+    erasure.enforce_retention(sqlite_clinic, stop := threading.Event())
     stop.set()
     deadline = time.monotonic() + 20
     while names(sqlite_clinic):

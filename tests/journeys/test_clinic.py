@@ -7,7 +7,7 @@ from eyedesk.clinic import visits
 from eyedesk.clinic.assessments import reassess
 from eyedesk.clinic.patients import records
 from eyedesk.web import create_app
-from eyedesk.web.accounts import greeting
+from eyedesk.web.accounts.views import greeting
 from eyedesk.web.current import model_in_use
 from tests.clinic.samples import (
     NURSE,

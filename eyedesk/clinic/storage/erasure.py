@@ -1,5 +1,10 @@
-"""Erases patients. The audit trail keeps the record numbers, which then lead to nobody."""
+"""Erases patients, on request or when their retention period ends.
 
+The audit trail keeps the record numbers, which then lead to nobody.
+"""
+
+import logging
+import threading
 from datetime import timedelta
 
 from sqlalchemy import delete, func, select
@@ -14,6 +19,9 @@ from eyedesk.clinic.patients.details import compact_number
 from eyedesk.clinic.storage.tables import Patient, Visit
 
 _ERASED_AT_ONCE = 200  # so that a flood's worth does not keep the nurses waiting
+
+_CHECK_SECONDS = 60
+log = logging.getLogger(__name__)
 
 
 def whom(
@@ -75,3 +83,20 @@ def _erase(clinic: Clinic, session: Session, actor: Actor, patient: Patient, act
         audit.record(clinic, session, actor, action, visit=visit, patient=patient)
     records = [record.id for record in register.records_of(session, patient)]
     session.execute(delete(Patient).where(Patient.id.in_(records)))
+
+
+def enforce_retention(clinic: Clinic, stop: threading.Event) -> None:
+    """Erase unclaimed self-triages now, and every minute until `stop` is set. Every worker may do so."""
+
+    def run() -> None:
+        while True:
+            try:
+                erase_unclaimed_hand_ins(clinic)
+            except StorageError:
+                pass  # which the database has logged
+            except Exception:  # if this thread ended, nothing would be erased again
+                log.exception("cannot erase unclaimed self-triages")
+            if stop.wait(_CHECK_SECONDS):
+                return
+
+    threading.Thread(target=run, name="retention", daemon=True).start()

@@ -1,14 +1,14 @@
-"""The pages by which staff get in and out. The password check itself is in `staff.access`."""
+"""The pages by which staff sign in and out, and the links to them. `staff.access` checks the password."""
 
 import re
 
 from flask import Blueprint, flash, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eyedesk.clinic import Actor, Permission, queue
+from eyedesk.clinic import Actor, Clinic, Permission, queue
 from eyedesk.clinic.access import staff
 from eyedesk.clinic.access.credentials import SHORTEST_PASSWORD
-from eyedesk.clinic.errors import NotAllowed
+from eyedesk.clinic.errors import NotAllowed, StorageError
 from eyedesk.errors import FieldError
 from eyedesk.web.staff import access, current_actor, current_clinic, requires
 from eyedesk.web.staff.cookie import csrf_token
@@ -136,3 +136,20 @@ def _new_password() -> str:
 def _render(page: str, errors: dict[str, str], **context: object) -> ResponseReturnValue:
     html = render_template(f"accounts/{page}.html", errors=errors, shortest=SHORTEST_PASSWORD, **context)
     return html, 422 if errors else 200
+
+
+def link(address: str, secret: str) -> str:
+    return f"{address.rstrip('/')}/staff/welcome/{secret}"
+
+
+def greeting(clinic: Clinic, address: str) -> str:
+    """Opens the records, migrating them if need be, and says how staff get in."""
+    try:
+        secret = staff.set_up_secret(clinic)
+    except StorageError as error:
+        return (
+            f"{error} ({clinic.database}) The patient's form works; the staff's pages will when it is back."
+        )
+    if secret:
+        return f"To set up the clinic, open this one-time link: {link(address, secret)}"
+    return f"Staff sign in at {address}/staff"

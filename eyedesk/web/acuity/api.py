@@ -9,7 +9,7 @@ from eyedesk.clinic import Permission
 from eyedesk.clinic.errors import NotFound
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.errors import InputError
-from eyedesk.web.acuity.in_use import UPLOAD_MEGABYTES, grader_in_use
+from eyedesk.web.acuity.views import UPLOAD_MEGABYTES, grader_in_use
 from eyedesk.web.api.bearer import needs_token
 from eyedesk.web.api.messages import json_response
 from eyedesk.web.api.operations import Operation, described

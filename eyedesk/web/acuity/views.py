@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint, render_template, request
 
 from eyedesk import extras
+from eyedesk.acuity.job import JOB
 from eyedesk.clinic import Permission
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.errors import InputError
-from eyedesk.web.acuity.in_use import UPLOAD_MEGABYTES, grader_in_use
 from eyedesk.web.security import takes_upload
 from eyedesk.web.staff import requires
-from eyedesk.web.trainings import note_use
+from eyedesk.web.trainings import models_in_use, note_use
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 blueprint = Blueprint(
     "acuity", __name__, template_folder="templates", static_folder="static", static_url_path="/static/acuity"
 )
+UPLOAD_MEGABYTES = 100
 
 
 @blueprint.route("/staff/acuity", methods=["GET", "POST"])
@@ -67,3 +68,7 @@ def _graded(grader: "Grader", content: bytes) -> dict[str, Any]:
 def _data_url(picture: "Image") -> str:
     picture.save(saved := io.BytesIO(), "JPEG", quality=88)
     return f"data:image/jpeg;base64,{base64.b64encode(saved.getvalue()).decode()}"
+
+
+def grader_in_use() -> "Grader | None":
+    return models_in_use(JOB).get("")

@@ -9,20 +9,23 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from eyedesk.clinic import Permission
+from eyedesk.clinic import Actor, Permission
 from eyedesk.clinic.access import tokens
 from eyedesk.web.staff import current_clinic
 from eyedesk.web.staff.access import View, declares
+
+
+def token_holder() -> Actor | None:
+    """Return whose token the request bears, or None if it bears no live one."""
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return tokens.authenticate(current_clinic(), secret.strip()) if scheme.lower() == "bearer" else None
 
 
 def needs_token(permission: Permission) -> Callable[[View], View]:
     def guard(view: View) -> View:
         @wraps(view)
         def guarded(**arguments: Any) -> ResponseReturnValue:
-            scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-            actor = (
-                tokens.authenticate(current_clinic(), secret.strip()) if scheme.lower() == "bearer" else None
-            )
+            actor = token_holder()
             if actor is None:
                 raise Unauthorized(
                     "send a token that has not been revoked, as 'Authorization: Bearer TOKEN'",

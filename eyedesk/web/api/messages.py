@@ -4,16 +4,19 @@ import json
 import re
 from collections import Counter
 from itertools import accumulate
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from flask import Response, request
 from pydantic_core import to_json
 
+from eyedesk.clinic.fields import Fields
 from eyedesk.errors import InputError
+from eyedesk.web.current import current_settings
 
 MAX_NESTING = 8
 _STRINGS_AND_BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
+Body = TypeVar("Body", bound=Fields)
 
 
 def json_body(max_nesting: int = MAX_NESTING) -> Any:
@@ -63,3 +66,11 @@ def _integer(digits: str) -> float:
 _DECODER = json.JSONDecoder(
     object_pairs_hook=_without_repeats, parse_constant=_refuse_constant, parse_int=_integer
 )
+
+
+def read_body(shape: type[Body]) -> Body:
+    body = json_body()
+    if not isinstance(body, dict):
+        raise InputError("the body must be a JSON object")
+    # A system knows nothing of the setting, so where staff write the month first, 3/2/1960 could mean either.
+    return shape.read(body, "day_first" if current_settings().date_order == "day_first" else None)

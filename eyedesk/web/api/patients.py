@@ -7,8 +7,7 @@ from eyedesk.clinic.patients import merges, records
 from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.web.api import shapes
 from eyedesk.web.api.bearer import needs_token
-from eyedesk.web.api.bodies import read_body
-from eyedesk.web.api.messages import json_response
+from eyedesk.web.api.messages import json_response, read_body
 from eyedesk.web.api.operations import Operation, described
 from eyedesk.web.staff import current_actor, current_clinic
 

@@ -1,5 +1,1 @@
 """The nurse's intake screen."""
-
-from eyedesk.web.intake.views import blueprint
-
-__all__ = ["blueprint"]

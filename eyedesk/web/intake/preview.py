@@ -12,10 +12,10 @@ from eyedesk.clinic.visits import decisions
 from eyedesk.clinic.visits.decisions import Decision
 from eyedesk.clinic.visits.drafts import Draft, look_ahead
 from eyedesk.errors import FieldError
+from eyedesk.web.current import current_settings
 from eyedesk.web.intake.form import IntakeForm
 from eyedesk.web.intake.merging import SETTLE, Merged, merge
 from eyedesk.web.staff import current_actor, current_clinic
-from eyedesk.web.staff.records import current_settings
 
 
 @dataclass

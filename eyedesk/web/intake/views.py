@@ -18,7 +18,7 @@ from eyedesk.clinic.storage.tables import Visit
 from eyedesk.clinic.visits import states
 from eyedesk.errors import FieldError
 from eyedesk.knowledge import RANK
-from eyedesk.web.current import current_assessor
+from eyedesk.web.current import current_assessor, current_settings
 from eyedesk.web.intake.form import (
     ANSWER,
     IntakeForm,
@@ -33,7 +33,6 @@ from eyedesk.web.intake.preview import Preview, preview
 from eyedesk.web.staff import access, current_actor, current_clinic, requires
 from eyedesk.web.staff.cookie import CSRF_FIELD
 from eyedesk.web.staff.presentation import FIELD_LABELS, differences, in_words, label
-from eyedesk.web.staff.records import current_settings
 from eyedesk.web.staff.refusals import messages, status_of
 
 blueprint = Blueprint(

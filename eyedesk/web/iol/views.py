@@ -11,9 +11,9 @@ from eyedesk.errors import FieldError
 from eyedesk.iol import FORMULAS, Lens, plan
 from eyedesk.iol.columns import CONSTANTS, HISTORIES
 from eyedesk.iol.lenses import LENS_FIELDS
+from eyedesk.web.current import current_settings
 from eyedesk.web.iol import catalogue, form
 from eyedesk.web.staff import current_actor, current_clinic, requires
-from eyedesk.web.staff.records import current_settings
 from eyedesk.web.staff.refusals import messages
 from eyedesk.web.trainings import note_use
 

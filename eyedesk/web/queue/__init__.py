@@ -1,5 +1,1 @@
 """The queue, and the search for visits."""
-
-from eyedesk.web.queue.views import blueprint
-
-__all__ = ["blueprint"]

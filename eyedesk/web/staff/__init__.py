@@ -6,16 +6,15 @@ staff/page.html, and an entry in `navigation.LINKS`.
 
 from flask import Blueprint, Flask
 
-from eyedesk.web.staff import cookie, navigation, presentation, records
+from eyedesk.web.current import current_clinic
+from eyedesk.web.staff import cookie, navigation, presentation
 from eyedesk.web.staff.access import current_actor, public, requires
-from eyedesk.web.staff.records import current_clinic
 
 __all__ = ["current_actor", "current_clinic", "init_app", "public", "requires"]
 
 
 def init_app(app: Flask) -> None:
     """Opens no database: that waits for the first request that needs one."""
-    records.init_app(app)
     cookie.init_app(app)
     presentation.init_app(app)
     app.add_template_global(navigation.navigation, "staff_navigation")

@@ -11,8 +11,8 @@ from eyedesk.clinic import Actor, Permission
 from eyedesk.clinic.access import devices, sign_ins
 from eyedesk.clinic.errors import NotAllowed, TooManyAttempts
 from eyedesk.errors import InputError
+from eyedesk.web.current import current_clinic
 from eyedesk.web.staff import cookie, refusals
-from eyedesk.web.staff.records import current_clinic
 
 View = Callable[..., ResponseReturnValue]
 Access = Permission | Literal["public", "signed in"]

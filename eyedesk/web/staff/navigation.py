@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from flask import g, request
 
 from eyedesk.clinic import Actor, Permission, queue
-from eyedesk.web.current import current_assessor
-from eyedesk.web.staff.records import current_clinic
+from eyedesk.web.current import current_assessor, current_clinic
 
 
 @dataclass(frozen=True)

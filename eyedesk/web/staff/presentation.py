@@ -16,8 +16,7 @@ from eyedesk.clinic.storage.tables import Fact
 from eyedesk.clinic.visits import alerts
 from eyedesk.clinic.visits.hand_ins import spaced
 from eyedesk.triage.advice import flag_title
-from eyedesk.web.current import current_assessor
-from eyedesk.web.staff.records import current_clinic, current_settings
+from eyedesk.web.current import current_assessor, current_clinic, current_settings
 
 FIELD_LABELS = {
     "name": "Name",

@@ -1,17 +1,9 @@
 """Training any job's model from a page, and what the surgical and imaging tools' views share."""
 
-from flask import Flask, g
-
-from eyedesk.clinic import Permission, audit
+from eyedesk.clinic import audit
 from eyedesk.models.job import Job, Tool
 from eyedesk.web.current import model_in_use
 from eyedesk.web.staff import current_actor, current_clinic
-from eyedesk.web.trainings.views import blueprint
-
-
-def init_app(app: Flask) -> None:
-    app.add_template_global(lambda: "actor" in g and g.actor.may(Permission.TRAIN), "may_train")
-    app.register_blueprint(blueprint)
 
 
 def models_in_use(job: Job[Tool]) -> dict[str, Tool]:

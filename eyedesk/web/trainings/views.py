@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eyedesk import extras
@@ -30,6 +30,12 @@ blueprint = Blueprint(
     static_url_path="/static/trainings",
 )
 _JOB = f"/<any({', '.join(JOBS)}):job>"
+
+
+@blueprint.app_template_global()
+def may_train() -> bool:
+    """Tell any page whether to offer a link to training."""
+    return "actor" in g and current_actor().may(Permission.TRAIN)
 
 
 @blueprint.get("")

@@ -1,21 +1,23 @@
 """A visit's page, its handover summary, and the form that closes it."""
 
+from dataclasses import dataclass, field
+from datetime import datetime
+
 from flask import Blueprint, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission, visits
 from eyedesk.clinic.errors import Conflict
 from eyedesk.clinic.patients import facts, records
-from eyedesk.clinic.storage.tables import Visit
-from eyedesk.clinic.visits import alerts, states
+from eyedesk.clinic.storage.tables import StoredAssessment, Visit, VisitEvent
+from eyedesk.clinic.visits import alerts, states, waits
 from eyedesk.clinic.visits.decisions import earlier_flags
 from eyedesk.clinic.visits.outcomes import Outcome, close_visit
 from eyedesk.errors import FieldError
 from eyedesk.web.current import current_assessor
 from eyedesk.web.staff import current_actor, current_clinic, requires
-from eyedesk.web.staff.presentation import in_words, moment
+from eyedesk.web.staff.presentation import differences, in_words, moment
 from eyedesk.web.staff.refusals import messages, status_of
-from eyedesk.web.visits.history import timeline
 
 blueprint = Blueprint(
     "visits", __name__, url_prefix="/staff/visits/<int:visit_id>", template_folder="templates"
@@ -118,10 +120,39 @@ def _visit_page(visit_id: int, errors: dict[str, str]) -> str:
         visit,
         others=visits.others(clinic, actor, visit),
         similar=[each for each in records.likely_duplicates(clinic, actor, visit.patient_id) if each.strong],
-        timeline=timeline(visit),
+        timeline=_timeline(visit),
         moves=states.MOVES[visit.state],
         alerted=alerts.is_raised(visit, clinic.now()),
         may_end_alert=visits.may_end_alert(actor, visit),
         may_close=actor.may(Permission.CLOSE_VISITS) and visit.state in states.CLOSABLE,
         errors=errors,
     )
+
+
+@dataclass(frozen=True)
+class Step:
+    """An event, or an assessment with how it differs from the one before."""
+
+    at: datetime
+    version: int
+    event: VisitEvent | None = None
+    assessment: StoredAssessment | None = None
+    changes: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+def _timeline(visit: Visit) -> list[Step]:
+    """List a visit's assessments and events together, newest first."""
+    steps, before = [], None
+    for assessment in visit.assessments:
+        entered = assessment.examination | assessment.answers
+        steps.append(
+            Step(
+                assessment.at,
+                assessment.version,
+                assessment=assessment,
+                changes=differences(before or entered, entered),
+            )
+        )
+        before = entered
+    steps += [Step(event.at, event.version, event=event) for event in visit.events]
+    return sorted(steps, key=waits.order)[::-1]

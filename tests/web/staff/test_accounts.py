@@ -4,7 +4,7 @@ from eyedesk.clinic import Clinic, Database, queue, settings
 from eyedesk.clinic.access import staff, tokens
 from eyedesk.clinic.storage.database import data_folder
 from eyedesk.web import create_app
-from eyedesk.web.accounts import greeting
+from eyedesk.web.accounts.views import greeting
 from tests.clinic.samples import ADMINISTRATOR, NURSE, PASSWORD, employ, trail
 from tests.web.staff.desk import Desk
 from tests.web.staff.mishaps import double_click, read_only

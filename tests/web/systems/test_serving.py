@@ -10,7 +10,8 @@ import requests
 from eyedesk.clinic import Clinic, Database, demo
 from eyedesk.clinic.models import activation, cases
 from eyedesk.errors import InputError
-from eyedesk.web import create_app, proxy
+from eyedesk.web import create_app
+from eyedesk.web.security import trust_proxy
 from tests.clinic.models.samples import candidate, close_visits
 from tests.clinic.samples import CLINICIAN, RED, employ, trail
 from tests.web.serving import running
@@ -83,7 +84,7 @@ def test_several_workers_on_postgres_all_take_up_an_activation(browser, postgres
 def test_forwarding_headers_are_believed_only_from_the_proxy(
     app, sqlite_clinic, quick_passwords, sender, recorded
 ):
-    proxy.trust(app, "192.0.2.1")
+    trust_proxy(app, "192.0.2.1")
     client = app.test_client()
     client.environ_base.update(REMOTE_ADDR=sender, HTTP_X_FORWARDED_FOR="203.0.113.9, 198.51.100.7")
     form = client.get("/staff/sign-in")
