@@ -6,9 +6,9 @@ from eyedesk.errors import InputError
 from eyedesk.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from eyedesk.assessment import Assessment, Assessor, assess, assess_table, read_complaint
+    from eyedesk.assessment import Assessment, Assessor, assess, assess_table, interview, read_complaint
 
-__all__ = ["Assessment", "Assessor", "InputError", "assess", "assess_table", "read_complaint"]
+__all__ = ["Assessment", "Assessor", "InputError", "assess", "assess_table", "interview", "read_complaint"]
 
 
 # So that `eyedesk --help` does not wait for NumPy and ONNX Runtime.
@@ -19,4 +19,5 @@ __getattr__ = on_first_use(
     assess="assessment",
     assess_table="assessment",
     read_complaint="assessment",
+    interview="assessment",
 )

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     import pandas
 
     from eyedesk.answers.complaint import Complaint
+    from eyedesk.assessment.interviewing import Turn
 
-__all__ = ["DISCLAIMER", "Assessment", "Assessor", "assess", "assess_table", "read_complaint"]
+__all__ = ["DISCLAIMER", "Assessment", "Assessor", "assess", "assess_table", "interview", "read_complaint"]
 
 
 @cache
@@ -38,6 +39,14 @@ def read_complaint(text: str, language: str | None = None) -> "Complaint":
     Uses the same knowledge as `assess`. Raises `InputError` for text of over 10,000 characters.
     """
     return _default_assessor().complaints.read(text, language)
+
+
+def interview(answers: Answers) -> "Turn":
+    """Give the questions to ask next or, once there are none, the result. Start with `{}`.
+
+    Add each reply to `answers` under its id, with `not_sure` where the patient cannot say, and call again.
+    """
+    return _default_assessor().interview(answers)
 
 
 def assess_table(

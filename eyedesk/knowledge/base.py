@@ -18,6 +18,8 @@ from eyedesk.knowledge.entries import (
     SafetyNet,
     Screen,
     Step,
+    TooYoung,
+    Topic,
 )
 from eyedesk.knowledge.levels import Level
 from eyedesk.rules import Schema, comparisons
@@ -26,6 +28,7 @@ from eyedesk.rules import Schema, comparisons
 UNSURE_ROUTE = "phone_now"
 HISTORIES = "histories.yaml"  # an optional file, which only the simulator reads
 PHRASES = "phrases.*.yaml"  # optional files, one for each language, with which complaints are read
+INTERVIEW = "interview.yaml"  # an optional file: without it, the interview asks about every symptom
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,8 @@ class Knowledge:
     schema: Schema
     questions: dict[str, Question]
     screens: dict[str, Screen]
+    topics: dict[str, Topic]
+    too_young: tuple[TooYoung, ...]
     flags: dict[str, Flag]
     guidance: dict[str, str]
     questioned_if_answered: tuple[str, ...]
@@ -66,11 +71,23 @@ class Knowledge:
         flags = [flag for flag in self.flags.values() if flag.if_unsure]
         return list(dict.fromkeys(test.variable for flag in flags for test in comparisons(flag.when)))
 
+    @cached_property
+    def for_carers(self) -> dict[str, str]:
+        """The texts that are put differently to someone who answers for another, and how they are put."""
+        texts = (*self.questions.values(), *self.steps.values(), *self.warnings.values())
+        pairs = [(each.text, each.for_carer) for each in texts]
+        pairs += [(level.meaning, level.for_carer) for level in self.levels.values()]
+        pairs += [(route.where, route.for_carer) for route in self.routes.values()]
+        return {text: for_carer for text, for_carer in pairs if for_carer}
+
     def wording(self) -> Iterator[str]:
         """Every text that a patient may be shown, for translation."""
         for screen in self.screens.values():
             yield screen.title
             yield from (part.text for part in screen.parts if isinstance(part, Checklist))
+        for topic in self.topics.values():
+            yield from (topic.title, *topic.names.values())
+        yield from self.for_carers.values()
         for question in self.questions.values():
             yield from filter(
                 None, (question.label, question.text, question.hint, *question.options.values())

@@ -1,11 +1,12 @@
 """Mistakes that only show when the knowledge files are read together."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from eyedesk.knowledge.base import UNSURE_ROUTE, Knowledge
-from eyedesk.knowledge.entries import Checklist, Frequencies
+from eyedesk.knowledge.base import INTERVIEW, UNSURE_ROUTE, Knowledge
+from eyedesk.knowledge.entries import Checklist, Frequencies, Question
 from eyedesk.knowledge.flag_checks import unsafe_flags
 from eyedesk.knowledge.levels import LEVELS, RANK
 from eyedesk.rules import Rule, RuleSet, comparisons
@@ -20,6 +21,7 @@ def mistakes(knowledge: Knowledge) -> Iterator[tuple[str, str, str]]:
     """Each mistake as its file, its entry and what is wrong."""
     checks = {
         "questions.yaml": _in_questions,
+        INTERVIEW: _in_interview,
         "flags.yaml": _in_flags,
         "advice.yaml": _in_advice,
         "conditions.yaml": _in_conditions,
@@ -72,6 +74,41 @@ def _in_questions(knowledge: Knowledge) -> Mistakes:
             yield question.id, "grades: list neighbouring options in their own order, mildest first"
         if question.dates and question.options != getattr(questions.get(question.dates), "options", None):
             yield question.id, f"dates: '{question.dates}' is not a question with the same options"
+
+
+def _in_interview(knowledge: Knowledge) -> Mistakes:
+    questions = knowledge.questions
+    held = Counter(id for topic in knowledge.topics.values() for id in topic.names)
+    for topic in knowledge.topics.values():
+        yield from _undefined(topic.id, topic.names, questions, "a question")
+        if topic.answer_id in questions:
+            yield topic.id, f"its answer would have the id of the question '{topic.answer_id}'"
+        members = [questions[id] for id in topic.names if id in questions]
+        if len({question.is_complaint for question in members}) > 1:
+            yield topic.id, "a topic holds either symptoms and events, or history, and not both"
+        for question in members:
+            if held[question.id] > 1:
+                yield topic.id, f"'{question.id}' is in more than one topic"
+            if question.id in knowledge.gravest_questions:
+                yield topic.id, f"'{question.id}' is a safety check, which is always asked by itself"
+            elif question.ask_if:
+                yield topic.id, f"'{question.id}' has an ask_if, so it cannot be in a topic"
+            if not _could_name(name := topic.names[question.id], question):
+                yield topic.id, f"'{name}' shares no word with the label or text of '{question.id}'"
+    for limit in knowledge.too_young:
+        yield from _undefined("too_young", limit.questions, questions, "a question")
+        for id in sorted({*limit.questions} & {*knowledge.gravest_questions}):
+            yield "too_young", f"'{id}' is a safety check, which everyone is asked"
+
+
+def _could_name(name: str, question: Question) -> bool:
+    """Whether they have the start of a word in common. Only a reader can tell that the name is a fair one."""
+
+    def stems(text: str) -> set[str]:
+        return {word[:4] for word in re.findall(r"\w{3,}", text.casefold())} - {"the", "and", "othe"}
+
+    own = f"{question.label} {question.text}"
+    return name.casefold() in own.casefold() or not stems(name).isdisjoint(stems(own))
 
 
 def _in_flags(knowledge: Knowledge) -> Mistakes:

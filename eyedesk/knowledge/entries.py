@@ -28,6 +28,8 @@ def _read_rule(text: object, info: ValidationInfo) -> Expression | None:
 RuleText = Annotated[Expression, PlainValidator(_read_rule)]
 Id = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_]*$")]
 Text = Annotated[str, Field(min_length=1)]
+# The same words for someone who answers for another. `%(patient)s` stands for "your baby" or the like.
+ForCarer = Annotated[str, Field(pattern=r"^([^%]|%\(patient\)s)*$")]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Positive = Annotated[float, Field(gt=0)]
 Phone = Annotated[str, Field(pattern=r"^(\+?[0-9(][0-9 ()./-]{0,24}[0-9])?$")]
@@ -57,6 +59,7 @@ class Question(Entry):
     dates: Id | None = None
     label: Text
     text: Text
+    for_carer: ForCarer = ""
     hint: str = ""
     options: dict[Id, Text] = Field(default={"yes": "Yes", "no": "No"}, min_length=2)
     several: bool = False
@@ -133,10 +136,28 @@ class Screen(Entry):
         return [id for part in self.parts for id in ((part,) if isinstance(part, str) else part.checklist)]
 
 
+class Topic(Entry):
+    """A broad question. `names` has the words by which it names each question that it holds."""
+
+    id: Id
+    title: Text
+    names: dict[Id, Text] = Field(min_length=1)
+
+    @property
+    def answer_id(self) -> str:
+        return f"topic_{self.id}"
+
+
+class TooYoung(Entry):
+    under: Positive
+    questions: tuple[Id, ...]
+
+
 class LevelAdvice(Entry):
     id: Level
     title: Text
     meaning: Text
+    for_carer: ForCarer = ""
     route: Id
     do: tuple[Id, ...] = ()
     avoid: tuple[Id, ...] = ()
@@ -156,6 +177,7 @@ class Route(Entry):
     level: Level
     when: Text
     where: Text
+    for_carer: ForCarer = ""
     out_of_hours: Text
     overrules: tuple[Id, ...] = ()
 
@@ -163,6 +185,7 @@ class Route(Entry):
 class Step(Entry):
     id: Id
     text: Text
+    for_carer: ForCarer = ""
     first_aid: bool = False
     only_if: RuleText | None = None
     overrules: tuple[Id, ...] = ()
@@ -171,6 +194,7 @@ class Step(Entry):
 class SafetyNet(Entry):
     id: Id
     text: Text
+    for_carer: ForCarer = ""
     levels: tuple[Level, ...]
     only_if: RuleText | None = None
 
@@ -251,6 +275,11 @@ class QuestionsFile(Entry):
     definitions: dict[Id, str] = {}
     screens: tuple[Screen, ...]
     questions: tuple[Question, ...]
+
+
+class InterviewFile(Entry):
+    topics: tuple[Topic, ...] = ()
+    too_young: tuple[TooYoung, ...] = ()
 
 
 class FlagsFile(Entry):

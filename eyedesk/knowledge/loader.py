@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from eyedesk.errors import InputError
-from eyedesk.knowledge.base import HISTORIES, PHRASES, Knowledge
+from eyedesk.knowledge.base import HISTORIES, INTERVIEW, PHRASES, Knowledge
 from eyedesk.knowledge.checks import mistakes
 from eyedesk.knowledge.entries import (
     AdviceFile,
@@ -19,6 +19,7 @@ from eyedesk.knowledge.entries import (
     ConditionsFile,
     Entry,
     FlagsFile,
+    InterviewFile,
     QuestionsFile,
     RuleContext,
 )
@@ -47,6 +48,10 @@ def load_knowledge(folder: Path | str | None = None) -> Knowledge:
     content = {name: read_file(folder / name) for name in (*clinical, "clinic.yaml")}
     parsed = {name: parse_file(folder / name, raw) for name, raw in content.items()}
     upgrade(folder, parsed)
+    if (folder / INTERVIEW).exists():
+        clinical.append(INTERVIEW)
+        content[INTERVIEW] = read_file(folder / INTERVIEW)
+    parsed[INTERVIEW] = parse_file(folder / INTERVIEW, content.get(INTERVIEW, b""))
     if (folder / HISTORIES).exists():
         content[HISTORIES] = read_file(folder / HISTORIES)
     content |= {path.name: read_file(path) for path in sorted(folder.glob(PHRASES))}
@@ -71,6 +76,7 @@ def load_knowledge(folder: Path | str | None = None) -> Knowledge:
     flags = validated("flags.yaml", FlagsFile, context)
     advice = validated("advice.yaml", AdviceFile, context)
     conditions = validated("conditions.yaml", ConditionsFile, context)
+    interview = validated(INTERVIEW, InterviewFile, None)
     clinical_text = b"".join(content[name].replace(b"\r\n", b"\n") for name in clinical)
     knowledge = Knowledge(
         folder=folder,
@@ -80,6 +86,8 @@ def load_knowledge(folder: Path | str | None = None) -> Knowledge:
         schema=context.schema,
         questions=by_id("questions.yaml", questions.questions),
         screens=by_id("questions.yaml", questions.screens),
+        topics=by_id(INTERVIEW, interview.topics),
+        too_young=interview.too_young,
         flags=by_id("flags.yaml", flags.flags),
         guidance=flags.guidance,
         questioned_if_answered=flags.questioned_if_answered,

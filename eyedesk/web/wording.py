@@ -8,6 +8,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
 
+from eyedesk.assessment.interviewing.phrases import PHRASES
 from eyedesk.errors import InputError
 from eyedesk.knowledge import load_knowledge
 from eyedesk.web.language import locale_of, page_translations, read_catalog
@@ -16,7 +17,8 @@ _SOURCES = (("**.py", "python"), ("**.html", "jinja2.ext:babel_extract"))
 
 
 def page_wording() -> Iterator[str]:
-    """Every text marked with `_()` in this package's code and templates."""
+    """Every text marked with `_()` in this package's code and templates, and the interview's own."""
+    yield from PHRASES
     options = {"**.html": {"silent": "false", "newstyle_gettext": "true"}}
     for _file, _line, text, *_ in extract_from_dir(Path(__file__).parent, _SOURCES, options):
         yield str(text)

@@ -268,7 +268,7 @@ flags:
     when: >-
       head_injury and (sight_loss or sight_blackout or double_vision or nerve_sign or nausea or headache = severe
       or dizziness or tingling_limbs)
-    reason: After a blow to the head, a change in your sight or eyes, sickness or a bad headache can mean bleeding inside it.
+    reason: After a blow to the head, a change in the sight or eyes, sickness or a bad headache can mean bleeding inside it.
     route: emergency_now
     do: [stay_with_someone, bring_medicines]
     avoid: [no_aspirin, no_driving]
@@ -466,7 +466,7 @@ flags:
     level: red
     guidance: [nhs_head_injury, nice_headache]
     when: fainting and (headache != none or head_injury or blunt_injury or double_vision or nerve_sign or field_defect)
-    reason: Fainting or a fit, with a headache, a blow or a change in your eyes, can come from inside the head.
+    reason: Fainting or a fit, with a headache, a blow or a change in the eyes, can come from inside the head.
     route: ambulance
     do: [note_time, stay_with_someone]
     avoid: [no_driving]
@@ -492,7 +492,7 @@ flags:
     when: >-
       field_defect and shadow_this_week and sight_not_passed and (vision_eyes = one or unknown)
       and (vision_worsening or floaters or flashes)
-    reason: A shadow that is spreading, or comes with flashes or spots, can mean that the retina is coming away. An operation today may save your sight.
+    reason: A shadow that is spreading, or comes with flashes or spots, can mean that the retina is coming away. An operation today may save the sight.
     route: emergency_now
     do: [note_time, bring_medicines]
     avoid: [no_driving, no_straining]
@@ -624,7 +624,7 @@ flags:
     level: red
     guidance: [practice]
     when: only_seeing_eye and ((sight_loss and sight_this_week) or blunt_injury)
-    reason: New loss of sight in your only good eye, or a blow to it, puts all of your sight at risk.
+    reason: New loss of sight in the only good eye, or a blow to it, puts all sight at risk.
     route: emergency_now
     do: [bring_medicines]
     avoid: [no_driving, no_waiting]
@@ -776,7 +776,7 @@ flags:
     when: >-
       (field_defect and shadow_not_old and (not_usual_migraine or sight_not_passed))
       or (peripheral_loss and (sight_this_week or (vision_onset = sudden and sight_not_old)))
-    reason: A new shadow, or a new gap in what you see, can mean damage to the retina, at the back of the eye, or to its nerve.
+    reason: A new shadow, or a new gap in the view, can mean damage to the retina, at the back of the eye, or to its nerve.
     route: today
     do: [note_time]
     avoid: [no_driving, no_straining]
@@ -894,7 +894,7 @@ flags:
     level: orange
     guidance: [practice]
     when: only_seeing_eye and (sight_symptom or painful_eye)
-    reason: Any change of sight or pain in your only good eye puts all of your sight at risk.
+    reason: Any change of sight or pain in the only good eye puts all sight at risk.
     route: today
     do: [bring_medicines]
     avoid: [careful_driving, no_waiting]
@@ -1050,7 +1050,7 @@ flags:
     when: >-
       (over_50 and jaw_or_scalp_pain)
       or (age >= 50 and headache != none and ((double_vision and double_vision_not_old) or (sight_loss and sight_this_week)))
-    reason: Over the age of 50, a sore jaw or scalp, or a headache with a new sight problem, can put your sight at risk.
+    reason: Over the age of 50, a sore jaw or scalp, or a headache with a new sight problem, can put the sight at risk.
     route: today
     do: [mention_arteritis]
     avoid: [no_waiting]
@@ -1063,7 +1063,7 @@ flags:
       age >= 50 and headache != none and not_usual_migraine
       and (headache_duration != over_1_month
       or (headache_new and ((other_persistent = yes or unknown) or other_worsening)) or (headache_not_old and age >= 65))
-    reason: Over the age of 50, a new kind of headache needs checking today, because one of its causes puts your sight at risk.
+    reason: Over the age of 50, a new kind of headache needs checking today, because one of its causes puts the sight at risk.
     route: today
     do: [arteritis_in_case]
     avoid: [no_waiting]
@@ -1183,7 +1183,7 @@ flags:
       or ((surface_symptom or eye_fatigue or discharge or spot_on_white) and ((facial_droop and droop_duration is unknown)
       or (headache_duration is unknown and (headache = severe or (headache != none and age >= 65)))))))
       or (glare and vision_duration = over_1_month and field_defect and shadow_duration is unknown)
-    reason: You have a warning sign as well as an older, milder problem. We do not know when the warning sign began, so we treat it as new.
+    reason: There is a warning sign as well as an older, milder problem. We do not know when the warning sign began, so we treat it as new.
     route: today
     do: [note_time]
     avoid: [no_waiting]
@@ -1214,7 +1214,7 @@ flags:
     when: >-
       ((sight_loss or distortion or flashes or floaters or halos) and sight_not_old)
       or ((flashes or floaters) and floaters_duration != over_1_month) or (field_defect and shadow_duration != over_1_month)
-    reason: A recent change in your sight needs an eye examination.
+    reason: A recent change in sight needs an eye examination.
     route: this_week
     do: [check_each_eye]
     avoid: [careful_driving]
@@ -1230,7 +1230,7 @@ flags:
       or (field_defect and shadow_duration is unknown and (halos or night_blindness))
       or (field_defect and vision_worsening and (headache != none or age < 60))
       or ((one_eye_much_worse or (acuity < 0.1 and vision_worsening)) and pinhole_does_not_help)
-    reason: Flashes, floating spots, losing part of your view, or one eye that is falling behind the other, needs an eye examination.
+    reason: Flashes, floating spots, losing part of the view, or one eye that is falling behind the other, needs an eye examination.
     route: this_week
     do: [check_each_eye]
     avoid: [careful_driving]

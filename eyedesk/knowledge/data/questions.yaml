@@ -26,8 +26,8 @@ definitions:
     or eye_surgery has retina or eye_surgery has injection or eye_surgery has corneal_graft
     or eye_surgery has other
 
-# The order of the patient's form, gravest first. A screen with nothing left to ask is skipped.
-# Optional questions have checklists of their own, so that "not sure" about one does not undo the other denials.
+# All the questions in order, gravest first, as the nurse's grid and the FHIR Questionnaire show them. The interview
+# chooses among them. It lists a checklist's item under its topic, or else with any others, so word it to fit.
 screens:
   - id: emergency
     title: First, three safety checks
@@ -41,8 +41,7 @@ screens:
       - text: Has your sight changed in any of these ways?
         checklist: [reduced_vision, field_defect, double_vision, flashes, floaters, distortion]
       - text: Have you noticed any of these?
-        checklist: [halos, glare, colour_change, night_blindness, peripheral_loss]
-      - sight_blackout
+        checklist: [halos, glare, colour_change, night_blindness, peripheral_loss, sight_blackout]
   - id: sight_details
     title: More about your sight
     parts:
@@ -77,9 +76,8 @@ screens:
       - surgery_elapsed
       - text: Did any of these happen before the problem began?
         checklist: [blunt_injury, foreign_body, contact_lens_problem, arc_exposure, common_cold]
-      - head_injury
-      - text: Did any of these reach your eye?
-        checklist: [heat_burn, explosion, fumes, body_fluid]
+      - text: Did any of these happen?
+        checklist: [head_injury, heat_burn, explosion, fumes, body_fluid]
       - text: Do you have any of these as well?
         checklist: [facial_droop, jaw_or_scalp_pain, fever, nausea, forehead_rash]
       - unwell_child
@@ -149,7 +147,8 @@ questions:
     group: patient
     label: Age
     text: How old are you?
-    hint: In years. If you are answering for someone else, give their age. For a baby, write it like 3 weeks or 5 months.
+    for_carer: How old is %(patient)s?
+    hint: In years, or like 3 weeks.
     range: [0, 120]
     unit: years
     steps: [0.1, 1, 6, 13, 20, 30, 40, 50, 60, 70, 80]
@@ -157,47 +156,51 @@ questions:
     group: patient
     label: Sex
     text: What is your sex?
+    for_carer: What sex is %(patient)s?
     options: {female: Female, male: Male, other: Other}
   - id: systemic
     group: patient
     label: General health
-    text: Do you have any of these health problems?
+    text: Do you have any of these?
+    for_carer: Does %(patient)s have any of these?
     several: yes
     options:
       diabetes: Diabetes
       hypertension: High blood pressure
-      vascular: Heart trouble, an uneven heartbeat, high cholesterol or a past stroke
-      autoimmune: An illness where the body attacks itself, such as rheumatoid arthritis, lupus or Crohn's disease
-      thyroid: A thyroid problem
-      immunocompromised: A weak immune system, from an illness or from medicine
-      anticoagulant: I take medicine that thins the blood
+      vascular: Heart trouble, high cholesterol or past stroke
+      autoimmune: Autoimmune illness, like rheumatoid arthritis
+      thyroid: Thyroid problem
+      immunocompromised: Weak immune system
+      anticoagulant: Blood-thinning medicine
       none: None of these
   - id: allergy
     group: patient
     label: Allergies
-    text: I have hay fever, asthma, eczema or another allergy
+    text: Hay fever, asthma, eczema or allergy
   - id: eye_history
     group: patient
     label: Eye problems before this one
-    text: Before this problem, did you have any of these?
+    text: Before this, did you have any of these?
+    for_carer: Before this, did %(patient)s have any of these?
     several: yes
     options:
-      glaucoma: Glaucoma (high pressure in the eye)
-      cataract: Cataract (a cloudy lens)
-      macular_degeneration: Macular degeneration (wear at the back of the eye)
+      glaucoma: Glaucoma
+      cataract: Cataract
+      macular_degeneration: Macular degeneration
       diabetic_retinopathy: Eye damage from diabetes
-      retinal_detachment: A detached retina
-      uveitis: Uveitis or iritis (swelling inside the eye)
-      herpes: Cold sore virus or shingles in the eye
-      short_sight: Short sight (glasses for far away)
-      long_sight: Long sight (glasses for close up)
+      retinal_detachment: Detached retina
+      uveitis: Uveitis or iritis
+      herpes: Herpes or shingles in the eye
+      short_sight: Short sight (distance glasses)
+      long_sight: Long sight
       dry_eye: Dry eyes
-      past_injury: An old eye injury
+      past_injury: Eye injury
       none: None of these
   - id: eye_surgery
     group: patient
     label: Eye operations
-    text: Have you ever had an operation or injection in your eye?
+    text: Which eye operations or injections have you had?
+    for_carer: Which eye operations or injections has %(patient)s had?
     several: yes
     options:
       cataract: Cataract operation
@@ -211,22 +214,23 @@ questions:
   - id: surgery_elapsed
     group: patient
     label: Time since the last eye operation
-    text: When was your last eye operation or injection?
+    text: When was the last eye operation or injection?
     options: {under_2_months: Less than 2 months ago, over_2_months: More than 2 months ago}
     ask_if: past_surgery
   - id: family_history
     group: patient
     label: Similar problem in the family
-    text: A parent, brother, sister or child of mine has an eye problem like this
+    text: Similar eye problem in the family
   - id: contact_lenses
     group: patient
     label: Wears contact lenses
     text: Do you wear contact lenses?
+    for_carer: Does %(patient)s wear contact lenses?
   - id: acuity
     group: patient
     label: Sight test result
-    text: If your sight has been tested since the problem began, what was the result?
-    hint: For the eye with the problem, with glasses on. Write it like 6/12, 20/40 or 0.5.
+    text: What was the sight test result?
+    hint: Bad eye, with glasses, like 6/12.
     range: [0, 2]
     unit: decimal_acuity
     steps: [0.03, 0.15, 0.4, 0.75]
@@ -235,7 +239,7 @@ questions:
     group: patient
     optional: yes
     label: Days since the eye operation
-    text: How many days ago was your eye operation or injection?
+    text: How many days ago was the eye operation or injection?
     range: [0, 365]
     steps: [8, 15]
     ask_if: past_surgery and surgery_elapsed = under_2_months
@@ -243,116 +247,117 @@ questions:
     group: patient
     optional: yes
     label: Pregnant
-    text: I am pregnant, or gave birth in the last 6 weeks
+    text: Pregnant, or gave birth in the last 6 weeks
     ask_if: sex != male and age >= 10 and age < 60 and (sight_symptom or double_vision or headache != none)
   - id: only_seeing_eye
     group: patient
     optional: yes
     label: Only seeing eye
-    text: The problem is in my only good eye
+    text: It is the only good eye
     ask_if: sight_symptom or painful_eye or inflamed or injured
   - id: medicines_taken
     group: patient
     optional: yes
     label: Drugs that can harm the eye
-    text: Do you take any of these medicines?
+    text: Do you take any of these?
+    for_carer: Does %(patient)s take any of these?
     several: yes
     options:
-      steroid: Steroid eye drops or tablets, such as prednisolone
-      topiramate: Topiramate, for migraine or epilepsy
+      steroid: Steroid drops or tablets
+      topiramate: Topiramate
       hydroxychloroquine: Hydroxychloroquine or chloroquine
-      ethambutol: Ethambutol, for tuberculosis
-      new_medicine: Any medicine that I started in the last 2 months
+      ethambutol: Ethambutol
+      new_medicine: Anything started in the last 2 months
       none: None of these
     ask_if: sight_symptom or painful_eye or inflamed or rash_or_mouth_ulcers
   - id: other_risks
     group: patient
     optional: yes
     label: Other risks
-    text: Does any of these apply to you?
+    text: Do any of these apply to you?
+    for_carer: Do any of these apply to %(patient)s?
     several: yes
     options:
-      cancer: I have cancer, or had it in the last 5 years
-      hospital_stay: I was in hospital, or on a drip, in the last 2 months
-      injected_drugs: I inject drugs
-      sexual_infection: I may have a sexually transmitted infection
+      cancer: Cancer in the last 5 years
+      hospital_stay: A hospital stay or drip in the last 2 months
+      injected_drugs: Injecting drugs
+      sexual_infection: A possible sexually transmitted infection
       none: None of these
     ask_if: age >= 12 and (sight_loss or floaters or double_vision or discharge or headache != none)
   - id: treatment_failed
     group: patient
     optional: yes
     label: Treatment has not helped
-    text: I have had treatment for this, and it has not helped
+    text: Treatment has not helped
   - id: examined
     group: patient
     detail: yes
     optional: yes
     label: Has the results of an eye examination
-    text: An optometrist, nurse or doctor has examined my eye for this, and I have their notes
+    text: I have notes from an eye examination
 
   # Events
   - id: penetrating_injury
     group: event
     label: Eye cut, stabbed or hit by a fast fragment
-    text: Was your eye cut, stabbed or hit by something tiny and very fast?
-    hint: For example by glass, wire or an air gun, by a chip from hammering or grinding metal, or in an explosion.
+    text: Was the eye cut, stabbed or hit by a fast fragment?
+    hint: Like glass, a pellet, or metal from hammering or grinding.
   - id: blunt_injury
     group: event
     label: Blow to the eye
-    text: I was hit on or near the eye
-    hint: For example by a ball, a fist or a fall.
+    text: A blow on or near the eye
   - id: foreign_body
     group: event
     label: Something in the eye, or a scratch
-    text: Something got into my eye or scratched it
+    text: Something in the eye, or a scratch
   - id: contact_lens_problem
     group: event
     label: Began with contact lens wear
-    text: It started when I was wearing contact lenses
+    text: It began while wearing contact lenses
   - id: chemical_splash
     group: event
     label: Chemical in the eye
-    text: Did a chemical get into your eye?
-    hint: For example bleach, cleaner, cement, battery acid, a spray or a laundry capsule. If it did, start rinsing with tap water now, without pressing on the eye.
+    text: Did a chemical get in the eye?
+    hint: Like bleach, cleaner, cement or spray. If so, rinse gently now.
   - id: arc_exposure
     group: event
     label: Welding or strong ultraviolet light
-    text: My eyes had light from welding, a sunbed, an ultraviolet lamp or sunlit snow in the last 2 days
-    hint: Only if your eyes were not protected. Ordinary sunny weather does not count.
+    text: Welding, sunbed, ultraviolet lamp or snow glare in the last 2 days
+    hint: Not ordinary sunshine.
   - id: common_cold
     group: event
     label: Recent cold or sinus infection
-    text: I have just had a cold or a sinus infection
+    text: Recent cold or sinus infection
   - id: head_injury
     group: event
     optional: yes
     label: Blow to the head
-    text: Have you hit your head, or had a bad fall, in the last month?
+    text: A blow to the head, or bad fall, in the last month
   - id: heat_burn
     group: event
     optional: yes
     label: Burn from heat
-    text: A flame, steam, hot fat or anything else hot
+    text: A burn from anything hot
   - id: explosion
     group: event
     optional: yes
     label: Firework or explosion
-    text: A firework or an explosion
+    text: A firework or explosion
   - id: fumes
     group: event
     optional: yes
     label: Fumes or gas
-    text: Chemical fumes, gas or spray
+    text: Chemical fumes or gas in the eye
   - id: body_fluid
     group: event
     optional: yes
     label: Splash of blood or body fluid
-    text: Someone else's blood, spit or other body fluid
+    text: Someone's blood or body fluid in the eye
   - id: pointed_object
     group: event
     optional: yes
     label: Hit by a pellet or a pointed object
-    text: It was hit by a pellet, or by something pointed such as a dart, nail or thorn
+    text: Hit by a pellet or something pointed
     ask_if: blunt_injury or foreign_body
   - id: chemical_kind
     group: event
@@ -388,85 +393,85 @@ questions:
   - id: reduced_vision
     group: vision
     label: Blurred, dim or lost sight
-    text: My sight is blurry, dim or gone
-    hint: Cover one eye, then the other, to check.
+    text: Blurred, dim or lost sight in either eye
+    for_carer: Blurred, dim or lost sight, or seems not to see as usual
   - id: field_defect
     group: vision
     label: Shadow, curtain or missing patch
-    text: A shadow, curtain or blank patch hides part of what I see
+    text: A shadow, curtain or blank patch
   - id: distortion
     group: vision
     label: Bent or wavy lines
-    text: Straight lines look bent, or things look the wrong size
+    text: Lines look bent or wavy
   - id: glare
     group: vision
     label: Dazzled by lights
-    text: Lights dazzle me more than they used to
+    text: Dazzled by lights
   - id: halos
     group: vision
     label: Rings around lights
-    text: I see rings around lights
+    text: Rings around lights
   - id: flashes
     group: vision
     label: Flashes of light
-    text: I see flashes of light that are not really there
+    text: Flashes of light
   - id: floaters
     group: vision
     label: New floating spots
-    text: I see new spots or cobwebs that float about
+    text: New floating spots
   - id: colour_change
     group: vision
     label: Faded or confusing colours
-    text: Colours look faded, or are hard to tell apart
+    text: Faded or confusing colours
   - id: night_blindness
     group: vision
     label: Poor sight in dim light
-    text: I cannot see well when it is getting dark
+    text: Poor sight in dim light
   - id: blur_distance
     group: vision
     label: Blur mainly far away
-    text: It is mostly things far away that are blurry
+    text: Blur mainly far away
     ask_if: sight_symptom
   - id: blur_near
     group: vision
     label: Blur mainly close up
-    text: It is mostly close things, like reading, that are blurry
+    text: Blur mainly close up
     ask_if: sight_symptom
   - id: peripheral_loss
     group: vision
     label: Narrowed side vision
-    text: I see less at the sides, as if through a tunnel
+    text: Narrowed side vision, like a tunnel
   - id: sight_blackout
     group: vision
     optional: yes
     label: Sight went and came back
-    text: Has your sight gone dark, or has part of it gone missing, and then come back?
+    text: Sight went dark and came back
   - id: sight_left
     group: vision
     optional: yes
     label: How bad the sight is
-    text: With your glasses on and the better eye covered, how much can you see?
+    text: What can the worse eye see, with glasses?
     ordered: yes
     options:
-      none: I can still read ordinary print
-      cannot_read: I can make out faces, but cannot read
+      none: Ordinary print
+      cannot_read: Faces, but not print
       shapes_only: Only shapes or light, or nothing
     ask_if: reduced_vision
   - id: clears_on_blinking
     group: vision
     may_lower: yes
     label: Blur clears with blinking
-    text: It clears when I blink or use eye drops
+    text: Blur clears with blinking or drops
     ask_if: sight_symptom
   - id: helped_by_lighting
     group: vision
     label: Better with more light or less glare
-    text: A brighter lamp or anti-glare glasses help me see
+    text: Brighter lamps or anti-glare glasses help
     ask_if: sight_symptom
   - id: slow_light_recovery
     group: vision
     label: Slow to recover after bright light
-    text: After a bright light, my sight takes a long time to come back
+    text: Slow to recover after bright light
     ask_if: sight_symptom
   - id: vision_eyes
     group: vision
@@ -479,37 +484,35 @@ questions:
     group: vision
     detail: yes
     label: How the sight problem began
-    text: How did the change in your sight begin?
-    hint: Answer for the newest change. Morning blur that clears is not sudden, but sight that was lost overnight is.
+    text: How did the sight change?
+    hint: Overnight loss is sudden, unless it clears.
     options:
-      sudden: Suddenly, within a few hours
-      gradual: Slowly, over days or longer
+      sudden: Suddenly, within hours
+      gradual: Over days or longer
     ask_if: sight_symptom
   - id: vision_duration
     group: vision
     detail: yes
     label: When the sight problem began
-    text: When did the change in your sight begin?
-    hint: If there is more than one change, answer for the newest one.
+    text: When did the newest sight problem begin?
     ordered: yes
     options: &durations
-      under_1_day: Less than a day ago
-      1_to_7_days: 1 to 7 days ago
-      1_to_4_weeks: 1 to 4 weeks ago
-      over_1_month: More than a month ago
+      under_1_day: Under a day ago
+      1_to_7_days: 1 to 7 days
+      1_to_4_weeks: 1 to 4 weeks
+      over_1_month: Over a month
     ask_if: sight_symptom
   - id: vision_persistent
     group: vision
     detail: yes
     label: Sight problem there all the time
-    text: Is the sight problem there all the time?
-    hint: Choose No if it comes and goes, or has gone.
+    text: Is the sight problem constant?
     ask_if: sight_symptom
   - id: vision_worsening
     group: vision
     detail: yes
     label: Sight getting worse
-    text: Is your sight getting worse?
+    text: Is the sight getting worse?
     ask_if: sight_symptom
   # A grave symptom has a date of its own, so that it never takes that of an older one in its group.
   - id: shadow_duration
@@ -518,7 +521,7 @@ questions:
     optional: yes
     dates: vision_duration
     label: When the shadow began
-    text: When did you first see the shadow, curtain or blank patch?
+    text: When did the shadow, curtain or blank patch begin?
     ordered: yes
     options: *durations
     ask_if: field_defect
@@ -537,37 +540,41 @@ questions:
   - id: eye_pain
     group: pain
     label: Pain in the eye
-    text: Does it hurt in or behind your eye?
+    text: Does it hurt in or behind the eye?
+    for_carer: Does %(patient)s seem to have pain in or behind the eye?
     options:
       none: "No"
-      sharp: Yes, a sharp or stabbing pain
-      dull: Yes, a dull ache
-      bursting: Yes, it feels as if it will burst
-      unspecified: Yes, but it is hard to describe
+      sharp: Yes, sharp
+      dull: Yes, aching
+      bursting: Yes, bursting
+      unspecified: Yes, hard to describe
   - id: eyelid_pain
     group: pain
     label: Sore eyelid
-    text: Is your eyelid, or the skin next to your eye, sore?
+    text: Is the eyelid or nearby skin sore?
   - id: pain_on_movement
     group: pain
     label: Hurts to move the eye
-    text: Does it hurt to look up, down or to the side?
+    text: Does moving the eye hurt?
+    for_carer: Does moving the eye seem to hurt %(patient)s?
     ask_if: pain_symptom
   - id: photophobia
     group: pain
     label: Light hurts
     ordered: yes
-    text: Does light hurt your eye?
+    text: Does light hurt the eye?
+    for_carer: Does light seem to hurt %(patient)s?
     options:
       none: "No"
       mild: Yes, a little
-      severe: Yes, so much that it is hard to keep my eye open indoors
+      severe: Yes, hard to keep it open indoors
   - id: pain_score
     group: pain
     detail: yes
     label: Pain out of 10
-    text: How bad is the pain in your eye or eyelid now?
-    hint: 0 is no pain. 5 is too strong to ignore. 10 is the worst you can imagine.
+    text: How bad is the eye or eyelid pain now?
+    for_carer: How bad does the eye or eyelid pain seem now?
+    hint: 5 is too strong to ignore.
     range: [0, 10]
     steps: [3, 5, 7]
     worse: higher
@@ -583,8 +590,7 @@ questions:
     group: pain
     detail: yes
     label: When the pain began
-    text: When did the pain begin?
-    hint: If you have more than one pain, answer for the newest one.
+    text: When did the newest pain begin?
     ordered: yes
     options: *durations
     ask_if: pain_symptom
@@ -592,8 +598,7 @@ questions:
     group: pain
     detail: yes
     label: Pain there all the time
-    text: Is the pain there all the time?
-    hint: Choose No if it comes and goes, or has gone.
+    text: Is the pain constant?
     ask_if: pain_symptom
   - id: pain_worsening
     group: pain
@@ -606,87 +611,85 @@ questions:
   - id: red_eye
     group: other
     label: Red eye
-    text: Is the white of your eye red?
-    hint: Use a mirror, or ask someone to look.
+    text: Is the white of the eye red?
     grades: [mild, marked]
     options:
       none: "No"
-      mild: Yes, pink or a little red
-      marked: Yes, very red
-      blood_patch: Yes, one solid patch of bright red
+      mild: Pink or a little red
+      marked: Very red
+      blood_patch: One solid bright red patch
   - id: double_vision
     group: other
     label: Seeing double
-    text: I see two of everything
+    text: Seeing double
   - id: squint
     group: other
     label: Eye turns or does not move
-    text: One eye points the wrong way, or does not move with the other
+    text: One eye turns, or does not move
   - id: nystagmus
     group: other
     label: Wobbling eyes
-    text: My eyes wobble or jerk by themselves
+    text: Wobbling or jerking eyes
   - id: lid_lump
     group: other
     label: Lump on an eyelid
-    text: There is a lump on my eyelid
+    text: Lump on the eyelid
   - id: lid_swelling
     group: other
     label: Swollen eyelids
-    text: My eyelid, or the skin around my eye, is swollen
+    text: Swollen eyelid
   - id: lid_crusting
     group: other
     label: Crusts on the lashes
-    text: There are flakes or crusts on my eyelashes
+    text: Flaky or crusty lashes
   - id: lid_turned
     group: other
     label: Eyelid turns in or out
-    text: My eyelid rolls inwards or hangs outwards
+    text: Eyelid turns in or out
   - id: inner_corner_swelling
     group: other
     label: Swelling between eye and nose
-    text: There is a swelling between my eye and my nose
+    text: Swelling between eye and nose
   - id: ptosis
     group: other
     label: Drooping upper eyelid
-    text: My top eyelid droops
+    text: Drooping top eyelid
   - id: sunken_eye
     group: other
     label: Sunken eye
-    text: My eye looks sunk in
+    text: Sunken eye
   - id: bulging_eye
     group: other
     label: Bulging eye
-    text: My eye sticks out more than it used to
+    text: Eye bulges forward
   - id: spot_on_white
     group: other
     label: Growth or spot on the white
-    text: There is a bump or coloured spot on the white
+    text: Bump or spot on the white
   - id: conjunctival_swelling
     group: other
     label: White of the eye swollen
-    text: The white is puffed up like jelly
+    text: White puffed up like jelly
   - id: spot_on_cornea
     group: other
     label: White spot on the front of the eye
-    text: A white or grey spot in front of the coloured part
+    text: White spot over the coloured part
   - id: cloudy_cornea
     group: other
     label: Hazy front of the eye
-    text: The front of the eye looks misty, like a steamed-up window
+    text: Front of the eye looks misty
   - id: white_pupil
     group: other
     label: White pupil
-    text: The black centre (the pupil) looks white or cloudy
-    hint: It may show in photographs.
+    text: Pupil (black centre) looks white, even just in photos
   - id: unequal_pupils
     group: other
     label: Pupils newly different
-    text: The two black centres (the pupils) are different sizes or shapes, and this is new
+    text: Pupils (black centres) newly unequal or misshapen
   - id: blood_in_eye
     group: other
     label: Blood in front of the coloured part
-    text: A pool of blood in front of the coloured part
+    text: Blood over the coloured part
   - id: dryness
     group: other
     label: Dry eyes
@@ -702,7 +705,7 @@ questions:
   - id: eye_fatigue
     group: other
     label: Tired eyes
-    text: Tired or achy after reading or screens
+    text: Tired after reading or screens
   - id: itching
     group: other
     label: Itchy eyes
@@ -710,7 +713,7 @@ questions:
   - id: gritty
     group: other
     label: Gritty eye
-    text: Gritty, as if there is something in it
+    text: Gritty
   - id: discharge
     group: other
     label: Sticky eye
@@ -722,49 +725,50 @@ questions:
   - id: nausea
     group: other
     label: Feeling or being sick
-    text: I feel sick, or have thrown up
+    text: Feeling sick, or throwing up
   - id: headache
     group: other
     label: Headache
     ordered: yes
-    text: Do you have a headache with this problem?
-    options: {none: "No", mild: "Yes, a mild one", severe: "Yes, a very bad one"}
+    text: Do you have a headache?
+    for_carer: Does %(patient)s have a headache?
+    options: {none: "No", mild: "Yes, mild", severe: "Yes, very bad"}
   - id: fever
     group: other
     label: Fever
-    text: I have a high temperature (a fever)
+    text: High temperature (fever)
   - id: jaw_or_scalp_pain
     group: other
     label: Jaw pain on chewing, or tender scalp
-    text: My jaw hurts when I chew, or my scalp or the side of my head is sore to touch
+    text: Jaw pain on chewing, or tender scalp or temple
   - id: stroke_signs
     group: other
     label: Signs of a stroke
-    text: Do you have any new signs of a stroke?
-    hint: A weak or numb arm or leg, a face that has suddenly dropped on one side, slurred speech, or being confused or hard to wake.
+    text: Any new signs of a stroke?
+    hint: Weak or numb arm or leg, dropped face, slurred speech, confused or hard to wake.
   - id: facial_droop
     group: other
     label: Drooping face, or eye will not close
-    text: One side of my face droops, or my eye will not close
+    text: Drooping face, or eye will not close
   - id: forehead_rash
     group: other
     label: Painful rash near the eye
-    text: I have a sore or blistering rash on my forehead, nose or eyelid
+    text: Sore rash on the forehead, nose or eyelid
   - id: lashes_rubbing
     group: other
     optional: yes
     label: Lashes rubbing the eye
-    text: Eyelashes rub on my eye
+    text: Lashes rub the eye
   - id: lid_twitch
     group: other
     optional: yes
     label: Twitching eyelid
-    text: My eyelid twitches or flickers
+    text: Twitching eyelid
   - id: lid_swollen_shut
     group: other
     optional: yes
     label: Eye swollen shut
-    text: It is so swollen that it will not open
+    text: Eye swollen shut
     ask_if: lid_swelling
   - id: cut_lid
     group: other
@@ -776,13 +780,13 @@ questions:
     group: other
     optional: yes
     label: Bleeding from the eye
-    text: Blood or fluid is coming from the eye itself
+    text: Blood or fluid leaking from the eye
     ask_if: injured or red_eye = blood_patch or surgery_elapsed = under_2_months and past_surgery
   - id: profuse_pus
     group: other
     optional: yes
     label: Pouring with pus
-    text: There is so much pus that it comes back within minutes of wiping
+    text: Pus comes back within minutes of wiping
     ask_if: discharge
   - id: thunderclap
     group: other
@@ -794,52 +798,54 @@ questions:
     group: other
     optional: yes
     label: Stiff or painful neck
-    text: A newly stiff or painful neck
+    text: Newly stiff or painful neck
     ask_if: headache != none or fever or ptosis or unequal_pupils
   - id: fainting
     group: other
     optional: yes
     label: Fainting or a fit
-    text: Fainting, being knocked out, or a fit
+    text: Fainted, knocked out or had a fit
     ask_if: head_symptom or blunt_injury
   - id: dizziness
     group: other
     optional: yes
     label: Dizzy or unsteady
-    text: Feeling dizzy, or unsteady on my feet
+    text: Dizzy or unsteady
     ask_if: head_symptom
   - id: tingling_limbs
     group: other
     optional: yes
     label: Tingling arms or legs
-    text: Pins and needles in an arm or leg
+    text: Tingling arm or leg
     ask_if: head_symptom
   - id: trouble_swallowing
     group: other
     optional: yes
     label: Hard to swallow or breathe
-    text: Finding it hard to swallow or breathe
+    text: Trouble swallowing or breathing
     ask_if: head_symptom or lid_swelling or fumes
   - id: rash_or_mouth_ulcers
     group: other
     optional: yes
     label: Spreading rash or mouth ulcers
-    text: A rash that is spreading or blistering, or sores in my mouth
+    text: Spreading or blistering rash, or mouth sores
     ask_if: inflamed or fever or discharge or lid_swelling
   - id: unwell_child
     group: other
     optional: yes
     label: Child seems very unwell
     text: Does the child seem very unwell?
-    hint: For example floppy, hard to wake, not feeding or drinking, or crying and cannot be comforted.
+    for_carer: Does %(patient)s seem very unwell?
+    hint: Such as floppy, hard to wake, not feeding or drinking, or cannot be comforted.
     ask_if: age < 16
   - id: usual_migraine
     group: other
     detail: yes
     optional: yes
     label: Just like the usual migraine
-    text: Have you had migraines before that were just like this?
-    hint: Choose No if anything is different this time, or if a change in your sight has lasted over an hour.
+    text: Have you had migraines just like this before?
+    for_carer: Has %(patient)s had migraines just like this before?
+    hint: No, if anything is different or sight changed for over an hour.
     ask_if: flashes or field_defect or sight_blackout or headache != none
   - id: double_vision_cover
     group: other
@@ -847,7 +853,8 @@ questions:
     optional: yes
     label: Seeing double with one eye covered
     text: Cover one eye, and then the other. Do you still see double?
-    options: {goes: "No, it goes whichever eye I cover", stays: "Yes, even with one eye covered"}
+    for_carer: Cover one eye, and then the other. Does %(patient)s still see double?
+    options: {goes: "No, it goes whichever eye is covered", stays: "Yes, even with one eye covered"}
     ask_if: double_vision
   - id: headache_duration
     group: other
@@ -865,7 +872,7 @@ questions:
     optional: yes
     dates: other_duration
     label: When seeing double began
-    text: When did you first see double?
+    text: When did seeing double begin?
     ordered: yes
     options: *durations
     ask_if: double_vision
@@ -875,7 +882,7 @@ questions:
     optional: yes
     dates: other_duration
     label: When the face drooped
-    text: When did your face start to droop?
+    text: When did the face start to droop?
     ordered: yes
     options: *durations
     ask_if: facial_droop
@@ -885,8 +892,7 @@ questions:
     optional: yes
     dates: other_duration
     label: When the lid, pupil or eye changed
-    text: When did the drooping lid, changed pupil, or turning, wobbling or bulging eye begin?
-    hint: If they began at different times, answer for the newest one.
+    text: When did the newest change in the lid, pupil or eye's position begin?
     ordered: yes
     options: *durations
     ask_if: nerve_sign or bulging_eye
@@ -896,7 +902,7 @@ questions:
     optional: yes
     dates: other_duration
     label: When the eye turned very red
-    text: When did your eye become very red?
+    text: When did the eye become very red?
     ordered: yes
     options: *durations
     ask_if: red_eye = marked
@@ -904,15 +910,14 @@ questions:
     group: other
     detail: yes
     label: Problem in
-    text: Are these problems in one eye or both?
+    text: Is the problem in one eye or both?
     options: *eyes
     ask_if: other_symptom
   - id: other_duration
     group: other
     detail: yes
     label: When the problem began
-    text: When did these problems begin?
-    hint: If they began at different times, answer for the newest one.
+    text: When did the newest problem begin?
     ordered: yes
     options: *durations
     ask_if: other_symptom
@@ -920,14 +925,13 @@ questions:
     group: other
     detail: yes
     label: Problem there all the time
-    text: Are these problems there all the time?
-    hint: Choose No if they come and go, or have gone.
+    text: Is the problem constant?
     ask_if: other_symptom
   - id: other_worsening
     group: other
     detail: yes
     label: Problem getting worse
-    text: Are these problems getting worse?
+    text: Is the problem getting worse?
     ask_if: other_symptom
 
   # What a nurse or optometrist finds

@@ -1,0 +1,32 @@
+"""The interview's own wording, which no knowledge folder has to supply. It is translated with the pages."""
+
+from enum import StrEnum
+
+
+class Phrase(StrEnum):
+    SAFETY = "Safety checks"
+    PATIENT = "About the patient"
+    TOPICS = "What is wrong?"
+    TOPICS_FOR_CARER = "What is wrong with %(patient)s?"
+    SYMPTOMS = "Tell us more"
+    DETAILS = "Some details"
+    HISTORY = "More checks"
+    RESULT = "Your advice"
+
+    WHO = "Who is this for?"
+    ME = "Me"
+    MY_CHILD = "My baby or child"
+    MY_RELATIVE = "A relative or friend"
+    AGE = "Age"
+    BABY = "your baby"
+    CHILD = "your child"
+    RELATIVE = "your relative"
+
+    IN_WORDS = "In your own words"
+    WHICH_TOPICS = "Or tick all that apply"
+    OTHER_TOPICS = "Is anything else wrong?"
+    EVEN_IF_UNSURE = "Even if mild, or you are unsure."
+    ANY_OF_THESE = "Do any of these apply?"
+
+
+PHRASES = [phrase.value for phrase in Phrase]

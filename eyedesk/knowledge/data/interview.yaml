@@ -1,0 +1,138 @@
+# How the interview asks what is wrong. Model-written; not reviewed by clinicians. docs/knowledge.md explains every field.
+
+# A topic is shown as its title and then all its `names`, so it cannot hold a symptom that it does not name.
+# Left unticked, it says no to each of them. Ticked, it brings their questions. Gravest first.
+topics:
+  - id: sight
+    title: Change in sight
+    names:
+      reduced_vision: blurred or lost
+      field_defect: shadow
+      double_vision: double
+      flashes: flashes
+      floaters: floating spots
+      sight_blackout: went and came back
+      distortion: wavy lines
+      peripheral_loss: tunnel vision
+      halos: rings
+      glare: dazzle
+      colour_change: faded colours
+      night_blindness: poor in dim light
+  - id: injury
+    title: Injury
+    names:
+      blunt_injury: blow
+      head_injury: hit head
+      foreign_body: something in the eye
+      heat_burn: burn
+      explosion: firework
+      fumes: fumes
+      body_fluid: body fluid
+      arc_exposure: welding or ultraviolet light
+  - id: pain
+    title: Eye or eyelid pain
+    names:
+      eye_pain: eye
+      eyelid_pain: eyelid
+      photophobia: light hurts
+  - id: unwell
+    title: Headache or unwell
+    names:
+      headache: headache
+      fever: fever
+      nausea: sick
+      facial_droop: drooping face
+      jaw_or_scalp_pain: sore jaw or scalp
+      forehead_rash: face rash
+      common_cold: cold
+  - id: red
+    title: Red or pink eye
+    names:
+      red_eye: red
+  - id: look
+    title: Eye looks different
+    names:
+      unequal_pupils: unequal pupils
+      white_pupil: white pupil
+      blood_in_eye: blood inside
+      cloudy_cornea: misty
+      spot_on_cornea: white spot
+      spot_on_white: bump
+      conjunctival_swelling: puffed up
+      bulging_eye: bulging
+      sunken_eye: sunken
+      squint: turned
+      nystagmus: wobbling
+  - id: lids
+    title: Eyelid problem
+    names:
+      lid_swelling: swollen
+      ptosis: drooping
+      inner_corner_swelling: swelling by the nose
+      lid_lump: lump
+      lid_crusting: crusts
+      lid_turned: turned
+      lashes_rubbing: lashes rubbing
+      lid_twitch: twitching
+  - id: surface
+    title: Itchy, sticky or watery eye
+    names:
+      itching: itchy
+      discharge: sticky
+      watering: watery
+      gritty: gritty
+      dryness: dry
+      burning: burning
+      stinging: stinging
+      eye_fatigue: tired
+  - id: lenses
+    title: Contact lens trouble
+    names:
+      contact_lens_problem: contact lens
+
+  # A topic of history is asked later, and only when what it holds could matter.
+  - id: operation
+    title: Any eye operation, laser or injection, ever
+    names:
+      eye_surgery: operation
+  - id: sight_test
+    title: Had a sight test for this
+    names:
+      acuity: sight test
+  - id: notes
+    title: Have an eye examination's notes
+    names:
+      examined: examination
+
+# What nobody can say for a patient below this age, in years. It is not asked, and stays unknown.
+too_young:
+  - under: 2
+    questions:
+      - field_defect
+      - double_vision
+      - flashes
+      - floaters
+      - sight_blackout
+      - distortion
+      - peripheral_loss
+      - halos
+      - glare
+      - colour_change
+      - night_blindness
+      - sight_left
+      - blur_distance
+      - blur_near
+      - clears_on_blinking
+      - helped_by_lighting
+      - slow_light_recovery
+      - headache
+      - usual_migraine
+      - jaw_or_scalp_pain
+      - dizziness
+      - tingling_limbs
+      - gritty
+      - dryness
+      - burning
+      - stinging
+      - eye_fatigue
+      - arc_exposure
