@@ -239,5 +239,5 @@ def test_words_that_contradict_a_safety_check_have_it_asked_again_once(assessor,
 
 
 def test_a_complaint_past_the_limit_is_refused(assessor):
-    with pytest.raises(InputError, match="complaint: .* longer than the limit"):
+    with pytest.raises(InputError, match=r"complaint: .* longer than the limit"):
         assessor.interview({"complaint": "itchy " * 2000})

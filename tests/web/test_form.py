@@ -32,7 +32,7 @@ def test_every_question_is_asked_with_nothing_chosen_and_a_way_to_be_unsure(visi
 def test_a_skipped_question_is_an_error_and_the_others_are_kept(visitor):
     page = visitor.fill(chemical_splash="no", stroke_signs="not_sure").press()
     assert len(page.errors) == 1
-    assert page.errors[0].startswith("Was your eye cut")
+    assert page.errors[0].startswith("Was the eye cut")
     assert page.fields()["stroke_signs"] == "not_sure"
     assert "penetrating_injury" not in page.fields()
 
@@ -48,7 +48,7 @@ def test_a_skipped_question_is_an_error_and_the_others_are_kept(visitor):
 )
 def test_what_a_checklist_means_and_that_back_shows_it_again(visitor, sent, floaters, flashes):
     visitor.fill(**SAFE).press()
-    as_sent = visitor.fill(**sent, sight_list_2="none", sight_blackout="no").page.fields()
+    as_sent = visitor.fill(**sent, sight_list_2="none").page.fields()
     carried = visitor.press().fields()
     assert (carried["floaters"], carried["flashes"]) == (floaters, flashes)
     shown = visitor.press("Back").fields()
@@ -61,7 +61,7 @@ def test_what_a_checklist_means_and_that_back_shows_it_again(visitor, sent, floa
 )
 def test_a_skipped_or_contradictory_checklist_is_an_error(visitor, sent):
     visitor.fill(**SAFE).press()
-    assert len(visitor.fill(**sent, sight_list_2="none", sight_blackout="no").press().errors) == 1
+    assert len(visitor.fill(**sent, sight_list_2="none").press().errors) == 1
 
 
 def test_only_sex_and_numbers_may_be_left_empty(visitor, knowledge):

@@ -71,11 +71,11 @@ def test_no_text_escapes_translation(public_app, knowledge, answers):
         pages += [*visit.pages, visit.result]
         texts.append({text.strip() for page in pages for text in page.root.itertext()})
     shared = {text for text in texts[0] & texts[1] if any(map(str.isalpha, text))}
-    assert shared <= {"eyedesk", "No", "Diabetes", "Error:"}
+    assert shared <= {"eyedesk", "No", "Diabetes", "Glaucoma", "Error:"}
 
 
 def test_an_edited_sentence_falls_back_to_english(own_knowledge, edited_knowledge):
-    edited_knowledge("questions.yaml", "Did a chemical get into your eye?", "Did bleach get into your eye?")
+    edited_knowledge("questions.yaml", "Did a chemical get in the eye?", "Did bleach get into your eye?")
     page = Visitor(create_app(Assessor(knowledge=own_knowledge)), "es").open()
     assert page.heading == FIRST_IN_SPANISH
     assert page.texts("//legend")[0] == "Did bleach get into your eye?"
