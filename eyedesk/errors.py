@@ -1,5 +1,7 @@
 """The errors that eyedesk expects its users to meet."""
 
+from collections.abc import Sequence
+
 
 class InputError(ValueError):
     """Something that the user supplied is wrong; the message says what and where."""
@@ -11,3 +13,9 @@ class FieldError(InputError):
     def __init__(self, /, **problems: str) -> None:
         super().__init__("; ".join(f"{name}: {problem}" for name, problem in problems.items()))
         self.problems = problems
+
+
+def first_problems(problems: Sequence[str], most: int = 10) -> str:
+    """List the first problems of a table, a line each, and count the rest."""
+    rest = [f"and {len(problems) - most:,} more"] if len(problems) > most else []
+    return "\n".join([*problems[:most], *rest])

@@ -1,4 +1,4 @@
-"""The pretrained networks in Keras: loading, exporting, and keeping them in a model's folder."""
+"""Loads the pretrained networks in Keras, exports them, and packs them for a model's folder."""
 
 import gc
 import json

@@ -1,4 +1,4 @@
-"""The paper's head, in Keras: dense, batch normalisation, dropout and ReLU, then softmax or sigmoid.
+"""Fits the paper's head in Keras: dense, batch normalisation, dropout and ReLU, then softmax or sigmoid.
 
 One network holds a head for each fold. They share no weight, no batch and no statistic.
 """

@@ -1,4 +1,4 @@
-"""Grad-CAM, guided backpropagation and Guided Grad-CAM, in Keras and from the heads' logits."""
+"""Computes Grad-CAM, guided backpropagation and Guided Grad-CAM in Keras, from the heads' logits."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What the heads are trained on: each usable photograph's features, kept on disk, and the targets."""
+"""Prepares what the heads are trained on: each photograph's features, kept on disk, and the targets."""
 
 import json
 from collections.abc import Iterator, Sequence

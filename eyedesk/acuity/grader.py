@@ -1,6 +1,7 @@
 """Grades photographs with a saved model. It imports neither TensorFlow nor scikit-learn."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eyedesk.acuity.photographs import Pixels, decode_retina, find_photographs, read_file
+from eyedesk.acuity.photographs import SUFFIXES, Pixels, decode_retina, find_photographs, read_file
 from eyedesk.acuity.preprocessing import as_thumbnail, plain_view
 from eyedesk.acuity.quality import UNFAMILIAR, NoveltyDetector, quality_fault
 from eyedesk.acuity.scale import Scale
@@ -18,9 +19,13 @@ from eyedesk.acuity.schemes import ENSEMBLE, Blend, Encoder, Floats, Head, avera
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model, UnfitModel, load_model, unpack_arrays
 from eyedesk.models.threads import map_in_threads
+from eyedesk.tabular.batch import Results, Tally, write_results
+from eyedesk.tabular.writing import protect_inputs
 
 JOB = "acuity"
 HEADS, SEEN = "heads.npz", "seen.npz"
+
+_GRADE = ("estimate", "level", "status", "low", "high", "reason")
 
 
 class Refused(InputError):
@@ -164,3 +169,28 @@ class Grader:
     def grade_all(self, paths: Iterable[Path | str]) -> Iterator[tuple[Path, Grade]]:
         """Grade files, and the photographs in folders, in order and on every core."""
         return map_in_threads(lambda path: (path, self.grade(path)), find_photographs(paths))
+
+
+def grade_files(grader: Grader, paths: Sequence[Path], output: Path, tally: Tally) -> Counter[str]:
+    """Write a row for each photograph, and count each status.
+
+    Only a file that cannot be read is a failure: a refusal is an answer.
+    """
+    if output.suffix.lower() in SUFFIXES:
+        raise InputError(f"{output}: the output is a table; end its name in .csv or .xlsx")
+    protect_inputs(output, *paths)
+    counts = Counter[str]()
+    write_results(_grade_each(grader, paths, counts), output, tally)
+    return counts
+
+
+def _grade_each(grader: Grader, paths: Sequence[Path], counts: Counter[str]) -> Iterator[Results]:
+    for number, (path, grade) in enumerate(grader.grade_all(paths), 1):
+        name = str(path).encode(errors="replace").decode()  # a file's name need not be valid text
+        row = {"image": name, **{column: getattr(grade, column) for column in _GRADE}}
+        row |= {"predicts": grader.scale.target, "model": grader.model.name}
+        counts[grade.status] += 1
+        errors = {0: f"{name}: {grade.reason}"} if grade.status == "error" else {}
+        yield Results([number], {column: [cell] for column, cell in row.items()}, errors)
+    if not counts:
+        raise InputError(f"there are no JPEG, PNG, TIFF or DICOM files in {', '.join(map(str, paths))}")

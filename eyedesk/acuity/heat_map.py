@@ -1,4 +1,4 @@
-"""Grad-CAM (Selvaraju and others, 2017) from the served network, and its drawing.
+"""Computes Grad-CAM (Selvaraju and others, 2017) from the served network, and draws it.
 
 The layer explained is the stack of maps that the heads read, less their mean in training, which would
 otherwise light up every photograph's rim. Only pooling and a head follow it, so its gradient needs no

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eyedesk import extras
-from eyedesk.acuity.columns import TEMPLATE
+from eyedesk.acuity.labels import TEMPLATE
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model
 from eyedesk.models.job import Job

@@ -1,20 +1,44 @@
-"""Reads a table of photographs and their labels."""
+"""Declares the columns of a table of labelled photographs, and reads one."""
 
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from eyedesk.acuity.columns import ACUITY, IMAGE, PATIENT, SPLIT
 from eyedesk.acuity.scale import NOTATIONS, Scale, plain_number, sign_of_logmar
-from eyedesk.errors import InputError
+from eyedesk.errors import InputError, first_problems
+from eyedesk.tabular import identifiers
 from eyedesk.tabular.cells import simplify
 from eyedesk.tabular.columns import find_column, read_whole
 from eyedesk.tabular.fields import SIMULATED, Field, headings_of
 from eyedesk.tabular.identifiers import same_patients
 from eyedesk.tabular.table import Table, open_table
 
+IMAGE = Field(
+    "image",
+    "Photograph",
+    headings=("file", "filename", "file name", "path", "image path"),
+    hint="The file's path, relative to the table.",
+)
+ACUITY = Field(
+    "acuity",
+    "Visual acuity",
+    headings=("bcva", "va", "decimal acuity", "logmar", "logmar acuity", "snellen"),
+    hint="0.5, 6/12, 20/40, logMAR 0.3, CF, HM, LP or NLP.",
+)
+PATIENT = replace(
+    identifiers.PATIENT, required=False, hint="Keeps one patient's photographs on one side of every split."
+)
+SPLIT = Field(
+    "split",
+    "Split",
+    choices={"train": ("training",), "test": ("testing", "validation", "valid", "val")},
+    required=False,
+    hint="Rows marked test are scored, and never learnt from.",
+)
+
+TEMPLATE: tuple[Field, ...] = (IMAGE, ACUITY, PATIENT, SPLIT, SIMULATED)
+
 MAX_ROWS = 500_000
-_MOST_PROBLEMS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,9 +129,8 @@ def read_labels(
             is_test, simulated = cells["split"][at] == "test", cells["simulated"][at] == "yes"
             labels.rows.append(Row(number, image, level, patients[at], is_test, simulated))
     if problems:
-        listed = [f"row {cells.numbers[at]}, {problems[at]}" for at in sorted(problems)[:_MOST_PROBLEMS]]
-        more = [f"and {len(problems) - len(listed):,} more rows"] * (len(problems) > len(listed))
-        raise InputError(f"{table}, " + "\n".join(listed + more))
+        listed = [f"row {cells.numbers[at]}, {problems[at]}" for at in sorted(problems)]
+        raise InputError(f"{table}, {first_problems(listed)}")
     return labels
 
 

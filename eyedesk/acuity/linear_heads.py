@@ -1,4 +1,4 @@
-"""The ridge and ordinal heads, which read every tapped layer. All folds are fitted in the same passes."""
+"""Fits the ridge and ordinal heads, which read every tapped layer, for all folds in the same passes."""
 
 from collections.abc import Callable
 from typing import Any

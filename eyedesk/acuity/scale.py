@@ -1,4 +1,4 @@
-"""What a model predicts: acuity's eleven levels, or any column's ordered levels."""
+"""Defines what a model predicts: acuity's eleven levels, or any column's ordered levels."""
 
 import math
 import re

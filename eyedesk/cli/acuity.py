@@ -100,8 +100,7 @@ def predict(model: Path, images: tuple[Path, ...], output: Path, scheme: str | N
     gets no number. A file that cannot be read gets its error in its row, and the exit status is then 1.
     """
     extras.require("fundus")
-    from eyedesk.acuity.batch import grade_files
-    from eyedesk.acuity.grader import Grader
+    from eyedesk.acuity.grader import Grader, grade_files
 
     grader = Grader(model, scheme)
     with counting_rows(None) as tally:

@@ -94,8 +94,7 @@ def diagnosis(
     from eyedesk.knowledge import load_knowledge
     from eyedesk.papers.diagnosis import run_trials, score_trials
     from eyedesk.papers.diagnosis_report import protocol_report
-    from eyedesk.papers.sign_cases import PATIENTS, profile_patients, read_signs, textbook_patients
-    from eyedesk.papers.signs import paper_system
+    from eyedesk.papers.signs import PATIENTS, paper_system, profile_patients, read_signs, textbook_patients
     from eyedesk.rules import export
     from eyedesk.tabular.writing import replacing
 

@@ -116,11 +116,13 @@ def note_faults(block: Columns, faults: Sequence[Fault]) -> None:
 
 
 def place_of(block: Columns, position: int) -> str:
+    """Name the row of an eye for a message, with its side if that is known."""
     side = block["side"][position]
     return f"row {block.numbers[position]}" + (f" ({side} eye)" if side else "")
 
 
 def optional(fields: Sequence[Field]) -> list[Field]:
+    """Copy fields as ones that may be left empty."""
     return [replace(each, required=False) for each in fields]
 
 

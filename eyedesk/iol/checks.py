@@ -1,4 +1,4 @@
-"""Values that are possible, but are more often a slip. The limits are model-written."""
+"""Warns of values that are possible, but are more often a slip. The limits are model-written."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What is known of an eye, a lens and an operation. Files, the page and the API all read these."""
+"""Declares the fields of an eye, a lens and an operation, for files, the page and the API alike."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Fitting a formula's constants to the refractions that a lens really gave."""
+"""Fits a formula's constants to the refractions that a lens really gave."""
 
 import numpy as np
 from numpy.typing import ArrayLike

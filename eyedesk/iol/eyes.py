@@ -1,4 +1,4 @@
-"""One eye, as typed into the page or sent to the API."""
+"""Reads one eye, as typed into the page or sent to the API."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields

@@ -1,4 +1,4 @@
-"""A lens model, with its constants and the powers in which it is made."""
+"""Describes a lens model, with its constants and the powers in which it is made."""
 
 import hashlib
 import math

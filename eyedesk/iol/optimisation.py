@@ -1,4 +1,4 @@
-"""Each lens's constants from a clinic's table of outcomes, and how well they predict eyes held out."""
+"""Optimises each lens's constants on a clinic's outcomes, and scores them on held-out eyes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

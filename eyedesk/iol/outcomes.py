@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eyedesk.errors import InputError
+from eyedesk.errors import InputError, first_problems
 from eyedesk.iol.biometry import Fault, complete, note_faults, open_eyes, optional, place_of
 from eyedesk.iol.columns import BIOMETRY, REFRACTION_PARTS, TEMPLATE
 from eyedesk.tabular.columns import find_column, read_whole
@@ -16,7 +16,6 @@ from eyedesk.tabular.identifiers import same_patients
 
 MOST_EYES = 200_000
 FEWEST_DAYS = 25  # from surgery to a refraction that has settled
-_MOST_PROBLEMS = 10
 _FIELDS = optional(list({each.name: each for each in (*BIOMETRY, *TEMPLATE, *REFRACTION_PARTS)}.values()))
 REQUIRED = tuple(each.name for each in TEMPLATE if each.required)
 
@@ -63,10 +62,8 @@ def read_outcomes(path: Path, required: Collection[str] = REQUIRED) -> Outcomes:
     ]
     note_faults(eyes, [*complete(eyes.values), *unnamed])
     if eyes.problems:
-        first = sorted(eyes.problems)[:_MOST_PROBLEMS]
-        lines = [f"{place_of(eyes, position)}, {eyes.problems[position]}" for position in first]
-        more = len(eyes.problems) - len(first)
-        raise InputError(f"{path}, " + "\n".join([*lines, f"and {more:,} more"] if more else lines))
+        listed = [f"{place_of(eyes, at)}, {problem}" for at, problem in sorted(eyes.problems.items())]
+        raise InputError(f"{path}, {first_problems(listed)}")
     given |= {name for name in ("k", "astigmatism", "acd") if not np.isnan(eyes[name]).all()}
     simulated = bool((eyes["simulated"] == "yes").any())
     return Outcomes(eyes.values, np.array(eyes.numbers), frozenset(given), unread, simulated)

@@ -1,4 +1,4 @@
-"""From a patient's eyes and a lens to each formula's table, the checks and a suggested power."""
+"""Calculates each formula's table, the checks and a suggested power, for a patient's eyes and a lens."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""Simulated operations. They show that the machinery works, and nothing about patients.
+"""Simulates operations. They show that the machinery works, and nothing about patients.
 
 The biometry has the means, spreads and correlations of 1,528 real cataract eyes. Everything else is
 model-written, and set so that the formulas err about as much as published. Light is traced through a thick

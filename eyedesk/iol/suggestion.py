@@ -1,4 +1,4 @@
-"""Which power to suggest for an eye, by what method, or why none."""
+"""Chooses the power to suggest for an eye and the method, or says why there is none."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass

@@ -1,4 +1,4 @@
-"""What is recorded of an eye and its operation. The plausible ranges are model-written."""
+"""Declares the fields of an eye and its operation. The plausible ranges are model-written."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The contraindications of the German Commission for Refractive Surgery, as in Balidis et al., 2019."""
+"""Screens for the German Commission for Refractive Surgery's contraindications (Balidis et al., 2019)."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from eyedesk.errors import InputError
+from eyedesk.errors import InputError, first_problems
 from eyedesk.models.folder import Origin
 from eyedesk.retreatment import encoding
 from eyedesk.retreatment.columns import (
@@ -28,7 +28,6 @@ MOST_ROWS = 200_000
 FEWEST_PATIENTS = 10
 # Lasers report in units of their own, so a slip of unit shows only against the rest of the column.
 _UNIT_SLIP = 20
-_MOST_PROBLEMS = 10
 _NO_PATIENT = (
     "no column for patient. Add one with the same code for both of a patient's eyes, so that one eye is "
     "never tested on a model that learnt from the other. If every row is a different patient, number the rows"
@@ -101,7 +100,7 @@ def read_history(source: Path, skip_bad_rows: bool = False) -> History:
     note_problems(rows, [*inverted_bounds(rows.values), *_unit_slips(rows), *_repeats(rows, names)])
     problems = [f"row {rows.numbers[at]}, {problem}" for at, problem in sorted(rows.problems.items())]
     told = f"{len(problems):,} of {len(rows):,} rows cannot be used"
-    listed = "\n".join(problems[:_MOST_PROBLEMS])
+    listed = first_problems(problems)
     if problems and (not skip_bad_rows or len(problems) == len(rows)):
         raise InputError(f"{source}: {told}. Mend or remove them. The first:\n{listed}")
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}

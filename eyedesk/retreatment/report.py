@@ -1,4 +1,4 @@
-"""The report of a training or an evaluation."""
+"""Builds the report of a training or an evaluation."""
 
 from collections.abc import Mapping
 
@@ -6,9 +6,8 @@ from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.models import metrics
 from eyedesk.models.metrics import RiskScores
 from eyedesk.models.report import Report, Section, Table, decimal, percent, plots
-from eyedesk.retreatment.fitting import HeldOut
+from eyedesk.retreatment.fitting import Evaluation, HeldOut
 from eyedesk.retreatment.history import History
-from eyedesk.retreatment.scores import Evaluation
 
 FEW_RETREATMENTS = 50
 UNUSUAL_RATE = 0.15

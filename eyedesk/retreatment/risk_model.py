@@ -1,4 +1,4 @@
-"""A fitted model: the LVQ vote, its members' calibration, and logistic regression as a baseline."""
+"""Holds a fitted model: the LVQ vote, its members' calibration, and logistic regression as a baseline."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Simulated operations, to show that the machinery works. The risk factors in them are invented."""
+"""Simulates operations, to show that the machinery works. The risk factors in them are invented."""
 
 from pathlib import Path
 

@@ -11,11 +11,18 @@ from eyedesk.models.folder import Card, Model, pack_arrays, unpack_arrays
 from eyedesk.models.report import Report, decimal
 from eyedesk.models.threads import one_thread
 from eyedesk.models.training import Progress, Trained, no_progress
-from eyedesk.retreatment.fitting import FOLDS, REPEATS, Preset, cross_validate, fit, predict_held_out
+from eyedesk.retreatment.fitting import (
+    FOLDS,
+    REPEATS,
+    Preset,
+    cross_validate,
+    evaluate,
+    fit,
+    predict_held_out,
+)
 from eyedesk.retreatment.history import History, read_history
 from eyedesk.retreatment.predictor import JOB, NO_BETTER_THAN_CHANCE, WEIGHTS, Predictor
 from eyedesk.retreatment.report import report
-from eyedesk.retreatment.scores import evaluate
 from eyedesk.retreatment.training_range import out_of_range, training_range, usual_values
 
 

@@ -91,7 +91,7 @@ def test_explain_draws_four_panels_but_not_for_a_refused_picture(tmp_path):
 def test_prediction_loads_no_training_library_and_the_rest_of_eyedesk_no_fundus_library(tmp_path):
     program = """
 import sys
-import eyedesk.web, eyedesk.acuity.columns
+import eyedesk.web, eyedesk.acuity.labels
 from eyedesk.cli import main
 assert not {"PIL", "pydicom", "keras_hub"} & set(sys.modules)
 main(sys.argv[1:], standalone_mode=False)

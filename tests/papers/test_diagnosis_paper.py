@@ -9,8 +9,7 @@ from eyedesk import rules
 from eyedesk.cli import main
 from eyedesk.errors import InputError
 from eyedesk.papers.diagnosis import run_trials, split
-from eyedesk.papers.sign_cases import profile_patients, read_signs, textbook_patients
-from eyedesk.papers.signs import paper_system
+from eyedesk.papers.signs import paper_system, profile_patients, read_signs, textbook_patients
 from eyedesk.tabular.cells import simplify
 
 SYSTEM = paper_system()

@@ -7,10 +7,9 @@ from sklearn import metrics
 from eyedesk.errors import InputError
 from eyedesk.retreatment import Predictor, train
 from eyedesk.retreatment.columns import pick
-from eyedesk.retreatment.fitting import HeldOut, assign_folds
+from eyedesk.retreatment.fitting import HeldOut, assign_folds, evaluate
 from eyedesk.retreatment.history import History, read_history
 from eyedesk.retreatment.risk_model import Predictions
-from eyedesk.retreatment.scores import evaluate
 from eyedesk.retreatment.simulation import simulate, write_eyes
 from eyedesk.retreatment.training import evaluate_model
 from tests.retreatment.samples import EXAMPLES, PLAN, shuffled, useful, useless

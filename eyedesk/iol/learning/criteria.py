@@ -1,4 +1,4 @@
-"""The thesis's inclusion and exclusion criteria, with a count of what each removes."""
+"""Applies the thesis's inclusion and exclusion criteria, and counts what each removes."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

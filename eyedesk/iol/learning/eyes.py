@@ -1,4 +1,4 @@
-"""Eyes as columns, and the part of all possible eyes that a model has seen."""
+"""Works on eyes held as columns, and finds the range of those that a model was trained on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

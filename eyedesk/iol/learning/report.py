@@ -1,4 +1,4 @@
-"""The report on a learned model: the verdict, its errors and intervals, and the eyes behind them."""
+"""Reports on a learned model: the verdict, its errors and intervals, and the eyes behind them."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""A lens's learned model as it is saved and used, with the thesis's equations. It needs only NumPy."""
+"""Saves and uses a lens's learned model, with the thesis's equations. It needs only NumPy."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self

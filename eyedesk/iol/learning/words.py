@@ -1,4 +1,4 @@
-"""Words in a record that mark a complication, a disease or an earlier operation.
+"""Finds the words in a record that mark a complication, a disease or an earlier operation.
 
 The bundled list has the thesis's Czech stems, and then English ones, which are model-written. A stem counts
 inside a longer word, as in subluxation and transPRK, so the list also names harmless words that hold one.

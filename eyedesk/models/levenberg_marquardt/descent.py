@@ -1,4 +1,4 @@
-"""Levenberg-Marquardt for one network, with early stopping (Hagan and Menhaj, 1994)."""
+"""Trains one network by Levenberg-Marquardt, with early stopping (Hagan and Menhaj, 1994)."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The scikit-learn face of the Levenberg-Marquardt ensemble, with its search for a topology."""
+"""Offers the Levenberg-Marquardt ensemble as a scikit-learn estimator, with a search for its topology."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product
