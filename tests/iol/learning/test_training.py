@@ -185,7 +185,10 @@ def test_a_clinic_with_only_length_and_keratometry_can_train(tmp_path):
     trained = train(write(tmp_path / "ours.csv", {name: eyes[name] for name in names}), lens="Ours")
     assert trained.model.name.startswith("iol-own-")
     assert "No model uses acd, age, preop_refraction" in trained.report.warnings[0]
-    assert LearnedLens(trained.model).refusals({"al": 23.5, "k": 44}, 21, history="none") == [""]
+    lens, eye = LearnedLens(trained.model), {"al": 23.5, "k": 44}
+    assert lens.lens_model.range.refusals(eye | {"implanted": 21}) == ""
+    # So few eyes show no lead over the formulas, which is then the only reason not to use the model.
+    assert trained.objection and lens.refusals(eye, 21, history="none") == [trained.objection]
 
 
 def test_the_command_saves_a_model_and_accounts_for_every_eye(outcomes, training_run, tmp_path):
