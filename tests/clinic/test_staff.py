@@ -285,7 +285,7 @@ def test_a_token_is_stored_hashed_and_can_be_revoked(clinic):
     assert not holder.may(Permission.CLOSE_VISITS)
     with clinic.database.reading() as session:
         assert secret[-20:] not in str(session.execute(ApiToken.__table__.select()).all())
-    tokens.revoke(clinic, ADMINISTRATOR, 1)
+    tokens.TOKENS.revoke(clinic, ADMINISTRATOR, 1)
     assert tokens.authenticate(clinic, secret) is None
 
 
@@ -296,7 +296,7 @@ def test_only_an_administrator_administers(sqlite_clinic):
             (staff.everyone,),
             (staff.reset_password, 1),
             (audit_search.search, audit_search.Filter()),
-            (tokens.revoke, 1),
+            (tokens.TOKENS.revoke, 1),
         ),
         *((tokens.issue, tokens.NewToken(name="x", role="nurse")), (settings.change, settings.Settings())),
     ]:

@@ -91,7 +91,7 @@ def test_the_wall_fits_its_screen_and_says_when_it_is_stale_or_revoked(
     page.evaluate("document.getAnimations().forEach((waiting) => waiting.finish())")
     expect(stale).to_be_visible()
 
-    displays.revoke(sqlite_clinic, ADMINISTRATOR, 1)
+    displays.DISPLAYS.revoke(sqlite_clinic, ADMINISTRATOR, 1)
     page.clock.run_for(10_000)
     expect(page.get_by_role("alert")).to_contain_text("revoked")
     expect(page.get_by_role("listitem")).to_have_count(0)

@@ -1,6 +1,5 @@
 """Wall displays. Each has a sign-in of its own, which never idles out and opens nothing but the display."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Annotated
 
@@ -11,12 +10,13 @@ from sqlalchemy.orm import Session
 from eyedesk.clinic import audit
 from eyedesk.clinic.access import sent_forms
 from eyedesk.clinic.access.credentials import digest
+from eyedesk.clinic.access.revocation import Revocable
 from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import NotAllowed, NotFound
 from eyedesk.clinic.fields import Fields, Line
 from eyedesk.clinic.storage.database import hold
-from eyedesk.clinic.storage.tables import LARGEST_ID, Display
+from eyedesk.clinic.storage.tables import Display
 
 LINK_HOURS = 48
 
@@ -57,7 +57,7 @@ def invited(clinic: Clinic, link_secret: str) -> Display:
 def sign_in(clinic: Clinic, link_secret: str, *, key: str | None = None) -> str:
     """Use up a link, and return the secret for the display's browser to keep."""
     with clinic.database.writing() as session:
-        hold(session, "displays")
+        hold(session, Display.__tablename__)  # as revoking it does
         display = _linked(session, link_secret)
         sending = sent_forms.receive(clinic, session, key, "sign in a display", link_secret)
         if not sending.is_repeat:
@@ -79,38 +79,6 @@ def authenticate(clinic: Clinic, secret: str) -> Display:
     return display
 
 
-def listed(clinic: Clinic, actor: Actor) -> Sequence[Display]:
-    """Return every display, the newest first."""
-    actor.require(Permission.ADMINISTER)
-    with clinic.database.reading() as session:
-        return session.scalars(select(Display).order_by(Display.id.desc())).all()
-
-
-def get(clinic: Clinic, actor: Actor, display_id: int) -> Display:
-    """Return one display, or raise `NotFound`."""
-    actor.require(Permission.ADMINISTER)
-    with clinic.database.reading() as session:
-        return _display(session, display_id)
-
-
-def revoke(clinic: Clinic, actor: Actor, display_id: int) -> None:
-    """End a display's sign-in, or its link if that is still unused."""
-    actor.require(Permission.ADMINISTER)
-    with clinic.database.writing() as session:
-        hold(session, "displays")
-        display = _display(session, display_id)
-        if not display.revoked_at:
-            display.revoked_at = clinic.now()
-            audit.record(clinic, session, actor, "revoked a wall display", _describe(display))
-
-
-def _display(session: Session, display_id: int) -> Display:
-    display = session.get(Display, display_id) if abs(display_id) <= LARGEST_ID else None
-    if display is None:
-        raise NotFound("There is no such display.")
-    return display
-
-
 def _linked(session: Session, link_secret: str) -> Display:
     display = session.scalar(select(Display).filter_by(link_digest=digest(link_secret)))
     if display is None:
@@ -129,3 +97,6 @@ def _require_unused(clinic: Clinic, display: Display) -> None:
 
 def _describe(display: Display) -> str:
     return f"display {display.id} ({display.name})"
+
+
+DISPLAYS = Revocable(Display, "wall display", _describe)

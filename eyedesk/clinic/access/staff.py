@@ -16,8 +16,8 @@ from eyedesk.clinic.access.roles import COMMAND_LINE, Actor, Permission, Role
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.fields import Fields, Line
-from eyedesk.clinic.storage.database import hold
-from eyedesk.clinic.storage.tables import LARGEST_ID, Invitation, SignIn, Staff
+from eyedesk.clinic.storage.database import fetch, hold
+from eyedesk.clinic.storage.tables import Invitation, SignIn, Staff
 from eyedesk.errors import FieldError, InputError
 
 LINK_HOURS = 48
@@ -216,10 +216,7 @@ def _anyone(session: Session) -> bool:
 
 
 def _member(session: Session, staff_id: int) -> Staff:
-    member = session.get(Staff, staff_id) if abs(staff_id) <= LARGEST_ID else None
-    if member is None:
-        raise NotFound("There is no such account.")
-    return member
+    return fetch(session, Staff, staff_id, "account")
 
 
 def _add(session: Session, account: Account) -> Staff:

@@ -1,6 +1,5 @@
 """Tokens with which other systems use the API."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Annotated, Literal
@@ -12,12 +11,12 @@ from sqlalchemy.orm import Session
 from eyedesk.clinic import audit
 from eyedesk.clinic.access import sent_forms
 from eyedesk.clinic.access.credentials import digest
+from eyedesk.clinic.access.revocation import Revocable
 from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import NotFound, StorageError
 from eyedesk.clinic.fields import Fields, Line
-from eyedesk.clinic.storage.database import hold
-from eyedesk.clinic.storage.tables import LARGEST_ID, ApiToken
+from eyedesk.clinic.storage.tables import ApiToken
 
 PREFIX = "eyedesk_"  # lets a secret scanner recognise one
 _USE_STEP = timedelta(minutes=1)
@@ -45,29 +44,6 @@ def issue(clinic: Clinic, actor: Actor, wanted: NewToken, *, key: str | None = N
     return secret
 
 
-def get(clinic: Clinic, actor: Actor, token_id: int) -> ApiToken:
-    """Return what is stored of one token, or raise `NotFound`."""
-    actor.require(Permission.ADMINISTER)
-    with clinic.database.reading() as session:
-        return _token(session, token_id)
-
-
-def revoke(clinic: Clinic, actor: Actor, token_id: int) -> None:
-    actor.require(Permission.ADMINISTER)
-    with clinic.database.writing() as session:
-        hold(session, "tokens")
-        token = _token(session, token_id)
-        if not token.revoked_at:
-            token.revoked_at = clinic.now()
-            audit.record(clinic, session, actor, "revoked a token", _describe(token))
-
-
-def issued(clinic: Clinic, actor: Actor) -> Sequence[ApiToken]:
-    actor.require(Permission.ADMINISTER)
-    with clinic.database.reading() as session:
-        return session.scalars(select(ApiToken).order_by(ApiToken.id.desc())).all()
-
-
 def authenticate(clinic: Clinic, secret: str) -> Actor | None:
     """None for a token that is unknown or revoked."""
     with clinic.database.reading() as session:
@@ -86,12 +62,8 @@ def _live(session: Session, secret: str) -> ApiToken | None:
     return session.scalar(select(ApiToken).filter_by(digest=digest(secret), revoked_at=None))
 
 
-def _token(session: Session, token_id: int) -> ApiToken:
-    token = session.get(ApiToken, token_id) if abs(token_id) <= LARGEST_ID else None
-    if token is None:
-        raise NotFound("There is no such token.")
-    return token
-
-
 def _describe(token: ApiToken) -> str:
     return f"token {token.id} ({token.name}): {token.role}"
+
+
+TOKENS = Revocable(ApiToken, "token", _describe)

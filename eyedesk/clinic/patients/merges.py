@@ -5,10 +5,10 @@ from sqlalchemy import select
 from eyedesk.clinic import audit, visits
 from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.patients import facts, filing, register
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.storage.tables import LARGEST_ID, Merge, Patient, Visit
+from eyedesk.clinic.storage.database import fetch
+from eyedesk.clinic.storage.tables import Merge, Patient, Visit
 from eyedesk.clinic.visits.history import recalculate, reconsider
 from eyedesk.errors import FieldError, InputError
 
@@ -83,9 +83,7 @@ def undo(clinic: Clinic, actor: Actor, merge_id: int) -> Merge:
     """Give the absorbed record back what it had. Visits made since the merge stay where they are."""
     actor.require(Permission.TRIAGE)
     with visits.changing(clinic) as session:
-        done = session.get(Merge, merge_id) if abs(merge_id) <= LARGEST_ID else None
-        if done is None:
-            raise NotFound("There is no such merge.")
+        done = fetch(session, Merge, merge_id, "merge")
         if done.undone_at:
             return done
         kept, absorbed = register.load(session, done.kept_id), done.absorbed

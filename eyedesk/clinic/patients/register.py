@@ -7,17 +7,15 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.patients import index
 from eyedesk.clinic.patients.details import PatientDetails, details_of
-from eyedesk.clinic.storage.tables import LARGEST_ID, DetailChange, Fact, Merge, Patient, Visit, VisitEvent
+from eyedesk.clinic.storage.database import fetch
+from eyedesk.clinic.storage.tables import DetailChange, Fact, Merge, Patient, Visit, VisitEvent
 
 
 def load(session: Session, patient_id: int) -> Patient:
     """Return this patient or, if they have been merged, the record that was kept."""
-    patient = session.get(Patient, patient_id) if abs(patient_id) <= LARGEST_ID else None
-    if patient is None:
-        raise NotFound("There is no such patient.")
+    patient = fetch(session, Patient, patient_id, "patient")
     kept_id = session.scalar(select(Merge.kept_id).filter_by(absorbed_id=patient.id, undone_at=None))
     return load(session, kept_id) if kept_id else patient
 

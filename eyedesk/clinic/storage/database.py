@@ -11,16 +11,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select, text
 from sqlalchemy.orm import Session
 
 from eyedesk import extras
-from eyedesk.clinic.errors import StorageError
+from eyedesk.clinic.errors import NotFound, StorageError
 from eyedesk.clinic.storage import migrations
-from eyedesk.clinic.storage.tables import Setting
+from eyedesk.clinic.storage.tables import LARGEST_ID, Setting
 from eyedesk.errors import InputError
 
 SQLITE_FILE = "clinic.sqlite3"
@@ -46,6 +46,8 @@ _EXPLANATIONS = {
     "SQLITE_CORRUPT": _DAMAGED,
     "SQLITE_NOTADB": _DAMAGED,
 }
+
+Row = TypeVar("Row")
 
 log = logging.getLogger(__name__)
 
@@ -254,6 +256,15 @@ def hold(connection: Connection | Session, name: str) -> None:
     """Keep other writers that hold `name` waiting until this transaction ends. SQLite has only one writer."""
     if (connection.get_bind() if isinstance(connection, Session) else connection).dialect.name != "sqlite":
         connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"eyedesk {name}".encode()))))
+
+
+def fetch(session: Session, table: type[Row], id: int, noun: str) -> Row:
+    """Return the row with this id, or raise `NotFound`, which calls it `noun`."""
+    # An id comes from a URL, and a driver raises on one that is too large for its column.
+    row = session.get(table, id) if abs(id) <= LARGEST_ID else None
+    if row is None:
+        raise NotFound(f"There is no such {noun}.")
+    return row
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

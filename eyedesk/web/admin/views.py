@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import Permission, audit_search, edits, settings
 from eyedesk.clinic.access import displays, staff, tokens
+from eyedesk.clinic.access.revocation import Revocable
 from eyedesk.clinic.edits import OPENED
 from eyedesk.clinic.settings import Settings
 from eyedesk.clinic.storage import erasure
@@ -134,21 +135,14 @@ def api_tokens() -> ResponseReturnValue:
             secret = tokens.issue(clinic, actor, wanted, key=sent.get("key"))
         except FieldError as error:
             errors = messages(error, {"name": "System", "role": "Role"})
-    return _render("tokens", errors, issued=tokens.issued(clinic, actor), secret=secret)
+    return _render("tokens", errors, issued=tokens.TOKENS.all(clinic, actor), secret=secret)
 
 
 @blueprint.route("/tokens/<int:token_id>/revoke", methods=["GET", "POST"])
 @requires(Permission.ADMINISTER)
 def revoke_token(token_id: int) -> ResponseReturnValue:
     """Ask whether to revoke a token, and then do it."""
-    clinic, actor = current_clinic(), current_actor()
-    token = tokens.get(clinic, actor, token_id)
-    if request.method == "POST":
-        tokens.revoke(clinic, actor, token_id)
-    elif not token.revoked_at:
-        return _render("revoke_token", {}, token=token)
-    flash(f"The token of {token.name} is revoked.")
-    return redirect(url_for(".api_tokens"), 303)
+    return _revoke(tokens.TOKENS, token_id, "token", "The token of {} is revoked.", ".api_tokens")
 
 
 @blueprint.route("/displays", methods=["GET", "POST"])
@@ -163,7 +157,7 @@ def wall_displays() -> ResponseReturnValue:
             link = url_for("wall.link", secret=secret, _external=True)
         except FieldError as error:
             errors = messages(error, {"name": "Where it hangs"})
-    listed = displays.listed(clinic, actor)
+    listed = displays.DISPLAYS.all(clinic, actor)
     return _render(
         "displays", errors, displays=listed, link=link, hours=displays.LINK_HOURS, now=clinic.now()
     )
@@ -173,14 +167,19 @@ def wall_displays() -> ResponseReturnValue:
 @requires(Permission.ADMINISTER)
 def revoke_display(display_id: int) -> ResponseReturnValue:
     """Ask whether to revoke a display, and then do it."""
+    return _revoke(displays.DISPLAYS, display_id, "display", "The display {} is revoked.", ".wall_displays")
+
+
+def _revoke(kind: Revocable[Any], id: int, name: str, done: str, list_endpoint: str) -> ResponseReturnValue:
+    """Show the page `revoke_NAME` or, once that is posted, revoke and go back to the list."""
     clinic, actor = current_clinic(), current_actor()
-    display = displays.get(clinic, actor, display_id)
+    row = kind.get(clinic, actor, id)
     if request.method == "POST":
-        displays.revoke(clinic, actor, display_id)
-    elif not display.revoked_at:
-        return _render("revoke_display", {}, display=display)
-    flash(f"The display {display.name} is revoked.")
-    return redirect(url_for(".wall_displays"), 303)
+        kind.revoke(clinic, actor, id)
+    elif not row.revoked_at:
+        return _render(f"revoke_{name}", {}, **{name: row})
+    flash(done.format(row.name))
+    return redirect(url_for(list_endpoint), 303)
 
 
 @blueprint.route("/settings", methods=["GET", "POST"])

@@ -207,7 +207,7 @@ def test_double_clicks_lose_no_link_token_or_sign_in(app, sqlite_clinic):
     desk.follow("API tokens")
     (token,) = double_click(desk.fill(name="Records system"), "Issue").texts("//code")
     assert tokens.authenticate(sqlite_clinic, token)
-    assert len(tokens.issued(sqlite_clinic, ADMINISTRATOR)) == 1
+    assert len(tokens.TOKENS.all(sqlite_clinic, ADMINISTRATOR)) == 1
 
     desk.follow("First Account")
     assert "is changed" in double_click(desk.fill(old_password=PASSWORD, **NEW_PASSWORD), "Change").text

@@ -51,7 +51,7 @@ def test_a_revoked_or_unknown_token_opens_nothing(client, sqlite_clinic):
     assert client.get(f"{VISITS}/1").status_code == 200
     for header in ("", "Bearer", "Bearer eyedesk_wrong", "Basic é"):
         assert client.get(f"{VISITS}/1", headers={"Authorization": header}).status_code == 401
-    tokens.revoke(sqlite_clinic, ADMINISTRATOR, 1)
+    tokens.TOKENS.revoke(sqlite_clinic, ADMINISTRATOR, 1)
     refused = client.get(f"{VISITS}/1")
     assert (refused.status_code, refused.headers["WWW-Authenticate"].strip()) == (401, "Bearer")
 
