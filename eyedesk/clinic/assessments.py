@@ -29,7 +29,7 @@ class Submission:
 
     def __init__(self, clinic: Clinic, intake: Intake, key: str | None, *rest: object) -> None:
         # Loading the models, or refusing an answer, should not keep other writers waiting.
-        as_findings(clinic.assessor(), intake.answers, intake.examination)
+        self.entered = as_findings(clinic.assessor(), intake.answers, intake.examination)
         self.clinic, self.details = clinic, intake.patient
         self.key = digest(key or new_secret())
         self.digest = digest(json.dumps([intake.model_dump(), *rest], sort_keys=True, default=str))
@@ -118,7 +118,7 @@ def create_visit(
     with visits.changing(clinic) as session:
         if saved := submission.already_saved(session):
             return saved
-        drafted = draft(clinic, session, intake)
+        drafted = draft(clinic, session, intake, submission.entered)
         decision = _decide(drafted, override, signer or actor)
         if visit := drafted.visit:
             visit.version += 1
@@ -153,7 +153,7 @@ def reassess(
         visits.advance(visit, version)
         if visit.state == "closed":
             raise FieldError(state="this visit is closed; start a new visit for the patient")
-        drafted = draft(clinic, session, intake, visit)
+        drafted = draft(clinic, session, intake, submission.entered, visit)
         decision = _decide(drafted, override, signer or actor)
         submission.add_to_visit(session, actor, visit, drafted, decision, arrived=arrived)
         _audit_override(clinic, session, actor, signer, visit)

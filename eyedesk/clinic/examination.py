@@ -15,6 +15,8 @@ Ph = Annotated[Number, Field(ge=0, le=14)]
 
 # Fields that are answers too, under the same name.
 ALSO_ANSWERS = ("only_seeing_eye", "pregnant", "pressure_right", "pressure_left", "ph_right", "ph_left")
+# Fields of free text, each with what goes between two entries.
+FREE_TEXT = {"drug_allergies": "; ", "medicines": "; ", "note": "\n"}
 _GOOD_ACUITY = 0.5  # 6/12
 
 

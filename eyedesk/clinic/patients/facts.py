@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
+from eyedesk.clinic import examination
 from eyedesk.clinic.patients.details import age_after
 from eyedesk.clinic.patients.index import words
 from eyedesk.clinic.storage.tables import Fact, Patient
@@ -17,7 +18,7 @@ from eyedesk.knowledge import Knowledge
 Findings = Mapping[str, Any]
 Statements = list[tuple[str, str]]
 
-FREE_TEXT = ("drug_allergies", "medicines")
+FREE_TEXT = tuple(name for name in examination.FREE_TEXT if name != "note")  # a note is about one visit
 YES_OR_NO = ("only_seeing_eye", "contact_lenses", "allergy")
 SEVERAL = ("eye_surgery", "eye_history", "systemic", "medicines_taken", "other_risks")
 # These change by themselves, so the newest answer replaces the last.

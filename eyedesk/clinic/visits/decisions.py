@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from eyedesk.clinic.access.roles import Actor
+from eyedesk.clinic.examination import FREE_TEXT
 from eyedesk.clinic.fields import Fields, Note
 from eyedesk.clinic.intake import Evaluation
 from eyedesk.clinic.storage.tables import StoredAssessment
@@ -19,7 +20,6 @@ from eyedesk.knowledge import LEVELS, RANK, Level
 # `recalculated`: the patient's record changed, and nobody was looking at the visit.
 Basis = Literal["self_triage", "accepted", "kept", "overridden", "recalculated"]
 History = Sequence[StoredAssessment]
-_FREE_TEXT = {"drug_allergies", "medicines", "note"}
 
 
 class Override(Fields):
@@ -111,11 +111,10 @@ def _standing_rank(history: History) -> int:
 
 
 def _same_findings(evaluation: Evaluation, previous: StoredAssessment) -> bool:
-    examined = evaluation.examination.model_dump(exclude=_FREE_TEXT, exclude_defaults=True)
+    examined = evaluation.examination.model_dump(exclude=set(FREE_TEXT), exclude_defaults=True)
     return (
         evaluation.answers == previous.answers
-        and examined
-        == {name: found for name, found in previous.examination.items() if name not in _FREE_TEXT}
+        and examined == {name: found for name, found in previous.examination.items() if name not in FREE_TEXT}
         and evaluation.result.level == previous.recommended
         and {flag.id for flag in evaluation.result.flags} <= {flag["id"] for flag in previous.result["flags"]}
     )

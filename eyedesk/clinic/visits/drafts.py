@@ -50,9 +50,11 @@ class Draft:
         return self.visit.assessments if self.visit else ()
 
 
-def draft(clinic: Clinic, session: Session, intake: Intake, visit: Visit | None = None) -> Draft:
-    """Work out a new intake or, given the `visit`, a reassessment."""
-    entered, now = as_findings(clinic.assessor(), intake.answers, intake.examination), clinic.now()
+def draft(
+    clinic: Clinic, session: Session, intake: Intake, entered: Findings, visit: Visit | None = None
+) -> Draft:
+    """Work out a new intake or, given the `visit`, a reassessment. `entered` is from `as_findings`."""
+    now = clinic.now()
     recognition = recognise(session, intake, entered.get("age"), now, visit)
     patient = recognition.patient
     recorded, corrected = list(patient.facts) if patient else [], []
@@ -75,7 +77,8 @@ def look_ahead(
     actor.require(Permission.TRIAGE)
     with clinic.database.reading(snapshot=True) as session:
         visit = None if visit_id is None else visits.load(session, visit_id)
-        drafted, own = draft(clinic, session, intake, visit), visit.patient if visit else None
+        entered = as_findings(clinic.assessor(), intake.answers, intake.examination)
+        drafted, own = draft(clinic, session, intake, entered, visit), visit.patient if visit else None
         offered = likely_duplicates(
             session, intake.patient, drafted.entered.get("age"), clinic.now(), but=own
         )

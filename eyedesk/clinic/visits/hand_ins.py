@@ -44,7 +44,7 @@ def hand_in(
     with visits.changing(clinic) as session:
         visit = submission.already_saved(session)
         if visit is None:
-            drafted = draft(clinic, session, intake)
+            drafted = draft(clinic, session, intake, submission.entered)
             decision = Decision(drafted.evaluation.result.level, "self_triage")
             visit = submission.open_visit(session, PATIENT, drafted, decision, "expected")
             code = _new_code()

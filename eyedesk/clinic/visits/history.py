@@ -83,23 +83,27 @@ def reconsider(
     for visit in session.scalars(open_visits.where(live).order_by(Visit.id)).all():
         if visit is but:
             continue
-        visit.version += 1
+        revised = _revised(clinic, visit, withdrawn)
+        if corrected or revised:
+            visit.version += 1
         if corrected:
             note_corrections(clinic, actor, visit, corrected)
-        if not recalculate(clinic, session, actor, visit, withdrawn) and not corrected:
-            visit.version -= 1
+        if revised:
+            _save_revised(clinic, session, actor, visit, *revised)
 
 
 def recalculate(
-    clinic: Clinic,
-    session: Session,
-    actor: Actor,
-    visit: Visit,
-    withdrawn: Sequence[Fact] = (),
-    *,
-    always: bool = False,
-) -> bool:
-    """Assess what was last typed with the patient's record as it stands. Returns whether that was news.
+    clinic: Clinic, session: Session, actor: Actor, visit: Visit, *, always: bool = False
+) -> None:
+    """Assess a visit again with the patient's present record, saving only a change unless `always`."""
+    if revised := _revised(clinic, visit, always=always):
+        _save_revised(clinic, session, actor, visit, *revised)
+
+
+def _revised(
+    clinic: Clinic, visit: Visit, withdrawn: Sequence[Fact] = (), *, always: bool = False
+) -> tuple[Evaluation, Decision] | None:
+    """Assess what was last typed with the patient's record as it stands. Return None if nothing differs.
 
     No level that staff accepted falls. A closed visit is assessed as of its day, and keeps its level.
     """
@@ -109,7 +113,7 @@ def recalculate(
     entered = facts.without(entered_in(previous, patient.born), withdrawn)
     evaluation = _evaluate_what_can_be(then, entered, patient, on_record)
     if evaluation is None or (_is_unchanged(evaluation, previous) and not always):
-        return False
+        return None
     decision = propose(evaluation, visit.assessments)
     if closed_at:
         decision = Decision(previous.level, "kept", previous.reason)
@@ -117,9 +121,14 @@ def recalculate(
         decision = replace(
             decision, basis="self_triage" if previous.basis == "self_triage" else "recalculated"
         )
+    return evaluation, decision
+
+
+def _save_revised(
+    clinic: Clinic, session: Session, actor: Actor, visit: Visit, evaluation: Evaluation, decision: Decision
+) -> None:
     add_assessment(clinic, session, actor, visit, evaluation, decision)
     audit.record(clinic, session, actor, "had a visit recalculated", visit=visit)
-    return True
 
 
 def note_corrections(clinic: Clinic, actor: Actor, visit: Visit, corrected: Sequence[str]) -> None:

@@ -7,14 +7,13 @@ from werkzeug.datastructures import MultiDict
 from eyedesk.clinic import edits, visits
 from eyedesk.clinic.access.credentials import digest
 from eyedesk.clinic.edits import OPENED
-from eyedesk.clinic.examination import Examination
+from eyedesk.clinic.examination import FREE_TEXT, Examination
 from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.storage.tables import Visit
 from eyedesk.knowledge import Knowledge
 from eyedesk.web.intake.form import ANSWER, IntakeForm, Values, stored_values
 
 SETTLE = "settle-"  # before the name of a field that both have changed
-_FREE_TEXT = {"note": "\n", "drug_allergies": "; ", "medicines": "; "}  # and what joins two of them
 
 Entry = str | frozenset[str]
 
@@ -64,8 +63,8 @@ def _clash(form: IntakeForm, name: str, theirs: Entry, mine: Entry) -> Clash:
     # A choice names what was on offer, so that it lapses if a colleague changes the field once more.
     offer = digest(str(theirs))[:8]
     options = {f"theirs {offer}": theirs, f"mine {offer}": mine}
-    if name in _FREE_TEXT and theirs and mine:
-        options[f"both {offer}"] = f"{theirs}{_FREE_TEXT[name]}{mine}"
+    if name in FREE_TEXT and theirs and mine:
+        options[f"both {offer}"] = f"{theirs}{FREE_TEXT[name]}{mine}"
     chosen = form.values.get(SETTLE + name, "")
     return Clash(name, options, chosen if chosen in options else "")
 
