@@ -1,10 +1,12 @@
 import logging
+import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -15,6 +17,7 @@ from sqlalchemy import event, make_url, text
 from eyedesk.clinic import Database, queue
 from eyedesk.clinic.access.roles import COMMAND_LINE
 from eyedesk.clinic.errors import StorageError
+from eyedesk.clinic.storage import migrations
 from eyedesk.clinic.storage.backup import back_up, restore
 from eyedesk.clinic.storage.database import allow_long_statements
 from eyedesk.clinic.storage.tables import Base, Patient
@@ -190,3 +193,9 @@ def test_the_clinic_carries_on_when_postgres_comes_back(open_clinic):
             arrive(clinic)
         server.start()
         assert len(queue.current(clinic, NURSE).waiting) == 1
+
+
+def test_no_migration_imports_code_that_may_change_after_it():
+    scripts = list(Path(migrations.__file__).with_name("versions").glob("*.py"))
+    assert scripts
+    assert not [each.name for each in scripts if re.search(r"(from|import) eyedesk", each.read_text("utf-8"))]

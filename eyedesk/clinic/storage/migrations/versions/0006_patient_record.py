@@ -2,18 +2,21 @@
 
 Existing records get their facts and their search keys from what they already hold. Columns are only added:
 SQLite alters a table by dropping it, which would cascade.
+
+Keys, facts and waits are worked out here as they were at this revision, and not by importing eyedesk, so that
+no later change can alter what the upgrade does to released records.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import permutations
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
-
-from eyedesk.clinic.patients import facts, index
-from eyedesk.clinic.visits import waits
+from anyascii import anyascii
 
 revision = "0006"
 down_revision = "0005"
@@ -108,11 +111,27 @@ def _update(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any
 def _index_patients(connection: sa.Connection, tables: Any) -> None:
     connection.execute(tables["search_keys"].delete())
     for patients in _batches(connection, tables["patients"]):
-        keys = {patient.id: index.keys_of([patient]) for patient in patients}
-        texts = [{"row": id, "search_text": index.search_text(own)} for id, own in keys.items()]
+        keys = {patient.id: _search_keys(patient) for patient in patients}
+        texts = [{"row": id, "search_text": "".join(f" {key}" for key in own)} for id, own in keys.items()]
         _update(connection, tables["patients"], texts)
         if rows := [{"key": key, "patient_id": id} for id, own in keys.items() for key in own]:
             connection.execute(tables["search_keys"].insert(), rows)
+
+
+def _search_keys(patient: Any) -> list[str]:
+    """List each name, each ordered pair and each rotation of them, the date of birth and the number."""
+    names = _words(patient.name)[:6]
+    rotations = (names[start:] + names[:start] for start in range(len(names)))
+    keys = {"".join(run) for run in (*zip(names), *permutations(names, 2), *rotations)}
+    if patient.born:
+        keys.add(f"@{patient.born.isoformat()}")
+    if patient.number:
+        keys.add("#" + "".join(_words(patient.number)))
+    return sorted({key[:40] for key in keys})
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z0-9]+", re.sub(r"['`]", "", anyascii(text).lower()))
 
 
 def _sum_up_visits(connection: sa.Connection, tables: Any) -> None:
@@ -132,7 +151,7 @@ def _by_visit(connection: sa.Connection, table: sa.Table, visits: list[Any]) -> 
 
 
 def _summed_up(visit: Any, assessments: list[Any], events: list[Any]) -> dict[str, Any]:
-    course, latest = waits.course(events), assessments[-1]
+    latest = assessments[-1]
     closings = [event.note for event in events if event.kind == "closed"]
     unclaimed = latest.basis == "self_triage" and all(
         event.kind in ("expected", "left_unseen", "followed_up") for event in events
@@ -141,13 +160,38 @@ def _summed_up(visit: Any, assessments: list[Any], events: list[Any]) -> dict[st
         "row": visit.id,
         "immediate": visit.level == "red" and any(_is_immediate(each.result) for each in assessments),
         "age": latest.answers.get("age"),
-        "arrived_at": course.arrived_at,
-        "seen_at": course.seen_at,
-        "waiting_since": course.waiting_since,
+        **_times(events),
         "unclaimed_since": visit.created_at if unclaimed else None,
         "urgency": visit.ecode_1 if visit.condition == "other" else None,
         "plan": closings[-1].partition("; treatment: ")[2].partition(". ")[2] if closings else None,
     }
+
+
+def _times(events: list[Any]) -> dict[str, datetime | None]:
+    """Work out when the patient came, was first seen, and began their latest wait."""
+    # Back among the waiting within these minutes, a patient keeps their place.
+    grace = {"seen": 5, "booked": 5, "transferred": 5, "left_unseen": 60}
+    moves = [event for event in events if event.kind in ("waiting", "closed", *grace)]
+    since = seen = wait_ended = None
+    for before, event in zip([None, *moves], moves, strict=False):
+        is_waiting = since is not None and wait_ended is None
+        if event.kind == "waiting":
+            if not (
+                before
+                and before is wait_ended
+                and event.at - before.at <= timedelta(minutes=grace[before.kind])
+            ):
+                since = event.at
+            elif seen is before:
+                seen = None
+            wait_ended = None
+        else:
+            if is_waiting:
+                wait_ended = event
+            if event.kind == "seen" or (event.kind == "closed" and is_waiting):
+                seen = seen or event
+    arrived_at = next((event.at for event in moves if event.kind in ("waiting", "seen")), None)
+    return {"arrived_at": arrived_at, "seen_at": seen.at if seen else None, "waiting_since": since}
 
 
 def _is_immediate(result: dict[str, Any]) -> bool:
@@ -170,13 +214,29 @@ def _facts_in(visit: Any, assessments: list[Any]) -> Iterator[dict[str, Any]]:
     """Take the last assessment's facts, and any allergy or only eye, which a stale save could wipe."""
     first_said: dict[tuple[str, str], tuple[datetime, str]] = {}
     for assessment in assessments:
-        last_said = facts.statements(assessment.examination | assessment.answers)
+        last_said = list(_statements(assessment.examination | assessment.answers))
         for statement in last_said:
             first_said.setdefault(statement, (assessment.at, assessment.by))
     for (name, value), (at, by) in first_said.items():
-        if (name, value) in last_said or name in facts.GUARDED:
+        if (name, value) in last_said or name in ("drug_allergies", "only_seeing_eye"):
             owner = {"patient_id": visit.patient_id, "visit_id": visit.id}
             yield owner | {"name": name, "value": value, "at": at, "by": by}
+
+
+def _statements(findings: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Pick out the lasting facts, as names and values."""
+    given = {name: found for name, found in findings.items() if found not in (None, "", "not_sure")}
+    for name in ("drug_allergies", "medicines"):
+        yield from ((name, item.strip()) for item in re.split(r"[;\n]", given.get(name, "")) if item.strip())
+    for name in ("only_seeing_eye", "contact_lenses", "allergy"):
+        if given.get(name) == "yes":
+            yield name, "yes"
+    for name in ("eye_surgery", "eye_history", "systemic", "medicines_taken", "other_risks"):
+        if isinstance(given.get(name), list):
+            yield from ((name, option) for option in given[name])
+    for name in ("pregnant", "surgery_elapsed", "surgery_days", "sex", "age"):
+        if name in given:
+            yield name, str(given[name])
 
 
 def _revive_alerts(connection: sa.Connection, tables: Any) -> None:
