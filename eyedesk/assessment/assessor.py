@@ -50,7 +50,7 @@ class Verdict:
 
     @property
     def deciders(self) -> NDArray[np.intp]:
-        """Positions in `DECIDERS`. Flags never ask for green, so that is the network's doing."""
+        """Say which of `DECIDERS` set each level. Flags never ask for green, so that is the network's."""
         return np.where(self.ranks, self.asked.argmax(axis=0), _NETWORK)
 
 
@@ -91,7 +91,7 @@ class Assessor:
 
     @classmethod
     def from_environment(cls, *, knowledge: Path | None = None) -> Self:
-        """As the command line would be with no options."""
+        """Make the assessor that the command line would use with no options."""
         return cls(
             knowledge=knowledge or os.environ.get("EYEDESK_KNOWLEDGE") or None,
             triage_model=os.environ.get("EYEDESK_TRIAGE_MODEL") or None,
@@ -160,7 +160,7 @@ class Assessor:
 
     @cached_property
     def cautions(self) -> list[str]:
-        """What the knowledge and the models lack, in sentences for whoever runs the clinic."""
+        """Say what the knowledge and the models lack, in sentences for whoever runs the clinic."""
         models = (self.triage, self.diagnosis)
         return [*knowledge_cautions(self.knowledge), *(each for m in models for each in model_cautions(m))]
 
@@ -176,7 +176,7 @@ class Assessor:
         return Explainer(self.knowledge, self.diagnosis)
 
     def weighed_most(self, matrix: Matrix, verdict: Verdict) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The rows and columns of the answers behind each level: the flags' own, or else the network's."""
+        """Locate the answers behind each level, by row and column: the flags' own, or else the network's."""
         unflagged = (verdict.floor.flag_ranks < np.maximum(verdict.ranks, YELLOW)).nonzero()[0]
         if len(unflagged) == len(matrix) == 1:
             return self.triage.weightiest(matrix, verdict.triage_features, verdict.ranks)
@@ -192,16 +192,16 @@ class Assessor:
         return rows[order], columns[order]
 
     def ends_early(self, answers: Answers, still_to_ask: Iterable[str]) -> bool:
-        """Whether a form should stop now, on a red flag that the remaining questions cannot undo."""
+        """Say whether a form should stop now, on a red flag that the remaining questions cannot undo."""
         return self.red_flags.certain_emergency(self.reader.row(answers), set(still_to_ask))
 
     def ranks(self, matrix: Matrix) -> Ranks:
-        """The final level of any number of patients, by rank."""
+        """Return the final level of any number of patients, by rank."""
         blocks = np.split(matrix, range(_ROWS_AT_ONCE, len(matrix), _ROWS_AT_ONCE))
         return np.concatenate([self.judge(block).ranks for block in blocks])
 
     def judge(self, matrix: Matrix) -> Verdict:
-        """The final level of a block of patients: the highest of four, none of which a symptom can lower."""
+        """Set the level of a block of patients: the highest of four, none of which a symptom can lower."""
         triage_features, diagnosis_features = self.triage.features(matrix), self.diagnosis.features(matrix)
         floor, own = self.red_flags(matrix), self.triage.predict(triage_features)
         network = self.triage.decide(own) if self.triage.is_monotone else self.triage.levels(matrix)
@@ -217,5 +217,5 @@ class Assessor:
         )
 
     def conditions(self, matrix: Matrix, ranks: Ranks) -> Probabilities:
-        """The probability of each of the diagnosis model's conditions, as shown beside these final levels."""
+        """Return the probability of each condition, as it is shown beside these final levels."""
         return self.diagnosis.within(self.diagnosis.probabilities(matrix), ranks)

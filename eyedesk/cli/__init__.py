@@ -18,7 +18,6 @@ from eyedesk.cli import (
     acuity,
     batch,
     clinic,
-    demo,
     evaluate,
     iol,
     knowledge,
@@ -110,7 +109,7 @@ main.add_command(retreatment.retreatment)
 main.add_command(iol.iol)
 main.add_command(acuity.acuity)
 main.add_command(serve.serve)
-main.add_command(demo.demo)
+main.add_command(serve.demo)
 for command in (*clinic.COMMANDS, *learning.COMMANDS):
     main.add_command(command)
 # Every job answers to `eyedesk train JOB` and `eyedesk evaluate JOB`.

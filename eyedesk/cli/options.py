@@ -79,6 +79,7 @@ def with_any_assessor(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def note(message: str) -> None:
+    """Tell the user something, apart from the command's own output."""
     _spoke.set()
     click.echo(message, err=True)
 
@@ -106,7 +107,7 @@ def signs_of_life() -> Iterator[None]:
 
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
-    """A function that shows each stage's progress: as a bar on a terminal, and as lines in a log."""
+    """Yield a function that shows each stage's progress: as a bar on a terminal, and as lines in a log."""
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn
 

@@ -1,11 +1,11 @@
-"""`eyedesk serve`."""
+"""`eyedesk serve` and `eyedesk demo`."""
 
 import os
 from typing import TYPE_CHECKING
 
 import click
 
-from eyedesk.cli.options import with_assessor
+from eyedesk.cli.options import note, seed_option, with_assessor
 
 if TYPE_CHECKING:
     from eyedesk.assessment import Assessor
@@ -51,3 +51,49 @@ def serve(assessor: "Assessor", port: int, host: str, workers: int, trusted_prox
     click.echo(f"eyedesk is running at {address_of(listener)} (press Ctrl+C to stop)")
     click.echo(greeting(app.config["CLINIC"], address_of(listener)))
     serve_on(app, listener, workers)
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True)
+@click.option("--patients", type=click.IntRange(20, 5000), default=200, show_default=True)
+@seed_option
+def demo(port: int, patients: int, seed: int) -> None:
+    """Serve a clinic of simulated patients, to this machine only.
+
+    Its records are in a new temporary folder, which is deleted when it stops. Your own are never opened.
+    """
+    import signal
+    from contextlib import closing
+    from dataclasses import replace
+    from tempfile import TemporaryDirectory
+
+    from eyedesk.assessment import Assessor
+    from eyedesk.clinic import Clinic, Database
+    from eyedesk.clinic import demo as simulated
+    from eyedesk.knowledge import load_knowledge
+    from eyedesk.knowledge.entries import Clinic as Details
+    from eyedesk.web import create_app
+    from eyedesk.web.current import current_assessor, start_up
+    from eyedesk.web.server import address_of, listen
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is deleted then too
+    assessor = Assessor(knowledge=replace(load_knowledge(), clinic=Details(name=simulated.NAME)))
+    with (
+        TemporaryDirectory(prefix="eyedesk-demo-") as folder,
+        closing(Database.in_folder(folder)) as database,
+    ):
+        app = create_app(assessor, {"CLINIC": Clinic(database, current_assessor), "DEMO": True})
+        server = listen(app, "127.0.0.1", port)
+        note(f"Simulating {patients:,} patients")
+        passwords = simulated.fill(Clinic(database, lambda: assessor), patients, seed)
+        note("Training the retreatment and lens models on simulated eyes")
+        simulated.add_tool_models(Clinic(database), seed)
+        address = address_of(server)
+        click.echo(f"A demo clinic of simulated patients is running at {address} (press Ctrl+C to stop)")
+        click.echo(f"Sign in at {address}/staff with one of these usernames and its password:")
+        for role, password in passwords.items():
+            click.echo(f"  {role:<15}{password}")
+        click.echo(f"Its records are in {folder} until it stops.")
+        stop = start_up(app)
+        server.run()
+        stop.set()

@@ -87,6 +87,8 @@ class Card(BaseModel):
 
 @dataclass(frozen=True)
 class Model:
+    """A model in memory: its card, and its other files by name."""
+
     card: Card
     files: dict[str, bytes]
 
@@ -114,13 +116,14 @@ class UnfitModel(InputError):
 
 
 def pack_arrays(arrays: Mapping[str, ArrayLike]) -> bytes:
-    """The content of an .npz file."""
+    """Return the content of an .npz file that holds these arrays."""
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
     return packed.getvalue()
 
 
 def unpack_arrays(content: bytes) -> dict[str, NDArray[Any]]:
+    """Read the arrays of an .npz file, refusing any that would run code."""
     with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
         return dict(arrays)
 
@@ -144,7 +147,7 @@ def check_destination(folder: Path) -> None:
 
 
 def model_files(model: Model) -> dict[str, bytes]:
-    """What a model's folder holds."""
+    """Return the files of a model's folder, the card among them."""
     card = model.card.model_copy(update={"checksums": {n: _checksum(c) for n, c in model.files.items()}})
     return model.files | {CARD: (card.model_dump_json(indent=1, exclude_none=True) + "\n").encode()}
 
@@ -169,6 +172,7 @@ def save_model(model: Model, folder: Path | str) -> None:
 
 
 def read_card(folder: Path) -> Card:
+    """Read a model's card without its weights."""
     try:
         return Card.model_validate_json((folder / CARD).read_bytes())
     except OSError as error:
@@ -181,6 +185,7 @@ def read_card(folder: Path) -> Card:
 
 
 def load_model(folder: Path | str, job: str) -> Model:
+    """Read a model of this job, and check each file against its checksum. One that is unfit opens too."""
     folder = Path(folder)
     card = read_card(folder)
     if card.job != job:

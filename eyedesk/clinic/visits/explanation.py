@@ -28,7 +28,7 @@ class Replay:
 
 
 def replay(clinic: Clinic, actor: Actor, visit_id: int, folder: Path) -> Iterator[Replay]:
-    """Each of a visit's assessments in turn. What made it is written to a numbered folder inside `folder`."""
+    """Repeat each of a visit's assessments, writing what made it to a numbered folder inside `folder`."""
     visit = visits.get(clinic, actor, visit_id, action="had a visit explained")
     for number, stored in enumerate(visit.assessments, 1):
         with clinic.database.reading() as session:

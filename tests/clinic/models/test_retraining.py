@@ -16,7 +16,7 @@ from eyedesk.diagnosis import training as diagnosis
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Origin
 from eyedesk.triage import training
-from tests.clinic.models.samples import close_visits, leaning
+from tests.clinic.models.samples import close_visits, leaning, with_card
 from tests.clinic.samples import ADMINISTRATOR, CLINICIAN, GREEN, NURSE, RED, arrive, close, intake
 
 
@@ -46,6 +46,18 @@ def test_diagnosis_is_retrained_on_the_conditions_of_the_same_visits(taught, mon
     assert f"eyedesk models activate {better.name}" in done.output
     assert "Held-out visits (5): differential" in done.output
     assert learnt[0].labels.tolist() == ["dry_eye"] * 20
+
+
+def test_an_uploaded_table_is_not_trusted_to_lack_the_held_out_patients(
+    taught, assessor, clock, monkeypatch, tmp_path
+):
+    model = with_card(leaning(2), origin=Origin(own_rows=25, own_data="export.csv"))
+    monkeypatch.setattr(training, "train_with_rules", lambda *_, **__: model)
+    (table := tmp_path / "export.csv").write_text("itching,urgency\nyes,green\n")
+    clock.advance(days=1)
+    trained, review = retraining.retrain(taught, CLINICIAN, assessor, "triage", table)
+    assert "there are 0" in review.objections[0] and trained.report.title == "A barred triage model"
+    assert trained.model.card.objection is None  # the bar may lift, so it is not on the card
 
 
 def test_no_patient_is_on_both_sides_however_the_records_grow(taught, assessor, monkeypatch):
