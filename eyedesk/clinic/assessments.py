@@ -25,7 +25,7 @@ from eyedesk.errors import FieldError
 
 
 class Submission:
-    """An intake on its way into the records."""
+    """An intake that is being saved, with the key and digest that make saving it idempotent."""
 
     def __init__(self, clinic: Clinic, intake: Intake, key: str | None, *rest: object) -> None:
         # Loading the models, or refusing an answer, should not keep other writers waiting.
@@ -35,6 +35,7 @@ class Submission:
         self.digest = digest(json.dumps([intake.model_dump(), *rest], sort_keys=True, default=str))
 
     def already_saved(self, session: Session) -> Visit | None:
+        """Return the visit that this request has already saved. Raises `Conflict` if its entries differed."""
         earlier = session.scalar(select(StoredAssessment).filter_by(request_key=self.key))
         if earlier and earlier.request_digest != self.digest:
             message = f"This form was already saved, with different entries, as visit {earlier.visit_id}."
@@ -44,6 +45,7 @@ class Submission:
     def open_visit(
         self, session: Session, actor: Actor, drafted: Draft, decision: Decision, state: states.State
     ) -> Visit:
+        """Create a visit with its first assessment, and its patient if they are new."""
         patient = drafted.recognition.patient or register.add(session, self.details)
         visit = Visit(patient=patient, version=1, created_at=self.clinic.now())
         add_assessment(
@@ -65,6 +67,7 @@ class Submission:
         *,
         arrived: bool,
     ) -> None:
+        """Add an assessment to a visit, refiling the visit if it turns out to be another patient's."""
         clinic, previous = self.clinic, visit.latest
         before = facts.statements(entered_in(previous, visit.patient.born))
         if drafted.recognition.patient is not visit.patient:

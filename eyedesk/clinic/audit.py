@@ -30,7 +30,7 @@ def record(
     visit: Visit | None = None,
     patient: Patient | None = None,
 ) -> None:
-    """Add an entry to the transaction that does the deed, so that neither is kept without the other.
+    """Add an entry to the transaction that makes the change, so that neither is kept without the other.
 
     Entries cannot be erased, so `detail` must hold nothing about a patient.
     """
@@ -45,7 +45,7 @@ def record_sight(
     visit: Visit | None = None,
     patient: Patient | None = None,
 ) -> None:
-    """Note what somebody was shown. The same sight is noted only every ten minutes.
+    """Record that somebody viewed something. The same view is recorded only every ten minutes.
 
     Staff must still see who is waiting when the disk is full or the database is locked. The entry then goes
     to the log, and into the trail with the next one that can be written.

@@ -21,11 +21,11 @@ PAGE = 100
 
 
 class Filter(Fields):
-    """`by` is a username, or the name of a person or a token. `action` is any part of one.
+    """The criteria for searching the audit trail.
 
-    `record` is a hospital number, `visit 33` or `patient 12`. With `lists`, its entries include the queues
-    and searches that showed it, which means reading all of the trail since it was made.
-    `before` is the id of an entry.
+    `by` is a username, or the name of a person or a token. `action` is any part of one. `record` is a
+    hospital number, `visit 33` or `patient 12`. With `lists`, its entries include the queues and searches
+    that showed it, which means reading all of the trail since it was made. `before` is the id of an entry.
     """
 
     by: Line = ""
@@ -39,7 +39,10 @@ class Filter(Fields):
 
 @dataclass(frozen=True)
 class Page:
-    """Entries, newest first. `names` has the name behind each actor, and `subject` what `record` meant."""
+    """One page of entries, newest first.
+
+    `names` has the name behind each actor, and `subject` is what the filter's `record` was taken to mean.
+    """
 
     entries: Sequence[AuditEntry]
     names: dict[str, str]
@@ -47,6 +50,7 @@ class Page:
 
 
 def search(clinic: Clinic, actor: Actor, wanted: Filter) -> Page:
+    """Return the newest page of entries that match the filter."""
     actor.require(Permission.ADMINISTER)
     query, subject = select(AuditEntry).order_by(AuditEntry.id.desc()).limit(PAGE), ""
     with clinic.database.reading(snapshot=True) as session:

@@ -12,12 +12,16 @@ from eyedesk.clinic.storage.database import Database
 
 
 def utc_now() -> datetime:
+    """Return the present time in UTC."""
     return datetime.now(UTC)
 
 
 @dataclass
 class Clinic:
-    """`assessor` is called for every assessment, so that the models can change while the clinic runs."""
+    """A clinic's database, models and clock, which every function of this package takes.
+
+    `assessor` is called for every assessment, so that the models can change while the clinic runs.
+    """
 
     database: Database
     assessor: Callable[[], Assessor] = field(default_factory=lambda: cache(Assessor.from_environment))

@@ -12,7 +12,10 @@ from eyedesk.clinic.storage.tables import Document
 
 
 def change(clinic: Clinic, actor: Actor, name: str, edit: Callable[[bytes | None], bytes]) -> None:
-    """`edit` is given the content as it stands, so that two people's changes cannot undo each other."""
+    """Replace a document with what `edit` makes of it.
+
+    `edit` is given the content as it stands, so that two people's changes cannot undo each other.
+    """
     actor.require(Permission.USE_TOOLS)
     with clinic.database.writing() as session:
         hold(session, "documents")
@@ -22,5 +25,6 @@ def change(clinic: Clinic, actor: Actor, name: str, edit: Callable[[bytes | None
 
 
 def read(clinic: Clinic, name: str) -> bytes | None:
+    """Return a document's content, or None if it has never been saved."""
     with clinic.database.reading() as session:
         return session.scalar(select(Document.content).filter_by(name=name))

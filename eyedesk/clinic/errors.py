@@ -8,14 +8,20 @@ class StorageError(InputError):
 
 
 class NotFound(InputError):
+    """The record that was asked for does not exist."""
+
     pass
 
 
 class NotAllowed(InputError):
+    """The user's role or password does not permit this."""
+
     pass
 
 
 class TooManyAttempts(InputError):
+    """A rate limit has been reached."""
+
     pass
 
 

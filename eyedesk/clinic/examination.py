@@ -35,7 +35,10 @@ def _worse_first(acuity: Acuity) -> tuple[float, float]:
 
 
 class Examination(Fields):
-    """Acuities are kept as written. `eye` is the affected one."""
+    """The nurse's measurements and notes.
+
+    Acuities are kept as written. `eye` is the affected one.
+    """
 
     eye: Literal["right", "left", "both"] | None = None
     only_seeing_eye: YesOrNo | None = None
@@ -63,7 +66,10 @@ class Examination(Fields):
 
     @property
     def answers(self) -> dict[str, object]:
-        """Acuity and pinhole are the affected eye's or, if that is both or not stated, the worse one's."""
+        """The questionnaire's answers that the examination gives.
+
+        Acuity and pinhole are the affected eye's or, if that is both or not stated, the worse one's.
+        """
         written = {"right": self.acuity_right, "left": self.acuity_left}
         eyes = {side: _read(text, self.acuity_scale) for side, text in written.items() if text}
         if self.eye in written:
@@ -81,5 +87,5 @@ class Examination(Fields):
 
 
 def assessed_answers(answers: Mapping[str, Any], examination: Mapping[str, Any]) -> dict[str, Any]:
-    """All of a stored assessment's answers. An older one keeps some in its examination alone."""
+    """Return all of a stored assessment's answers. An older one keeps some in its examination alone."""
     return {id: examination[id] for id in ALSO_ANSWERS if id in examination} | dict(answers)

@@ -16,6 +16,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u202a-\u202e\u20
 
 
 def printable(text: Any) -> Any:
+    """Strip control characters and outer spaces from text, and pass any other value through."""
     return _UNPRINTABLE.sub("", text).strip() if isinstance(text, str) else text
 
 
@@ -54,11 +55,13 @@ _MESSAGES = {
 
 
 class Fields(BaseModel):
+    """The base class of the clinic's validated input."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
     @classmethod
     def read(cls, values: Mapping[str, Any], date_order: DateOrder | None = "day_first") -> Self:
-        """As the constructor, but raises `FieldError`."""
+        """Validate the values, or raise a `FieldError` that names each wrong field."""
         try:
             return cls.model_validate(values, context={"date_order": date_order})
         except ValidationError as error:

@@ -38,6 +38,8 @@ class Waits:
 
 @dataclass(frozen=True)
 class UnderTriaged:
+    """A visit whose outcome was more urgent than a level at which the patient waited."""
+
     visit_id: int
     recommended: str
     decided: str
@@ -46,8 +48,9 @@ class UnderTriaged:
 
 @dataclass
 class Figures:
-    """`spans` are the first days of days or weeks. `outcomes` counts (ECode II, recommended, decided).
+    """The counts that the dashboard shows for a period.
 
+    `spans` are the first days of days or weeks. `outcomes` counts (ECode II, recommended, decided).
     A visit counts once the patient has come. Those who have not are only in `not_come`.
     """
 

@@ -21,13 +21,18 @@ Findings = dict[str, Any]
 
 
 class Intake(Identity):
+    """What staff enter for one assessment: who the patient is, their answers and the examination."""
+
     answers: dict[str, Any]
     examination: Examination = Examination()
 
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    """`entered` is what was typed. `answers` and `examination` are what was assessed."""
+    """An assessment that has not been saved, with what went into it.
+
+    `entered` is what was typed. `answers` and `examination` are what was assessed.
+    """
 
     entered: Findings
     answers: dict[str, Any]

@@ -24,6 +24,8 @@ _UNCLAIMED = Visit.unclaimed_since.is_not(None)
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
+    """A visit in the waiting room, with the minutes waited and the target for its level."""
+
     visit: Visit
     minutes: int
     target: int
@@ -35,7 +37,10 @@ class Waiting:
 
 @dataclass(frozen=True, slots=True)
 class Queue:
-    """`expected` are those whom staff have put on the list. `hand_ins` put themselves on it."""
+    """The alerts and the lists of patients at one moment.
+
+    `expected` are those whom staff have put on the list. `hand_ins` put themselves on it.
+    """
 
     at: datetime
     alerts: Sequence[Visit]

@@ -25,8 +25,9 @@ Minutes = Annotated[int, Field(ge=0, le=7 * 24 * 60)]
 
 
 class Settings(Fields):
-    """Times are in minutes. `wait_*` run from arrival; `arrive_*` from being expected or booked.
+    """The clinic's contact details, waiting targets and preferences.
 
+    Times are in minutes. `wait_*` run from arrival; `arrive_*` from being expected or booked.
     A name or phone number that is empty leaves the knowledge folder's in place.
     """
 
@@ -60,10 +61,11 @@ class Settings(Fields):
         return ZoneInfo(self.time_zone) if self.time_zone else None
 
     def wait(self, level: str) -> int:
+        """Return the minutes within which a patient at this level should be seen."""
         return getattr(self, f"wait_{level}")
 
     def arrive(self, level: str) -> int | None:
-        """None for a level that raises no alert."""
+        """Return the minutes within which a patient should arrive, or None if the level raises no alert."""
         return getattr(self, f"arrive_{level}", None)
 
 
@@ -73,11 +75,13 @@ def _time_zones() -> dict[str, str]:
 
 
 def stored(session: Session) -> Settings:
+    """Return the settings, inside a transaction that is already open."""
     # Checked when they were saved; listing the time zones again would take longer than a whole page.
     return Settings.model_construct(**session.scalar(select(Setting.value).filter_by(name="clinic")) or {})
 
 
 def current(clinic: Clinic) -> Settings:
+    """Return the settings as they now stand."""
     with clinic.database.reading() as session:
         return stored(session)
 
@@ -100,7 +104,10 @@ def change(clinic: Clinic, actor: Actor, settings: Settings, opened: Mapping[str
 
 
 def cookie_secret(clinic: Clinic) -> str:
-    """Made at random on first use, and kept in the database so that every worker has the same one."""
+    """Return the key that signs the staff's cookies.
+
+    Made at random on first use, and kept in the database so that every worker has the same one.
+    """
     with clinic.database.reading() as session:
         if setting := session.get(Setting, COOKIE_SECRET):
             return setting.value

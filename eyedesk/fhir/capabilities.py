@@ -25,6 +25,7 @@ ASSESS_OPERATION: Resource = {
 
 
 def capability_statement(today: str) -> Resource:
+    """Return the CapabilityStatement that lists what this server offers."""
     return {
         "resourceType": "CapabilityStatement",
         "status": "active",

@@ -36,10 +36,14 @@ class NoPrefetch(InputError):
 
 
 class Context(Element):
+    """The context of a `patient-view` hook."""
+
     patientId: Text
 
 
 class HookRequest(Element):
+    """A CDS Hooks call to the service."""
+
     hook: Literal["patient-view"]
     hookInstance: Text
     context: Context
@@ -47,15 +51,19 @@ class HookRequest(Element):
 
 
 class Entry(Element):
+    """One entry of a Bundle."""
+
     resource: dict[str, Any] = Field(default={})
 
 
 class Bundle(Element):
+    """A FHIR Bundle, as a search in the prefetch returns."""
+
     entry: list[Entry] = Field(default=[])
 
 
 def cards(assessor: Assessor, request: HookRequest, today: date) -> list[Resource]:
-    """One card, or none for a patient who has given no answers."""
+    """Return one card with the level, or none for a patient who has given no answers."""
     response = _latest_response(request)
     if response is None:
         return []

@@ -11,7 +11,10 @@ from eyedesk.rules.expression import Comparison, Expression, alternatives, negat
 
 
 def questionnaire(knowledge: Knowledge) -> Resource:
-    """A question's `linkId` is its answer id. Those of groups and hints have a dot, so none can clash."""
+    """Return the Questionnaire for a knowledge folder.
+
+    A question's `linkId` is its answer id. Those of groups and hints have a dot, so none can clash.
+    """
     return {
         "resourceType": "Questionnaire",
         "id": names.QUESTIONNAIRE_ID,

@@ -16,13 +16,14 @@ Text = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"\S")]
 
 
 class Element(BaseModel):
-    """Takes the members that we read and ignores the rest, as FHIR allows for all but modifiers."""
+    """A FHIR element of which we read some members, ignoring the rest as FHIR allows but for modifiers."""
 
     model_config = ConfigDict(frozen=True, strict=True, hide_input_in_errors=True)
     modifierExtension: Annotated[list[Any], Field(max_length=0)] = []
 
     @classmethod
     def read(cls, value: object) -> Self:
+        """Validate a JSON value, or raise an `InputError` with the path of its first fault."""
         try:
             return cls.model_validate(value)
         except ValidationError as error:
@@ -32,28 +33,38 @@ class Element(BaseModel):
 
 
 class Coding(Element):
+    """A code from a code system."""
+
     system: str = names.ANSWERS
     code: str
 
 
 class Quantity(Element):
+    """An exact amount, with its unit's UCUM code."""
+
     value: float
     code: str = ""
     comparator: None = None
 
 
 class Identifier(Element):
+    """A business identifier, such as a hospital number."""
+
     system: Annotated[Text, Field(pattern=r"^\S+$")] | None = None
     value: Text
 
 
 class Reference(Element):
+    """A pointer to another resource, such as the patient."""
+
     reference: Text | None = None
     identifier: Identifier | None = None
     display: Text | None = None
 
 
 class Answer(Element):
+    """One answer to an item. It should have just one of the values."""
+
     valueCoding: Coding | None = None
     valueBoolean: bool | None = None
     valueDecimal: float | None = None
@@ -64,12 +75,16 @@ class Answer(Element):
 
 
 class Item(Element):
+    """A question with its answers, or a group of items."""
+
     linkId: str
     answer: list[Answer] = []
     item: list["Item"] = []
 
 
 class QuestionnaireResponse(Element):
+    """A patient's answers to the Questionnaire."""
+
     resourceType: Literal["QuestionnaireResponse"]
     id: Annotated[str, Field(pattern=r"^[A-Za-z0-9.-]{1,64}$")] | None = None
     questionnaire: str = names.QUESTIONNAIRE
@@ -81,6 +96,7 @@ class QuestionnaireResponse(Element):
 
 
 def answers_of(knowledge: Knowledge, response: QuestionnaireResponse) -> dict[str, object]:
+    """Return a response's answers by id. Raises `AnswerError` naming each that cannot be understood."""
     asked = response.questionnaire.partition("|")[0]
     if asked != names.QUESTIONNAIRE and not asked.endswith(f"Questionnaire/{names.QUESTIONNAIRE_ID}"):
         raise InputError(f"these answers are for another questionnaire than {names.QUESTIONNAIRE}")

@@ -23,7 +23,10 @@ _NOT_ESTIMATED = {
 def risk_assessment(
     knowledge: Knowledge, result: Assessment, response: QuestionnaireResponse, now: datetime
 ) -> Resource:
-    """The first prediction is the level. Its odds are not estimated, because a flag sets it regardless."""
+    """Return an assessment as a RiskAssessment.
+
+    The first prediction is the level. Its odds are not estimated, because a flag sets it regardless.
+    """
     level = {
         "outcome": {
             "coding": [{"system": names.LEVELS, "code": result.level}],
@@ -71,6 +74,7 @@ def risk_assessment(
 
 
 def headline(knowledge: Knowledge, result: Assessment) -> str:
+    """Word the level, and how soon to be seen, in one line."""
     title = knowledge.levels[result.level].title
     return (
         f"{result.level.capitalize()} ({title}): {result.advice.when}{'. Minutes matter' * result.immediate}"
@@ -78,6 +82,7 @@ def headline(knowledge: Knowledge, result: Assessment) -> str:
 
 
 def reasons(knowledge: Knowledge, result: Assessment) -> list[str]:
+    """List the reasons for the level, as sentences for a clinician."""
     found = reasons_for_clinician(result.reason, result.flags)
     if result.weighed_most:
         found.append(f"Weighed most: {'; '.join(map(str, result.weighed_most))}.")
@@ -88,11 +93,13 @@ def reasons(knowledge: Knowledge, result: Assessment) -> list[str]:
 
 
 def instructions(advice: Advice) -> list[str]:
+    """List the patient's advice as sentences, starting with when and where to go."""
     route = [f"{advice.when}.", advice.where, advice.out_of_hours]
     return [*route, *advice.do, *advice.avoid, *advice.seek_help_sooner]
 
 
 def provenance(result: Assessment) -> str:
+    """Name the models and the knowledge that made an assessment."""
     return f"eyedesk, with {' and '.join(result.models.values())}, and knowledge {result.knowledge_version}"
 
 

@@ -136,7 +136,7 @@ class Connection(HTTPChannel):
             self._check_size()
 
     def admit(self, allowance: int | None) -> None:
-        """Go on receiving the body if it is within what `_allowance` gave, or else refuse it."""
+        """Go on receiving the body if it is within its allowance, or else refuse it."""
         self._awaits_admission = False
         self.request.began = self.last_activity = time.time()  # the wait was not the client's fault
         if allowance is None:

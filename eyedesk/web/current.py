@@ -35,25 +35,29 @@ def start_up(app: Flask) -> threading.Event:
 
 
 def provide_assessor(app: Flask, source: Callable[[], Assessor]) -> None:
-    """`source` is asked once a request, so the models can change while serving."""
+    """Set where the assessor comes from. It is asked once a request, so models can change while serving."""
     app.extensions[_SOURCE] = source
 
 
 def model_in_use(app: Flask = current_app) -> ModelsInUse:
+    """Return this worker's copy of the clinic's activated models and settings."""
     return app.extensions[_IN_USE]
 
 
 def current_assessor() -> Assessor:
+    """Return the assessor, which stays the same throughout one request."""
     if "assessor" not in g:
         g.assessor = current_app.extensions[_SOURCE]()
     return g.assessor
 
 
 def current_clinic() -> Clinic:
+    """Return the clinic whose records the application serves."""
     return current_app.config["CLINIC"]
 
 
 def current_settings() -> settings.Settings:
+    """Return the clinic's settings, which are read once a request."""
     if "settings" not in g:
         g.settings = settings.current(current_clinic())
     return g.settings

@@ -11,6 +11,7 @@ from eyedesk.web.staff.refusals import status_of
 
 
 def init_app(app: Flask) -> None:
+    """Register the handlers that turn errors into pages or JSON."""
     # Flask turns an unexpected exception into InternalServerError, so this shows those too.
     app.register_error_handler(HTTPException, _explain)
     app.register_error_handler(InputError, _refuse)

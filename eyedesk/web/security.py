@@ -41,6 +41,7 @@ _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/sv
 
 
 def init_app(app: Flask) -> None:
+    """Apply the upload limits to every request, and the headers to every response."""
     # Python takes types from Windows' registry, where .js can be text/plain, which `nosniff` then blocks.
     for extension, media_type in _STATIC_TYPES.items():
         mimetypes.add_type(media_type, extension)
@@ -49,7 +50,7 @@ def init_app(app: Flask) -> None:
 
 
 def takes_upload(megabytes: int) -> Callable[[View], View]:
-    """Raises the limit on one view's body, before the checks that read its form."""
+    """Decorate a view to raise the limit on its body, before the checks that read its form."""
 
     def allow(view: View) -> View:
         view.upload_bytes = megabytes * 1_000_000  # type: ignore[attr-defined]

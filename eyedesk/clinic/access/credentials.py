@@ -18,15 +18,17 @@ hasher = PasswordHasher()
 
 
 def new_secret() -> str:
+    """Return 256 random bits as text that is safe in a URL."""
     return secrets.token_urlsafe(32)
 
 
 def digest(text: str) -> str:
-    """A fast hash: enough for a random secret, which nobody can guess from a list."""
+    """Return a fast hash, which is enough for a random secret because no word list can guess one."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def hash_password(password: str, username: str) -> str:
+    """Return a password's Argon2 hash. Raises `FieldError` if it is too short, long or easy to guess."""
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise FieldError(password=f"use {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters")
     rest = password.casefold().replace(username, "").replace("password", "").replace("123456", "")
@@ -36,7 +38,10 @@ def hash_password(password: str, username: str) -> str:
 
 
 def is_password(password: str, password_hash: str | None) -> bool:
-    """Takes as long when there is no such account, so that the time does not tell who has one."""
+    """Say whether a password matches a hash.
+
+    It takes as long when there is no such account, so that the time does not tell who has one.
+    """
     try:
         return hasher.verify(password_hash or _decoy(), _typed(password))
     except (VerificationError, InvalidHashError):

@@ -39,5 +39,5 @@ def is_known(clinic: Clinic, session: Session, staff_id: int, secret: str | None
 
 
 def forget(session: Session, staff_id: int) -> None:
-    """Make every browser a stranger's, for this person."""
+    """Forget every browser in which this person has signed in."""
     session.execute(delete(KnownDevice).filter_by(staff_id=staff_id))

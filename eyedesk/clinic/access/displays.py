@@ -22,6 +22,8 @@ LINK_HOURS = 48
 
 
 class NewDisplay(Fields):
+    """The form that adds a wall display."""
+
     name: Annotated[Line, Field(min_length=1)]
 
 

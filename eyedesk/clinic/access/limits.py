@@ -16,6 +16,8 @@ from eyedesk.clinic.storage.tables import Attempts
 
 @dataclass(frozen=True)
 class Limit:
+    """A number of attempts that are allowed within so many minutes."""
+
     name: str
     attempts: int
     minutes: int

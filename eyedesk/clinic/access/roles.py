@@ -10,6 +10,8 @@ Role = Literal["nurse", "clinician", "administrator"]
 
 
 class Permission(Enum):
+    """Something that a role allows. Each value completes "Your role does not let you"."""
+
     SEE_PATIENTS = "see patients' records"
     TRIAGE = "triage patients"
     SIGN_OFF = "sign off a level below a red flag"
@@ -33,7 +35,7 @@ ROLES: dict[str, frozenset[Permission]] = {
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """On whose behalf something is done. `handle` is unique: for a member of staff, the username."""
+    """The person or system on whose behalf something is done. `handle` is unique: for staff, the username."""
 
     handle: str
     name: str
@@ -41,6 +43,7 @@ class Actor:
     staff_id: int | None = None
 
     def may(self, permission: Permission) -> bool:
+        """Say whether any of the actor's roles gives this permission."""
         return any(permission in ROLES[role] for role in self.roles)
 
     @property
@@ -53,6 +56,7 @@ class Actor:
         return f"{self.name} ({self.handle})"
 
     def require(self, permission: Permission) -> None:
+        """Raise `NotAllowed` unless the actor has this permission."""
         if not self.may(permission):
             raise NotAllowed(f"Your role does not let you {permission.value}.")
 

@@ -1,4 +1,4 @@
-"""Lets a form that makes a secret be sent twice: the second sending gets the same secret, and does nothing.
+"""Makes a form that creates a secret idempotent: sent again, it gets the same secret and does nothing.
 
 After a double click the browser shows only the second reply, and a secret is stored only as its hash. So the
 secret is derived from a random key in the form and a random salt in the database, and can be derived again.
@@ -23,6 +23,8 @@ SHOWN_AGAIN_FOR = timedelta(minutes=5)
 
 @dataclass(frozen=True, slots=True)
 class Sending:
+    """The secret for a form, and whether the form has been sent before."""
+
     secret: str
     is_repeat: bool
 

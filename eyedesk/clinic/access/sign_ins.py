@@ -113,6 +113,7 @@ def resume(
 
 
 def end(clinic: Clinic, secret: str) -> None:
+    """Sign out whoever holds this secret, if anyone still does."""
     with clinic.database.writing() as session:
         if sign_in := session.get(SignIn, digest(secret)):
             audit.record(clinic, session, staff.as_actor(sign_in.staff), "signed out")

@@ -24,6 +24,8 @@ LINK_HOURS = 48
 
 
 class Account(Fields):
+    """The form that adds a member of staff."""
+
     username: Line
     name: Annotated[Line, Field(min_length=1)]
     roles: Annotated[tuple[Role, ...], Field(min_length=1)]
@@ -58,28 +60,31 @@ def profile_of(member: Staff) -> dict[str, Any]:
 
 
 def as_actor(member: Staff) -> Actor:
+    """Return the `Actor` for a member of staff."""
     return Actor(member.username, member.name, tuple(member.roles), member.id)
 
 
 def needs_setting_up(clinic: Clinic) -> bool:
+    """Say whether the clinic has no account yet."""
     with clinic.database.reading() as session:
         return not _anyone(session)
 
 
 def set_up_secret(clinic: Clinic) -> str | None:
-    """The secret of a link that makes the first administrator, or None once there is an account."""
+    """Return the secret of a link that makes the first administrator, or None once there is an account."""
     with clinic.database.writing() as session:
         hold(session, "staff")
         return None if _anyone(session) else _invite(clinic, session, None, new_secret())
 
 
 def invited(clinic: Clinic, secret: str) -> Staff | None:
-    """Whose link this is, or None for the set-up link. Raises `NotFound` with why it does not work."""
+    """Return whose link this is, or None for the set-up link. Raises `NotFound` if it does not work."""
     with clinic.database.reading() as session:
         return _invited(clinic, session, secret)
 
 
 def set_up(clinic: Clinic, secret: str, account: Account, password: str) -> Actor:
+    """Use the set-up link to create the first account, which is always an administrator."""
     password_hash = hash_password(password, account.username)
     with clinic.database.writing() as session:
         hold(session, "staff")
@@ -95,6 +100,7 @@ def set_up(clinic: Clinic, secret: str, account: Account, password: str) -> Acto
 
 
 def choose_password(clinic: Clinic, secret: str, password: str) -> Actor:
+    """Use a one-time link to set its owner's password."""
     if (invitee := invited(clinic, secret)) is None:
         raise NotFound("This link sets up the clinic, and belongs to no account.")
     password_hash = hash_password(password, invitee.username)
@@ -117,12 +123,14 @@ def set_password(
 
 
 def everyone(clinic: Clinic, actor: Actor) -> Sequence[Staff]:
+    """List all accounts by name, with the disabled ones last."""
     actor.require(Permission.ADMINISTER)
     with clinic.database.reading() as session:
         return session.scalars(select(Staff).order_by(Staff.active.desc(), Staff.name)).all()
 
 
 def get(clinic: Clinic, actor: Actor, staff_id: int) -> Staff:
+    """Return one account, or raise `NotFound`."""
     actor.require(Permission.ADMINISTER)
     with clinic.database.reading() as session:
         return _member(session, staff_id)

@@ -23,12 +23,14 @@ _USE_STEP = timedelta(minutes=1)
 
 
 class NewToken(Fields):
+    """The form that issues a token."""
+
     name: Annotated[Line, Field(min_length=1)]
     role: Literal["nurse", "clinician"]
 
 
 def issue(clinic: Clinic, actor: Actor, wanted: NewToken, *, key: str | None = None) -> str:
-    """Return the token itself, which is not stored. `key` is as in `sent_forms`."""
+    """Create a token and return it. Only its hash is stored. `key` is as in `sent_forms`."""
     actor.require(Permission.ADMINISTER)
     with clinic.database.writing() as session:
         sending = sent_forms.receive(clinic, session, key, "issue a token", wanted.name, wanted.role)
@@ -45,7 +47,7 @@ def issue(clinic: Clinic, actor: Actor, wanted: NewToken, *, key: str | None = N
 
 
 def authenticate(clinic: Clinic, secret: str) -> Actor | None:
-    """None for a token that is unknown or revoked."""
+    """Return the actor for a token, or None if it is unknown or revoked."""
     with clinic.database.reading() as session:
         token = _live(session, secret)
     if token is None:

@@ -14,7 +14,7 @@ _WHOLE_YEARS_FROM = 3
 
 
 class PatientDetails(Fields):
-    """`number` is the hospital's own, kept without spaces or hyphens."""
+    """The details that identify a patient. `number` is the hospital's own, without spaces or hyphens."""
 
     name: Annotated[Line, Field(min_length=1)]
     born: Date | None = None
@@ -38,10 +38,12 @@ class PatientDetails(Fields):
 
 
 def compact_number(number: str) -> str:
+    """Return a hospital number as it is stored: capitals and digits only."""
     return "".join(filter(str.isalnum, number)).upper()
 
 
 def details_of(patient: Patient) -> PatientDetails:
+    """Return a stored patient's details, without validating them again."""
     return PatientDetails.model_construct(
         name=patient.name, born=patient.born, number=patient.number or "", phone=patient.phone
     )

@@ -74,7 +74,7 @@ def of(patient: Patient, now: datetime) -> list[Fact]:
 
 
 def needs_clinician(fact: Fact) -> bool:
-    """Whether only a named clinician may withdraw this."""
+    """Say whether only a named clinician may withdraw this."""
     return fact.name in GUARDED and not _denies(fact)
 
 
@@ -107,7 +107,7 @@ def completed(typed: Findings, facts: Iterable[Fact], now: datetime, knowledge: 
 def record(
     patient: Patient, findings: Findings, now: datetime, by: str, visit_id: int | None, known: Statements
 ) -> None:
-    """Keep the facts among these findings, but for those that are `known` from the same source."""
+    """Add the facts among these findings to the record, except those `known` from the same source."""
     for name, value in statements(findings):
         if (name, value) not in known:
             patient.facts.append(Fact(visit_id=visit_id, name=name, value=value, at=now, by=by))
@@ -133,6 +133,7 @@ def repeats_of(fact: Fact) -> list[Fact]:
 
 
 def withdraw(wrong: Iterable[Fact], now: datetime, by: str, reason: str) -> None:
+    """Mark facts as withdrawn, with who withdrew them and why."""
     for fact in wrong:
         if not fact.withdrawn_at:
             fact.withdrawn_at, fact.withdrawn_by, fact.withdrawn_because = now, by, reason

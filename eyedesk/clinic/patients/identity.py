@@ -21,7 +21,7 @@ _NOT_NAMES = {"unknown", "male", "female", "man", "woman", "baby"}
 
 
 class Identity(Fields):
-    """Who the patient is. A hospital number, with a name that agrees, is enough to join their record.
+    """Says which patient an intake is for. A hospital number and a matching name join their record.
 
     Otherwise `patient_id` names the record, or `new_patient` says that there is none. Where `patient`
     differs from that record, `record` says whether to keep the record as it is or to correct it.
@@ -35,10 +35,11 @@ class Identity(Fields):
 
 @dataclass(frozen=True)
 class Recognition:
-    """`patient` is None for someone new. `changes` are the details that saving would write on the record.
+    """The record that an intake was matched to, and how the two differ.
 
-    `doubts` are the typed details that differ from the record and that nobody has said what to do about.
-    A page asks about them. Any of the `problems` stops a save by any route.
+    `patient` is None for someone new. `changes` are the details that saving would write on the record.
+    `doubts` are the typed details that differ from the record and that nobody has said what to do about. A
+    page asks about them. Any of the `problems` stops a save by any route.
     """
 
     patient: Patient | None
@@ -49,7 +50,7 @@ class Recognition:
 
 @dataclass(frozen=True)
 class Likeness:
-    """A known patient who may be the one that is being typed. A `strong` likeness must be answered."""
+    """A known patient who may be the one being typed. Staff must confirm or reject a `strong` match."""
 
     patient: Patient
     age: float | None
@@ -165,7 +166,7 @@ def age_of(patient: Patient, now: datetime) -> float | None:
 
 
 def same_name(one: str, other: str) -> bool:
-    """Whether two names agree, but for order, spacing or a middle name. Twins share a surname."""
+    """Say whether two names agree, apart from order, spacing or a middle name. Twins share a surname."""
     ours, theirs = index.words(one), index.words(other)
     if set(ours) == set(theirs) or "".join(ours) == "".join(theirs):
         return True
@@ -173,7 +174,7 @@ def same_name(one: str, other: str) -> bool:
 
 
 def may_be_one_person(one: Patient, other: Patient) -> bool:
-    """Whether two records agree in name, and differ in no date of birth or number."""
+    """Say whether two records agree in name, and differ in no date of birth or number."""
     pairs = ((one.born, other.born), (one.number, other.number))
     return same_name(one.name, other.name) and not any(a and b and a != b for a, b in pairs)
 

@@ -41,10 +41,12 @@ def words(text: str) -> list[str]:
 
 
 def birth_key(born: date) -> str:
+    """Return the search key for a date of birth."""
     return f"@{born.isoformat()}"
 
 
 def number_key(number: str) -> str:
+    """Return the search key for a hospital number."""
     return f"#{''.join(words(number))}"[:_LONGEST_KEY]
 
 
@@ -71,19 +73,20 @@ def search_text(keys: Iterable[str]) -> str:
 
 
 def update(patient: Patient, known_as: Iterable[PatientDetails]) -> None:
+    """Replace a patient's search keys with those for these details."""
     keys, present = keys_of(known_as), {key.key: key for key in patient.search_keys}
     patient.search_text = search_text(keys)
     patient.search_keys = [present.get(key) or SearchKey(key=key) for key in keys]
 
 
 def starts_match(patient: Entry, names: Sequence[str]) -> bool:
-    """Whether each of these words, or all of them run together, starts one of the patient's names."""
+    """Say whether each of these words, or all of them run together, starts one of the patient's names."""
     text = patient.search_text
     return f" {_joined(names)}" in text or all(f" {name}" in text for name in names)
 
 
 def nearly_matches(patient: Entry, names: Sequence[str]) -> bool:
-    """As `starts_match`, but a whole name may have one letter added, dropped, changed or swapped."""
+    """Match as `starts_match` does, but allow a whole name one added, dropped, changed or swapped letter."""
     keys = patient.search_text.split()
 
     def is_near(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Puts right who is who: moves a visit to another patient, merges two records, and undoes a merge."""
+"""Corrects whose visit is whose: moves a visit to another patient, merges two records, or undoes a merge."""
 
 from sqlalchemy import select
 

@@ -22,7 +22,7 @@ from eyedesk.errors import FieldError
 
 @dataclass(frozen=True)
 class Record:
-    """Lists of visits and changes have the newest first."""
+    """All that a patient's page shows. Visits and changes are listed newest first."""
 
     patient: Patient
     age: float | None
@@ -34,6 +34,7 @@ class Record:
 
 
 def get(clinic: Clinic, actor: Actor, patient_id: int) -> Record:
+    """Return a patient's record, and audit the view."""
     actor.require(Permission.SEE_PATIENTS)
     with clinic.database.reading(snapshot=True) as session:
         patient, now = register.load(session, patient_id), clinic.now()

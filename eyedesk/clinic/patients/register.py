@@ -27,6 +27,7 @@ def holder_of(session: Session, number: str) -> Patient | None:
 
 
 def merges_into(session: Session, patient: Patient) -> Sequence[Merge]:
+    """List the merges into this record that have not been undone."""
     query = select(Merge).filter_by(kept_id=patient.id, undone_at=None).order_by(Merge.id)
     return session.scalars(query).all()
 
@@ -45,7 +46,7 @@ def known_as(session: Session, patient: Patient) -> list[PatientDetails]:
 
 
 def is_shared(session: Session, visit: Visit) -> bool:
-    """Whether the patient's record stands on anything but this visit's one intake."""
+    """Say whether the patient's record holds anything that did not come from this visit's one intake."""
     patient = visit.patient
     another = select(Visit.id).where(Visit.patient_id == patient.id, Visit.id != visit.id).limit(1)
     added = any(fact.visit_id is None for fact in patient.facts) or last_added_intake(visit)
@@ -66,6 +67,7 @@ def facts_to_move(visit: Visit) -> list[Fact]:
 
 
 def add(session: Session, details: PatientDetails) -> Patient:
+    """Create a patient, and index them for search."""
     patient = Patient(version=1)
     set_details(patient, dict(details))
     index.update(patient, [details])
@@ -110,12 +112,13 @@ def put_back(session: Session, patient: Patient, field: str, present: str, forme
 
 
 def set_details(patient: Patient, details: Mapping[str, Any]) -> None:
+    """Write details on a patient. An empty hospital number is stored as NULL, so that it stays unique."""
     for field, value in details.items():
         setattr(patient, field, (value or None) if field == "number" else value)
 
 
 def reindex(session: Session, patient: Patient) -> None:
-    """Count a change to who the patient is, and keep them findable."""
+    """Update a patient's search keys and version after their details have changed."""
     patient.version += 1
     index.update(patient, known_as(session, patient))
 
@@ -127,4 +130,5 @@ def unindex(patient: Patient) -> None:
 
 
 def as_text(detail: object) -> str:
+    """Write a detail as it is kept in the history of changes, where a missing one is empty."""
     return str(detail or "")

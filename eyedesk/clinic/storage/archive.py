@@ -26,7 +26,7 @@ Files = Mapping[str, bytes]
 
 
 def keep(session: Session, assessor: Assessor, now: datetime) -> None:
-    """Add whatever of this assessor's is not kept yet."""
+    """Store the assessor's knowledge and models, unless they are already stored."""
     knowledge = assessor.knowledge
     wanted: dict[str, Callable[[], bytes]] = {
         f"knowledge-{knowledge.version}": lambda: _pack(knowledge.files),
@@ -36,15 +36,17 @@ def keep(session: Session, assessor: Assessor, now: datetime) -> None:
 
 
 def pack_model(model: Model) -> bytes:
-    """This takes seconds for a large model, so do it before the transaction, which makes others wait."""
+    """Zip a model. This can take seconds, so do it before the transaction, which makes others wait."""
     return _pack(model_files(model))
 
 
 def keep_model(session: Session, name: str, packed: bytes, now: datetime) -> None:
+    """Store a model from `pack_model`, unless one of that name is already stored."""
     _keep(session, {name: lambda: packed}, now)
 
 
 def model(session: Session, name: str, job: str) -> Model:
+    """Load a stored model."""
     with TemporaryDirectory(prefix="eyedesk-") as folder:
         _unpack(session, name, Path(folder))
         return load_model(folder, job)
@@ -82,6 +84,7 @@ def _pack(files: Files) -> bytes:
 
 
 def packed(session: Session, name: str) -> bytes:
+    """Return the zip file stored under this name, or raise `NotFound`."""
     content = session.scalar(select(Archived.content).filter_by(name=name))
     if content is None:
         raise NotFound(f"The records do not hold {name}.")

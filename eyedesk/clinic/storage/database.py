@@ -53,6 +53,7 @@ log = logging.getLogger(__name__)
 
 
 def data_folder() -> Path:
+    """Return the folder for the SQLite file: EYEDESK_DATA_DIR, or else the user's data folder."""
     return Path(os.environ.get("EYEDESK_DATA_DIR") or user_data_path("eyedesk", appauthor=False))
 
 
@@ -82,7 +83,10 @@ class _CircuitBreaker:
 
 
 class Database:
-    """Touches neither disk nor network until first used, and tries again after a failure. Thread-safe."""
+    """A thread-safe handle on the clinic's database.
+
+    It touches neither disk nor network until first used, and tries again after a failure.
+    """
 
     def __init__(self, url: str | URL) -> None:
         try:
@@ -104,10 +108,12 @@ class Database:
 
     @classmethod
     def in_folder(cls, folder: Path | str) -> Self:
+        """Return the SQLite database in this folder."""
         return cls(URL.create("sqlite", database=str(Path(folder).expanduser().absolute() / SQLITE_FILE)))
 
     @classmethod
     def from_environment(cls) -> Self:
+        """Return the database at EYEDESK_DATABASE_URL, or else the one in the data folder."""
         url = os.environ.get("EYEDESK_DATABASE_URL")
         return cls(url) if url else cls.in_folder(data_folder())
 
@@ -116,7 +122,10 @@ class Database:
 
     @contextmanager
     def reading(self, *, snapshot: bool = False) -> Iterator[Session]:
-        """With `snapshot`, every query sees the records as they were at the first, as SQLite always does."""
+        """Open a session that only reads.
+
+        With `snapshot`, every query sees the records as they were at the first, as SQLite always does.
+        """
         options = {"isolation_level": "REPEATABLE READ"} if snapshot and not self.file else {}
         with (
             self._reads.guard(),
@@ -127,13 +136,13 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """One transaction, which is on disk by the time the block ends."""
+        """Open a transaction, which is on disk by the time the block ends."""
         with self._writes.guard(), self._transaction(WAIT_SECONDS) as session:
             yield session
 
     @contextmanager
     def writing_unless_busy(self) -> Iterator[Session]:
-        """As `writing`, but soon give up on a lock. It is for a note that must not hold up a reader."""
+        """Open a transaction that soon gives up on a lock, for a write that must not hold up a reader."""
         with self._transaction(BRIEF_WAIT_SECONDS) as session:
             if not self.file:
                 session.execute(text(f"SET LOCAL lock_timeout = '{BRIEF_WAIT_SECONDS}s'"))
@@ -160,6 +169,7 @@ class Database:
             return not cursor.fetchall()[0][0]
 
     def close(self) -> None:
+        """Close the pooled connections. Using the database again opens new ones."""
         if "_engine" in vars(self):
             self._engine.dispose()
 
@@ -253,7 +263,7 @@ def allow_long_statements(connection: Connection) -> None:
 
 
 def hold(connection: Connection | Session, name: str) -> None:
-    """Keep other writers that hold `name` waiting until this transaction ends. SQLite has only one writer."""
+    """Take the lock called `name` until this transaction ends. SQLite needs none: it has one writer."""
     if (connection.get_bind() if isinstance(connection, Session) else connection).dialect.name != "sqlite":
         connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"eyedesk {name}".encode()))))
 

@@ -1,4 +1,4 @@
-"""Files that hold what came from the records."""
+"""Writes backups and exports so that only their owner can read them."""
 
 import os
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from eyedesk.errors import InputError
 
 @contextmanager
 def private_file(path: Path) -> Iterator[Path]:
-    """A file to write, which only its owner can read, and which becomes `path` once whole and on disk."""
+    """Yield a file to write, which only its owner can read. It becomes `path` once whole and on disk."""
     if path.exists():
         raise InputError(f"{path} already exists; choose another name")
     try:

@@ -24,6 +24,8 @@ _MOST_OTHER_VISITS = 20
 
 
 class Remark(Fields):
+    """A note that staff add to a change."""
+
     note: Note
 
 
@@ -61,6 +63,7 @@ def others(clinic: Clinic, actor: Actor, visit: Visit) -> Sequence[Visit]:
 
 
 def move(clinic: Clinic, actor: Actor, visit_id: int, state: str, *, version: int, note: str = "") -> Visit:
+    """Change a visit's state. Raises `Conflict` if it has changed since `version`."""
     actor.require(Permission.TRIAGE)
     note = Remark.read({"note": note}).note
     with changing(clinic) as session:
@@ -109,7 +112,10 @@ def follow_up(
 
 
 def may_end_alert(actor: Actor, visit: Visit) -> bool:
-    """Anyone can send a self-triage, so a nurse may give one up."""
+    """Say whether the actor may end this visit's alert for good.
+
+    That takes a named clinician, except for a self-triage, which anyone can send.
+    """
     return actor.can_sign or visit.unclaimed_since is not None
 
 
@@ -139,7 +145,7 @@ def load(session: Session, visit_id: int) -> Visit:
 
 
 def is_repeat(visit: Visit, version: int, kind: str, actor: Actor, note: str) -> bool:
-    """Whether this very change was the last one made, as when a button is pressed twice."""
+    """Say whether this very change was the last one made, as when a button is pressed twice."""
     last = visit.events[-1]
     return visit.version == last.version == version + 1 and (last.kind, last.by, last.note) == (
         kind,
@@ -149,19 +155,20 @@ def is_repeat(visit: Visit, version: int, kind: str, actor: Actor, note: str) ->
 
 
 def advance(visit: Visit, version: int) -> None:
-    """Count a change to a visit, unless somebody else's has come first."""
+    """Increase a visit's version, or raise `Conflict` if somebody else has changed it since `version`."""
     if visit.version != version:
         raise Conflict(f"{last_changed_by(visit)} changed this visit after you opened it.", visit.id)
     visit.version += 1
 
 
 def last_changed_by(visit: Visit) -> str:
+    """Return the name of whoever made a visit's latest event or assessment."""
     last = visit.events[-1]
     return last.by if waits.order(last) > waits.order(visit.latest) else visit.latest.by
 
 
 def refuse_a_second_place(session: Session, visit: Visit) -> None:
-    """Keep one patient from waiting twice."""
+    """Raise `FieldError` if the patient is already waiting under another visit."""
     waiting = select(Visit.id).filter_by(patient_id=visit.patient_id, state="waiting")
     if other := session.scalar(waiting.where(Visit.id != visit.id).limit(1)):
         raise FieldError(state=f"this patient is already waiting, as visit {other}")

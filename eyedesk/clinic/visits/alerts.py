@@ -1,4 +1,4 @@
-"""When staff are alerted to a red or orange patient who is not among those waiting, and should be."""
+"""Works out when to alert staff to a red or orange patient who should be in the waiting room and is not."""
 
 from datetime import datetime, timedelta
 
@@ -34,6 +34,7 @@ def due_again(visit: Visit, now: datetime, settings: Settings) -> datetime:
 
 
 def is_raised(visit: Visit, now: datetime) -> bool:
+    """Say whether the visit's alert is showing now."""
     return visit.alert_at is not None and visit.alert_at <= now
 
 

@@ -23,12 +23,16 @@ History = Sequence[StoredAssessment]
 
 
 class Override(Fields):
+    """A level that staff choose in place of the proposed one, with their reason."""
+
     level: Level
     reason: Note = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """A visit's level, and how it was reached."""
+
     level: str
     basis: Basis
     reason: str = ""
@@ -78,11 +82,13 @@ def propose(evaluation: Evaluation, history: History) -> Decision:
 
 
 def needs_sign_off(evaluation: Evaluation, history: History, override: Override) -> bool:
+    """Say whether an override goes below a flag, and so needs a clinician."""
     changes_it = override.level != propose(evaluation, history).level
     return changes_it and RANK[override.level] < RANK[floor(evaluation, history)]
 
 
 def decide(evaluation: Evaluation, history: History, override: Override | None, signer: Actor) -> Decision:
+    """Return the proposed level or the override. Raises `FieldError` if that lacks a reason or sign-off."""
     proposal = propose(evaluation, history)
     if override is None or override.level == proposal.level:
         return proposal

@@ -1,4 +1,4 @@
-"""What an intake would come to: whose it is, which visit it joins, and its level. Nothing is changed.
+"""Works out, without saving, whose an intake is, which visit it joins, and its level.
 
 The live result and the save both come through here, so they cannot disagree.
 """
@@ -29,7 +29,10 @@ _LONGEST_WAIT = timedelta(hours=12)  # past which a visit was left waiting by mi
 
 @dataclass(frozen=True)
 class Draft:
-    """`visit` is the one to add to, if any. `corrected` are its own facts that this intake withdraws."""
+    """An intake as it would be saved.
+
+    `visit` is the one to add to, if any. `corrected` are its own facts that this intake withdraws.
+    """
 
     clinic: Clinic
     recognition: Recognition
@@ -42,7 +45,7 @@ class Draft:
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        """Raises `FieldError` while there is nothing to assess."""
+        """The assessment. Raises `FieldError` while there is nothing to assess."""
         return evaluate(self.clinic, self.entered, self.born, self.on_record)
 
     @property
@@ -89,6 +92,7 @@ def look_ahead(
 
 
 def audit_offered(clinic: Clinic, actor: Actor, offered: Sequence[Likeness]) -> None:
+    """Record in the audit trail which possible duplicates were shown."""
     if offered:
         audit.record_ids(clinic, actor, "saw similar patients", (e.patient.id for e in offered), "patients")
 

@@ -16,12 +16,15 @@ from eyedesk.clinic.storage.tables import StoredAssessment
 
 @dataclass(frozen=True)
 class Replay:
+    """A stored assessment, its result when made again, and the folder of what made it."""
+
     stored: StoredAssessment
     result: Assessment
     folder: Path
 
     @property
     def agrees(self) -> bool:
+        """Whether the level and the flags came out as they did at the time."""
         then, now = self.stored.result, self.result
         same_flags = {flag["id"] for flag in then["flags"]} == {flag.id for flag in now.flags}
         return same_flags and then["level"] == now.level

@@ -32,7 +32,7 @@ def hand_in(
     address: str,
     key: str | None = None,
 ) -> str:
-    """Return the code. It opens nothing without a member of staff's sign-in."""
+    """Save a self-triage as an expected visit and return its code, which only signed-in staff can use."""
     if not consent:
         raise FieldError(consent="nothing is sent without consent")
     if not settings.current(clinic).accept_hand_ins:
@@ -56,12 +56,13 @@ def hand_in(
 
 
 def as_code(text: str) -> str | None:
-    """The code that this text spells, however it was typed."""
+    """Return the code that this text spells, however it was typed, or None if it is not one."""
     code = "".join(filter(str.isalnum, text)).upper()
     return code if len(code) == CODE_LENGTH and set(code) <= set(ALPHABET) else None
 
 
 def spaced(code: str) -> str:
+    """Write a code with a hyphen in the middle, for reading aloud."""
     return f"{code[:3]}-{code[3:]}"
 
 

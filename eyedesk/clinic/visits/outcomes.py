@@ -26,7 +26,10 @@ LATEST_ASSESSMENT = StoredAssessment.id == (
 
 
 class Outcome(Fields):
-    """For a `condition` of `other`, the clinician names the `diagnosis` and says what `urgency` it had."""
+    """A visit's final diagnosis and treatment.
+
+    For a `condition` of `other`, the clinician names the `diagnosis` and says what `urgency` it had.
+    """
 
     condition: Line
     treatment: Line
@@ -36,7 +39,7 @@ class Outcome(Fields):
 
 
 def close_visit(clinic: Clinic, actor: Actor, visit_id: int, outcome: Outcome, *, version: int) -> Visit:
-    """Closing a closed visit corrects its outcome; the history keeps both."""
+    """Record a visit's outcome. Closing it again corrects the outcome, and the history keeps both."""
     actor.require(Permission.CLOSE_VISITS)
     assessor = clinic.assessor()
     known = assessor.knowledge.conditions.get(outcome.condition)
@@ -61,7 +64,7 @@ def close_visit(clinic: Clinic, actor: Actor, visit_id: int, outcome: Outcome, *
 
 
 def labels(assessor: Assessor, answers: dict[str, Any], outcome: Outcome) -> tuple[Level, Level]:
-    """ECode I and ECode II."""
+    """Return an outcome's ECode I and ECode II levels. Raises `FieldError` if it is incomplete or unknown."""
     knowledge = assessor.knowledge
     problems = {}
     if outcome.treatment not in knowledge.treatments:
@@ -86,7 +89,7 @@ def labels(assessor: Assessor, answers: dict[str, Any], outcome: Outcome) -> tup
 def with_latest_assessment(
     session: Session, *, closed_only: bool
 ) -> Iterator[tuple[Visit, StoredAssessment]]:
-    """Every visit, a batch at a time, for export. The caller checks permission and audits."""
+    """Yield every visit with its latest assessment. The caller checks permission and audits."""
     query = select(Visit, StoredAssessment).select_from(Visit).join(StoredAssessment, LATEST_ASSESSMENT)
     if closed_only:
         query = query.where(Visit.state == "closed")

@@ -26,8 +26,9 @@ Conditions = list[ColumnElement[bool]]
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """`more`: there may be further matches. `by_code`: the visit whose hand-in code was typed.
+    """The visits that a search found.
 
+    `more`: there may be further matches. `by_code`: the visit whose hand-in code was typed.
     `near` has the ids of those visits, at the end, whose patient's name is one slip from what was typed.
     """
 

@@ -44,4 +44,5 @@ def sum_up(visit: Visit, now: datetime, settings: Settings) -> None:
 
 
 def add_event(visit: Visit, kind: State | OtherEvent, now: datetime, by: str, note: str = "") -> None:
+    """Append an event to a visit's history, at its present version."""
     visit.events.append(VisitEvent(version=visit.version, at=now, by=by, kind=kind, note=note))

@@ -26,6 +26,8 @@ class Step(Protocol):
 
 
 class Event(Step, Protocol):
+    """What this module needs of a `VisitEvent`, which a plain row of its columns also has."""
+
     @property
     def kind(self) -> str: ...
 
@@ -40,7 +42,7 @@ class Wait:
 
 @dataclass
 class Course:
-    """`seen` is the event at which the patient was first seen."""
+    """A visit's waits and times. `seen` is the event at which the patient was first seen."""
 
     waits: list[Wait] = field(default_factory=list)
     arrived_at: datetime | None = None
@@ -67,12 +69,12 @@ class Course:
 
 
 def order(step: Step) -> tuple[int, datetime]:
-    """A key for sorting. The first release numbered no steps, so those are all 0 and go by their times."""
+    """Return a sort key. The first release numbered no steps, so those are all 0 and go by their times."""
     return step.version, step.at
 
 
 def course(events: Iterable[Event]) -> Course:
-    """Follow a visit's events, oldest first."""
+    """Work out a visit's waits and times from its events, which come oldest first."""
     found, last_move = Course(), None
     for event in events:
         wait = found.waits[-1] if found.waits else None

@@ -29,12 +29,14 @@ _LABELS = {
 @blueprint.get("/")
 @requires("signed in")
 def home() -> ResponseReturnValue:
+    """Go to the first page that this person may open."""
     return redirect(url_for(links_for(current_actor())[0].endpoint), 303)
 
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 @requires("public")
 def sign_in() -> ResponseReturnValue:
+    """Show the sign-in form or, once `requires` has accepted its password, go to the page wanted."""
     wanted = request.values.get("next", "")
     if not re.fullmatch(r"/staff(/[\w-]+)+", wanted, re.ASCII):  # never another site
         wanted = url_for(".home")
@@ -47,6 +49,7 @@ def sign_in() -> ResponseReturnValue:
 @blueprint.post("/sign-out")
 @requires("public")
 def sign_out() -> ResponseReturnValue:
+    """End this browser's sign-in."""
     access.sign_out()
     return redirect(url_for(".sign_in"), 303)
 
@@ -76,7 +79,7 @@ def form_token() -> ResponseReturnValue:
 @blueprint.route("/welcome/<secret>", methods=["GET", "POST"])
 @requires("public")
 def welcome(secret: str) -> ResponseReturnValue:
-    """Where a one-time link leads: to choosing a password and, for the first account, a name."""
+    """Let the holder of a one-time link choose a password and, for the first account, a name."""
     member = None
     try:
         member = staff.invited(current_clinic(), secret)
@@ -106,6 +109,7 @@ def welcome(secret: str) -> ResponseReturnValue:
 @blueprint.route("/password", methods=["GET", "POST"])
 @requires("signed in")
 def password() -> ResponseReturnValue:
+    """Let someone who is signed in change their password."""
     errors = {}
     if request.method == "POST":
         try:
@@ -139,11 +143,12 @@ def _render(page: str, errors: dict[str, str], **context: object) -> ResponseRet
 
 
 def link(address: str, secret: str) -> str:
+    """Return the address of a one-time link, for printing on a terminal."""
     return f"{address.rstrip('/')}/staff/welcome/{secret}"
 
 
 def greeting(clinic: Clinic, address: str) -> str:
-    """Opens the records, migrating them if need be, and says how staff get in."""
+    """Open the records, migrating them if need be, and return a line that says how staff get in."""
     try:
         secret = staff.set_up_secret(clinic)
     except StorageError as error:

@@ -48,6 +48,7 @@ class GradedPhotograph:
     )
 )
 def predict() -> Response:
+    """Grade the photograph that is the body, or a form's only file."""
     if (grader := grader_in_use()) is None:
         raise NotFound("this clinic has no model for fundus photographs; train one and put it to use")
     if request.mimetype != "multipart/form-data":

@@ -30,6 +30,7 @@ UPLOAD_MEGABYTES = 100
 @takes_upload(UPLOAD_MEGABYTES)
 @requires(Permission.USE_TOOLS)
 def page() -> tuple[str, int]:
+    """Show the upload form, and a posted photograph's grade and heat map."""
     advice = "" if extras.is_installed("fundus") else extras.advice("fundus")
     grader, shown, errors = None if advice else grader_in_use(), {}, {}
     if grader and request.method == "POST":
@@ -71,4 +72,5 @@ def _data_url(picture: "Image") -> str:
 
 
 def grader_in_use() -> "Grader | None":
+    """Return the clinic's model for fundus photographs, or None if it has activated none."""
     return models_in_use(JOB).get("")

@@ -50,6 +50,7 @@ def _render(page: str, errors: dict[str, str], **context: object) -> ResponseRet
 @blueprint.route("/people", methods=["GET", "POST"])
 @requires(Permission.ADMINISTER)
 def people() -> ResponseReturnValue:
+    """List the staff, and add an account."""
     clinic, actor, sent, errors = current_clinic(), current_actor(), request.form, {}
     if request.method == "POST":
         try:
@@ -127,6 +128,7 @@ def _link_page(name: str, secret: str) -> ResponseReturnValue:
 @blueprint.route("/tokens", methods=["GET", "POST"])
 @requires(Permission.ADMINISTER)
 def api_tokens() -> ResponseReturnValue:
+    """List the tokens, and issue one."""
     clinic, actor, sent = current_clinic(), current_actor(), request.form
     errors, secret = {}, None
     if request.method == "POST":
@@ -185,6 +187,7 @@ def _revoke(kind: Revocable[Any], id: int, name: str, done: str, list_endpoint: 
 @blueprint.route("/settings", methods=["GET", "POST"])
 @requires(Permission.ADMINISTER)
 def clinic_settings() -> ResponseReturnValue:
+    """Show the settings, and save them."""
     clinic, errors = current_clinic(), {}
     if request.method == "POST":
         try:
@@ -239,7 +242,10 @@ def _sent_settings(prefix: str = "") -> dict[str, Any]:
 @blueprint.route("/audit", methods=["GET", "POST"])
 @requires(Permission.ADMINISTER)
 def audit_trail() -> ResponseReturnValue:
-    """A filter is posted, so that no hospital number lands in a URL. A link may name only `by`."""
+    """Search the audit trail.
+
+    A filter is posted, so that no hospital number lands in a URL. A link may name only `by`.
+    """
     sent = request.form or {"by": request.args.get("by", "")}
     typed = {name: value for name in (*_AUDIT_LABELS, "before") if (value := sent.get(name, "").strip())}
     page, errors, lists = None, {}, "lists" in sent

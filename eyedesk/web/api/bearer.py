@@ -22,6 +22,8 @@ def token_holder() -> Actor | None:
 
 
 def needs_token(permission: Permission) -> Callable[[View], View]:
+    """Decorate a view so that it takes only a live token whose role has this permission."""
+
     def guard(view: View) -> View:
         @wraps(view)
         def guarded(**arguments: Any) -> ResponseReturnValue:

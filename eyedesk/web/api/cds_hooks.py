@@ -15,23 +15,26 @@ blueprint = Blueprint("cds_hooks", __name__, url_prefix="/cds-services")
 @blueprint.get("")
 @public
 def discover() -> Response:
+    """List the one service, for CDS Hooks discovery."""
     return jsonify(services=[SERVICE])
 
 
 @blueprint.post(f"/{SERVICE['id']}")
 @public
 def triage() -> Response:
+    """Answer a `patient-view` hook with a card."""
     return jsonify(cards=cards(current_assessor(), HookRequest.read(resource_body()), utc_now().date()))
 
 
 @blueprint.errorhandler(InputError)
 def refuse(error: InputError) -> tuple[Response, int]:
+    """Answer bad input with 400, or with 412 if the prefetch is missing."""
     return jsonify(error=str(error)), 412 if isinstance(error, NoPrefetch) else 400
 
 
 @blueprint.after_request
 def allow_browsers(response: Response) -> Response:
-    """Some record systems call from the clinician's browser. No cookie is read here, so any may."""
+    """Allow any origin, since some record systems call from a browser and no cookie is read here."""
     response.access_control_allow_origin = "*"
     response.headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type"
     return response

@@ -27,24 +27,28 @@ _ISSUE_TYPES = {400: "invalid", 404: "not-found", 405: "not-supported", 413: "to
 @blueprint.get("/metadata")
 @public
 def metadata() -> Response:
+    """Return the CapabilityStatement."""
     return _respond(capability_statement(utc_now().date().isoformat()))
 
 
 @blueprint.get(f"/Questionnaire/{names.QUESTIONNAIRE_ID}")
 @public
 def read_questionnaire() -> Response:
+    """Return the Questionnaire for the knowledge in use."""
     return _respond(questionnaire(current_assessor().knowledge))
 
 
 @blueprint.get("/OperationDefinition/assess")
 @public
 def read_operation() -> Response:
+    """Return the OperationDefinition of `$assess`."""
     return _respond(ASSESS_OPERATION)
 
 
 @blueprint.post("/QuestionnaireResponse/$assess")
 @public
 def assess() -> Response:
+    """Assess a QuestionnaireResponse, and return a RiskAssessment."""
     body = resource_body()
     match body:  # an operation's one resource may come bare or wrapped
         case {"resourceType": "Parameters", "parameter": [{"name": "response", "resource": wrapped}]}:
@@ -56,17 +60,20 @@ def assess() -> Response:
 
 @blueprint.errorhandler(InputError)
 def refuse(error: InputError) -> tuple[Response, int]:
+    """Answer bad input with an OperationOutcome."""
     if isinstance(error, AnswerError):
         return operation_outcome(400, *(f"{id}: {problem}" for id, problem in error.problems.items())), 400
     return operation_outcome(400, str(error)), 400
 
 
 def resource_body() -> Any:
+    """Parse the request's JSON, within the larger limits that a FHIR resource needs."""
     request.max_content_length = _MOST_BYTES
     return json_body(_MOST_NESTING)
 
 
 def operation_outcome(status: int, *messages: str) -> Response:
+    """Return an OperationOutcome with an issue for each message. The caller sets the status."""
     kind = _ISSUE_TYPES.get(status, "exception")
     issues = [{"severity": "error", "code": kind, "diagnostics": message} for message in messages]
     return _respond({"resourceType": "OperationOutcome", "issue": issues})

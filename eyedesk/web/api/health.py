@@ -1,4 +1,4 @@
-"""For load balancers and monitors."""
+"""Reports a worker's health to load balancers and monitors."""
 
 from contextlib import suppress
 

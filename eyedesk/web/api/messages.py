@@ -34,6 +34,7 @@ def json_body(max_nesting: int = MAX_NESTING) -> Any:
 
 
 def json_response(value: object) -> Response:
+    """Return a dataclass, a pydantic model or plain values as JSON."""
     # Several times as fast as jsonify, which would cost as much as the assessment.
     return Response(to_json(value), mimetype="application/json")
 
@@ -69,6 +70,7 @@ _DECODER = json.JSONDecoder(
 
 
 def read_body(shape: type[Body]) -> Body:
+    """Validate the request's JSON object as this shape."""
     body = json_body()
     if not isinstance(body, dict):
         raise InputError("the body must be a JSON object")

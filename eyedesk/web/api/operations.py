@@ -13,8 +13,9 @@ KEY_HEADER = "Idempotency-Key"
 
 @dataclass(frozen=True)
 class Operation:
-    """`takes` and `gives` are shapes that pydantic knows, or JSON Schemas. `bytes` is a file, sent whole.
+    """What the OpenAPI document says of one view.
 
+    `takes` and `gives` are shapes that pydantic knows, or JSON Schemas. `bytes` is a file, sent whole.
     One that `needs_model` answers 404 while the clinic has no model for it.
     """
 
@@ -28,6 +29,8 @@ class Operation:
 
 
 def described(operation: Operation) -> Callable[[View], View]:
+    """Decorate a view with its entry in the OpenAPI document."""
+
     def describe(view: View) -> View:
         view.operation = operation  # type: ignore[attr-defined]
         return view
@@ -36,7 +39,7 @@ def described(operation: Operation) -> Callable[[View], View]:
 
 
 def schema_of(fields: Sequence[Field]) -> Schema:
-    """The object that `read_record` takes."""
+    """Return the JSON Schema of the object that `read_record` takes for these fields."""
     return {
         "type": "object",
         "properties": {each.name: _value(each) for each in fields},

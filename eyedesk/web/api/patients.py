@@ -18,6 +18,7 @@ blueprint = Blueprint("patients_api", __name__, url_prefix="/api/v1")
 @needs_token(Permission.SEE_PATIENTS)
 @described(Operation("readPatient", "Read a patient's facts and visits", None, shapes.PatientRecord))
 def show(patient_id: int) -> Response:
+    """Return a patient's record."""
     return _record(patient_id)
 
 
@@ -25,6 +26,7 @@ def show(patient_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("correctPatient", "Correct a patient's details", PatientDetails, shapes.PatientRecord))
 def correct(patient_id: int) -> Response:
+    """Correct a patient's details, and return their record."""
     records.correct(current_clinic(), current_actor(), patient_id, read_body(PatientDetails))
     return _record(patient_id)
 
@@ -33,6 +35,7 @@ def correct(patient_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("withdrawFact", "Stop counting a fact", shapes.Withdrawal, shapes.PatientRecord))
 def withdraw(patient_id: int, fact_id: int) -> Response:
+    """Withdraw a fact, and return the patient's record."""
     reason = read_body(shapes.Withdrawal).reason
     records.withdraw_fact(current_clinic(), current_actor(), patient_id, fact_id, reason)
     return _record(patient_id)
@@ -42,6 +45,7 @@ def withdraw(patient_id: int, fact_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("mergePatients", "Merge another record into this", shapes.Merging, shapes.PatientRecord))
 def merge(patient_id: int) -> Response:
+    """Merge another record into this one, and return the result."""
     merges.merge(current_clinic(), current_actor(), patient_id, read_body(shapes.Merging).patient_id)
     return _record(patient_id)
 
@@ -50,6 +54,7 @@ def merge(patient_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("undoMerge", "Undo a merge", None, shapes.PatientRecord))
 def undo_merge(merge_id: int) -> Response:
+    """Undo a merge, and return the record that had been kept."""
     return _record(merges.undo(current_clinic(), current_actor(), merge_id).kept_id)
 
 

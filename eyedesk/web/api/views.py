@@ -15,6 +15,7 @@ blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 @blueprint.post("/assess")
 @described(Operation("assess", "Assess one patient; store nothing", shapes.AssessRequest, shapes.Result))
 def assess() -> Response:
+    """Assess the answers in the body."""
     return json_response(current_assessor().assess(_answers_in(json_body())).to_dict())
 
 
@@ -26,5 +27,6 @@ def _answers_in(body: object) -> Answers:
 
 @blueprint.errorhandler(InputError)
 def refuse(error: InputError) -> tuple[Response, int]:
+    """Answer bad input with 400, and say what is wrong with each answer."""
     problems = error.problems if isinstance(error, AnswerError | FieldError) else {}
     return jsonify(error=str(error), problems=problems), 400

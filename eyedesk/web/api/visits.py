@@ -22,6 +22,7 @@ blueprint = Blueprint("visits_api", __name__, url_prefix="/api/v1")
 @needs_token(Permission.SEE_PATIENTS)
 @described(Operation("readQueue", "Read the queue, most urgent first", None, shapes.Queue))
 def show_queue() -> Response:
+    """Return the queue, with self-triages listed among the expected."""
     found = queue.current(current_clinic(), current_actor())
     return json_response(
         shapes.Queue.model_validate(replace(found, expected=[*found.expected, *found.hand_ins]))
@@ -32,6 +33,7 @@ def show_queue() -> Response:
 @needs_token(Permission.SEE_PATIENTS)
 @described(Operation("searchVisits", "Find visits, newest first", shapes.Search, shapes.Found))
 def find() -> Response:
+    """Search for visits. It is a POST so that no name lands in a URL."""
     wanted = read_body(shapes.Search)
     found = search.find(current_clinic(), current_actor(), wanted.text, wanted.state)
     return json_response(shapes.Found.model_validate(found))
@@ -41,6 +43,7 @@ def find() -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("createVisit", "Start a visit", shapes.NewVisit, shapes.Visit, 201, True))
 def create() -> Response:
+    """Start a visit, or add to the one that the patient already has."""
     new = read_body(shapes.NewVisit)
     visit = assessments.create_visit(
         current_clinic(), current_actor(), new, key=_key(), state=new.state, override=new.override
@@ -54,6 +57,7 @@ def create() -> Response:
 @needs_token(Permission.SEE_PATIENTS)
 @described(Operation("readVisit", "Read a visit and its history", None, shapes.Visit))
 def show(visit_id: int) -> Response:
+    """Return a visit with its history."""
     return _whole(visits.get(current_clinic(), current_actor(), visit_id))
 
 
@@ -61,6 +65,7 @@ def show(visit_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("reassess", "Assess again", shapes.Reassessment, shapes.Visit, 200, True))
 def reassess(visit_id: int) -> Response:
+    """Add an assessment to a visit."""
     new = read_body(shapes.Reassessment)
     visit = assessments.reassess(
         current_clinic(),
@@ -79,6 +84,7 @@ def reassess(visit_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("moveVisit", "Change a visit's state", shapes.Move, shapes.Visit))
 def move(visit_id: int) -> Response:
+    """Change a visit's state."""
     wanted = read_body(shapes.Move)
     return _whole(
         visits.move(
@@ -96,6 +102,7 @@ def move(visit_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("followUp", "Clear a visit's alert", shapes.FollowUp, shapes.Visit))
 def follow_up(visit_id: int) -> Response:
+    """Clear a visit's alert with a note of what was done."""
     done = read_body(shapes.FollowUp)
     return _whole(
         visits.follow_up(current_clinic(), current_actor(), visit_id, version=done.version, note=done.note)
@@ -106,6 +113,7 @@ def follow_up(visit_id: int) -> Response:
 @needs_token(Permission.CLOSE_VISITS)
 @described(Operation("closeVisit", "Record or correct the outcome", shapes.Closing, shapes.Visit))
 def close(visit_id: int) -> Response:
+    """Record or correct a visit's outcome."""
     outcome = read_body(shapes.Closing)
     return _whole(
         outcomes.close_visit(current_clinic(), current_actor(), visit_id, outcome, version=outcome.version)
@@ -116,6 +124,7 @@ def close(visit_id: int) -> Response:
 @needs_token(Permission.TRIAGE)
 @described(Operation("refileVisit", "Move a visit to another patient", shapes.Refiling, shapes.Visit))
 def refile(visit_id: int) -> Response:
+    """Move a visit to a known or a new patient."""
     wanted = read_body(shapes.Refiling)
     right = wanted.patient_id or wanted.patient
     if right is None or (wanted.patient_id and wanted.patient):

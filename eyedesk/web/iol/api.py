@@ -41,7 +41,7 @@ _OPTIMISED = {"type": "object", "required": ["lenses", "left_out", "warnings", "
 
 @dataclass(frozen=True)
 class Lenses:
-    """By key. A key changes when the lens's constants do."""
+    """The clinic's lenses by key. A key changes when the lens's constants do."""
 
     lenses: dict[str, Lens]
 
@@ -52,6 +52,7 @@ class Lenses:
     Operation("calculateLens", "Calculate and suggest a lens power for one eye or both", _REQUEST, Plan)
 )
 def calculate() -> Response:
+    """Calculate the lens power for one eye or both."""
     body = json_body()
     if not isinstance(body, dict) or body.keys() != {"lens", "eyes"} or not isinstance(body["eyes"], list):
         raise InputError('expected an object with only "lens", and "eyes" as a list')
@@ -72,6 +73,7 @@ def calculate() -> Response:
 @needs_token(Permission.USE_TOOLS)
 @described(Operation("listLenses", "List the clinic's lenses and their constants", None, Lenses))
 def lenses() -> Response:
+    """List the clinic's lenses."""
     return json_response(Lenses(catalogue.on_offer(catalogue.learned_models())))
 
 
@@ -80,6 +82,7 @@ def lenses() -> Response:
 @needs_token(Permission.TRAIN)
 @described(Operation("optimiseConstants", "Fit lens constants to a CSV file of outcomes", bytes, _OPTIMISED))
 def optimise() -> Response:
+    """Fit lens constants to the CSV file of outcomes in the body."""
     return json_response(optimise_upload("outcomes.csv", io.BytesIO(request.get_data())))
 
 

@@ -22,6 +22,7 @@ _LENSES = TypeAdapter(list[Lens])
 
 
 def kept() -> list[Lens]:
+    """List the lenses that the clinic has imported or typed in."""
     return _parsed(documents.read(current_clinic(), _DOCUMENT))
 
 
@@ -101,17 +102,18 @@ def _change(change: Callable[[list[Lens]], list[Lens]]) -> None:
 
 
 def learned_models() -> list[LearnedLens]:
+    """List the activated lens models."""
     return list(models_in_use(JOB).values())
 
 
 def on_offer(models: Sequence[LearnedLens]) -> dict[str, Lens]:
-    """By key, and those with a learned model first."""
+    """Return every lens that can be chosen, by key, and those with a learned model first."""
     lenses = kept()
     return {lens.key: lens for lens in (*(_trained(model, lenses) for model in models), *lenses)}
 
 
 def namesake(name: str, lenses: Sequence[Lens]) -> Lens:
-    """A lens with no constants yet, and with the powers and limits of the kept lens of that name, if any."""
+    """Return a lens with no constants, and the powers and limits of any kept lens of that name."""
     found = {
         (lens.powers, lens.cautions, lens.refusal)
         for lens in lenses

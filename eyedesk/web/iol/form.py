@@ -38,31 +38,36 @@ LABELS |= {
 
 
 class Patient(Fields):
+    """The identifiers that are printed on the sheet. They are not stored."""
+
     name: Line = ""
     born: Date | None = None
     number: Line = ""
 
     @property
     def identified(self) -> bool:
+        """Whether at least two identifiers were given."""
         return sum(map(bool, (self.name, self.born, self.number))) >= 2
 
 
 @dataclass(frozen=True)
 class Order:
+    """What the form asks to have calculated."""
+
     patient: Patient
     eyes: list[Eye]
     lens: Lens
 
 
 def part_of(form: Mapping[str, str], part: str, fields: Sequence[Field]) -> dict[str, str]:
-    """What is filled in, by the field's own name."""
+    """Return what is filled in on one part of the form, by each field's own name."""
     return {f.name: text for f in fields if (text := form.get(f"{part}-{f.name}", "").strip())}
 
 
 def read_order(
     form: Mapping[str, str], lenses: Mapping[str, Lens], today: date, date_order: DateOrder
 ) -> Order:
-    """Raises `FieldError`, with every problem at once, by the control's name."""
+    """Read the whole form. Raises `FieldError` with every problem at once, by the control's name."""
     problems: dict[str, str] = {}
 
     def attempt(

@@ -34,12 +34,14 @@ OUTCOME_MEGABYTES = 5
 @blueprint.get("/lenses/<any(import, add):form_name>")
 @requires(Permission.USE_TOOLS)
 def reopen(form_name: str) -> ResponseReturnValue:
+    """Go to the list of lenses."""
     return redirect(url_for(".show"), 303)
 
 
 @blueprint.get("/lenses")
 @requires(Permission.USE_TOOLS)
 def show() -> ResponseReturnValue:
+    """List the clinic's lenses."""
     return _list()
 
 
@@ -47,6 +49,7 @@ def show() -> ResponseReturnValue:
 @takes_upload(MAX_BYTES // 1_000_000)
 @requires(Permission.USE_TOOLS)
 def import_file() -> ResponseReturnValue:
+    """Import the lenses in an IOLCon download."""
     try:
         download = read_iolcon(_upload()[1].read())
     except InputError as error:
@@ -59,6 +62,7 @@ def import_file() -> ResponseReturnValue:
 @blueprint.post("/lenses/add")
 @requires(Permission.USE_TOOLS)
 def add() -> ResponseReturnValue:
+    """Keep a typed lens, asking first if that would replace constants that the page did not show."""
     try:
         lens = Lens.read(form.part_of(request.form, "typed", LENS_FIELDS))
     except FieldError as error:
@@ -84,6 +88,7 @@ def add() -> ResponseReturnValue:
 @blueprint.post("/lenses/remove")
 @requires(Permission.USE_TOOLS)
 def remove() -> ResponseReturnValue:
+    """Remove one lens, or all of the imported ones."""
     if "imported" in request.form:
         catalogue.remove_imported(request.form["imported"])
         flash("The imported lenses are removed.")
@@ -112,6 +117,8 @@ def _list(problems: dict[str, str] | None = None, left_out: list[str] | None = N
 @takes_upload(OUTCOME_MEGABYTES)
 @requires(Permission.TRAIN)
 def optimise() -> ResponseReturnValue:
+    """Show the form for a table of outcomes, and the constants fitted to one that is posted."""
+
     def page(**context: object) -> str:
         defaults: dict[str, object] = {"result": None, "errors": {}, "megabytes": OUTCOME_MEGABYTES}
         return render_template("iol/optimise.html", **defaults | context)
@@ -128,6 +135,7 @@ def optimise() -> ResponseReturnValue:
 
 
 def optimise_upload(name: str, content: IO[bytes]) -> "Optimisation":
+    """Fit lens constants to an uploaded table. Only the suffix of its `name` is used."""
     from eyedesk.iol.optimisation import optimise_file  # slow to import, and seldom needed
 
     with TemporaryDirectory(prefix="eyedesk-") as folder:

@@ -30,12 +30,14 @@ blueprint = Blueprint(
 @blueprint.get("")
 @requires(Permission.USE_TOOLS)
 def page() -> ResponseReturnValue:
+    """Show the empty calculator."""
     return _form(catalogue.on_offer(catalogue.learned_models()), {})
 
 
 @blueprint.post("")
 @requires(Permission.USE_TOOLS)
 def calculate() -> ResponseReturnValue:
+    """Show the calculation's sheet, or the form again to correct or change it."""
     models, now = catalogue.learned_models(), current_clinic().now()
     lenses = catalogue.on_offer(models)
     if "change" in request.form:
@@ -76,17 +78,19 @@ def _form(lenses: Mapping[str, Lens], problems: dict[str, str]) -> str:
 
 @blueprint.app_template_filter()
 def dioptres(value: float) -> str:
-    """Always with its sign, and a minus that cannot be taken for a speck or a dash."""
+    """Write a power with its sign, using a minus that cannot be taken for a speck or a dash."""
     return f"{value:+.2f}".replace("-", "\N{MINUS SIGN}") if round(value, 2) else "0.00"
 
 
 @blueprint.app_template_filter()
 def lens_constants(lens: Lens) -> str:
+    """Write a lens's constants on one line."""
     values = {name: f"{value:g}".replace("-", "\N{MINUS SIGN}") for name, value in lens.constants.items()}
     return " · ".join(f"{c.label}\N{NO-BREAK SPACE}{values[c.name]}" for c in CONSTANTS if c.name in values)
 
 
 @blueprint.app_template_filter()
 def formulas_by_reason(reasons: Mapping[str, str]) -> Sequence[tuple[str, str]]:
+    """Group the formulas that were left out for the same reason."""
     groups = groupby(sorted(reasons, key=reasons.__getitem__), reasons.__getitem__)
     return [(", ".join(FORMULAS[name].label for name in names), reason) for reason, names in groups]

@@ -28,18 +28,21 @@ Candidate = tuple[Patient, float | None]
 @blueprint.get("/patients/<int:patient_id>")
 @requires(Permission.SEE_PATIENTS)
 def show(patient_id: int) -> ResponseReturnValue:
+    """Show a patient's record."""
     return _page(patient_id, {})
 
 
 @blueprint.get("/patients/<int:patient_id>/stamp")
 @requires(Permission.SEE_PATIENTS)
 def stamp(patient_id: int) -> ResponseReturnValue:
+    """Return the value that an open page polls to learn that it is out of date."""
     return jsonify(stamp=records.stamp(current_clinic(), current_actor(), patient_id))
 
 
 @blueprint.post("/patients/<int:patient_id>")
 @requires(Permission.TRIAGE)
 def change(patient_id: int) -> ResponseReturnValue:
+    """Correct the details, add or withdraw a fact, or undo a merge, as the posted form asks."""
     clinic, actor, sent = current_clinic(), current_actor(), request.form
     try:
         if "withdraw" in sent:
@@ -109,6 +112,7 @@ def _page(patient_id: int, errors: dict[str, str]) -> ResponseReturnValue:
 @blueprint.route("/patients/<int:patient_id>/merge", methods=["GET", "POST"])
 @requires(Permission.TRIAGE)
 def find_duplicate(patient_id: int) -> ResponseReturnValue:
+    """List the records that could be merged with this one."""
     record = records.get(current_clinic(), current_actor(), patient_id)
     return render_template("patients/duplicate.html", record=record, candidates=_candidates(record.patient))
 
@@ -116,6 +120,7 @@ def find_duplicate(patient_id: int) -> ResponseReturnValue:
 @blueprint.route("/patients/<int:patient_id>/merge/<int:other_id>", methods=["GET", "POST"])
 @requires(Permission.TRIAGE)
 def merge(patient_id: int, other_id: int) -> ResponseReturnValue:
+    """Compare two records, and merge them once staff have chosen whose details are right."""
     clinic, actor, errors = current_clinic(), current_actor(), {}
     if request.method == "POST":
         kept_id = request.form.get("keep", type=int)
@@ -134,6 +139,7 @@ def merge(patient_id: int, other_id: int) -> ResponseReturnValue:
 @blueprint.route("/visits/<int:visit_id>/patient", methods=["GET", "POST"])
 @requires(Permission.TRIAGE)
 def move_visit(visit_id: int) -> ResponseReturnValue:
+    """Move a misfiled visit to a known or a new patient."""
     clinic, actor, sent = current_clinic(), current_actor(), request.form
     errors, status = {}, 200
     if "to" in sent:

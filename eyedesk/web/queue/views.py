@@ -22,6 +22,7 @@ blueprint = Blueprint(
 @blueprint.get("/staff/queue")
 @requires(Permission.SEE_PATIENTS)
 def show() -> ResponseReturnValue:
+    """Show the queue, or just its lists when the page's script refreshes them."""
     found = queue.current(current_clinic(), current_actor())
     return render_template(
         "queue/lists.html" if from_script() else "queue/page.html",
@@ -36,6 +37,7 @@ def show() -> ResponseReturnValue:
 @blueprint.post("/staff/queue/<int:visit_id>")
 @requires(Permission.TRIAGE)
 def move(visit_id: int) -> ResponseReturnValue:
+    """Change a visit's state from the queue."""
     state, version = request.form.get("state", ""), request.form.get("version", 0, type=int)
     try:
         visits.move(current_clinic(), current_actor(), visit_id, state, version=version)
@@ -48,6 +50,7 @@ def move(visit_id: int) -> ResponseReturnValue:
 @blueprint.route("/staff/search", methods=["GET", "POST"])
 @requires(Permission.SEE_PATIENTS)
 def find() -> ResponseReturnValue:
+    """Search for visits. The code of a self-triage that is still expected opens its intake."""
     text = request.form.get("text", "")
     state = next((state for state in STATES if state == request.values.get("state")), None)
     before = request.args.get("before", type=int)

@@ -28,6 +28,7 @@ blueprint = Blueprint("retreatment_api", __name__, url_prefix="/api/v1/retreatme
     )
 )
 def predict() -> Response:
+    """Estimate the risk of retreatment for the plan in the body."""
     if (predictor := models_in_use(JOB).get("")) is None:
         raise NotFound("this clinic has no retreatment model; train one and put it to use")
     if not isinstance(plan := json_body(), dict):

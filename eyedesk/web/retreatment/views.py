@@ -31,6 +31,7 @@ _GROUPS = {
 @blueprint.route("/staff/retreatment", methods=["GET", "POST"])
 @requires(Permission.USE_TOOLS)
 def page() -> tuple[str, int]:
+    """Show the form, and a posted plan's contraindications and, if there is a model, its risk."""
     predictor = models_in_use(JOB).get("")
     shown: dict[str, Any] = {"eye": None, "screening": None, "prediction": None}
     problems = {}

@@ -16,7 +16,10 @@ from eyedesk.rules.wording import figures, phrase
 
 @dataclass(frozen=True)
 class WordedRule:
-    """`when` is empty for the default rule. `level` is the outcome's colour."""
+    """One rule in the words of the page.
+
+    `when` is empty for the default rule. `level` is the outcome's colour.
+    """
 
     number: int
     when: str
@@ -29,7 +32,7 @@ class WordedRule:
 
 
 class Listing:
-    """Raises `InputError` if the model has no rules."""
+    """One model's rules, ready to show and download. Raises `InputError` if the model has none."""
 
     def __init__(self, assessor: Assessor, job: JobName) -> None:
         self._rule_set = rule_set(assessor, job)
@@ -40,15 +43,17 @@ class Listing:
         self.rules = [self._worded(number, rule) for number, rule in enumerate(self._rule_set.rules, 1)]
 
     def outcomes(self) -> list[tuple[str, str]]:
-        """Each outcome and a label for it: levels most urgent first, and conditions by name."""
+        """List each outcome and a label for it: levels most urgent first, and conditions by name."""
         counts = Counter((rule.outcome, rule.outcome_name) for rule in self.rules)
         ordered = sorted(counts, key=lambda outcome: (-RANK.get(outcome[0], 0), outcome[1].casefold()))
         return [(id, f"{name} ({counts[id, name]})") for id, name in ordered]
 
     def fired(self, row: Matrix) -> WordedRule:
+        """Return the first rule that holds for one patient."""
         return self.rules[self._rule_set.fired(row)[0]]
 
     def file(self, format: str) -> str:
+        """Return the rules in an export format."""
         if format not in self._files:
             self._files[format] = export(self._rule_set, format, self._names)
         return self._files[format]

@@ -27,6 +27,7 @@ _JOB = f"<any({', '.join(get_args(JobName))}):job>"
 @blueprint.get("/rules")
 @blueprint.get(f"/rules/{_JOB}")
 def read(job: JobName = "triage") -> str:
+    """Show one page of a model's rules, for all outcomes or for one."""
     listing = listing_of(current_assessor(), job)
     outcome = request.args.get("outcome", "")
     rules = [rule for rule in listing.rules if outcome in ("", rule.outcome)]
@@ -49,6 +50,7 @@ def read(job: JobName = "triage") -> str:
 
 @blueprint.get(f"/rules/{_JOB}/<format>")
 def download(job: JobName, format: str) -> Response:
+    """Send a model's rules as a file."""
     if format not in FORMATS:
         abort(404)
     response = Response(listing_of(current_assessor(), job).file(format), mimetype=FORMATS[format].media_type)
@@ -58,6 +60,7 @@ def download(job: JobName, format: str) -> Response:
 
 @blueprint.route("/rules/try", methods=["GET", "POST"])
 def try_case() -> str:
+    """Show the form for a case, and the rules that fire for one that is posted."""
     assessor = current_assessor()
     knowledge = assessor.knowledge
     assessment, fired, problems, errors = None, {}, {}, {}
@@ -98,4 +101,5 @@ def _answers(knowledge: Knowledge) -> dict[str, Any]:
 
 @blueprint.errorhandler(InputError)
 def unavailable(error: InputError) -> tuple[str, int]:
+    """Explain that the model has no rules."""
     return render_template("rules/unavailable.html", reason=str(error)), 404

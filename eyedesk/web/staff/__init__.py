@@ -14,7 +14,7 @@ __all__ = ["current_actor", "current_clinic", "init_app", "public", "requires"]
 
 
 def init_app(app: Flask) -> None:
-    """Opens no database: that waits for the first request that needs one."""
+    """Register the cookie, filters, templates and static files that the staff's pages share."""
     cookie.init_app(app)
     presentation.init_app(app)
     app.add_template_global(navigation.navigation, "staff_navigation")

@@ -25,7 +25,7 @@ AUTOMATIC = "auto"  # in the query of a request that no person made, which must 
 
 
 def declares(access: Access) -> Callable[[View], View]:
-    """Only the declaration: for a view that makes its own check, as of an API token."""
+    """Decorate a view with who may use it, but check nothing. It is for a view that checks for itself."""
 
     def declared(view: View) -> View:
         view.access = access  # type: ignore[attr-defined]
@@ -38,6 +38,7 @@ public = declares("public")
 
 
 def declared_access(app: Flask, endpoint: str) -> Access | None:
+    """Return who may use an endpoint, or None if its view does not say."""
     blueprint, _, name = endpoint.rpartition(".")
     if name == "static" or not _STATELESS.isdisjoint((blueprint, endpoint)):
         return "public"
@@ -45,7 +46,7 @@ def declared_access(app: Flask, endpoint: str) -> Access | None:
 
 
 def requires(access: Access) -> Callable[[View], View]:
-    """For a page under /staff: checks CSRF, sign-in and permission, and explains any `InputError`."""
+    """Decorate a page under /staff to check CSRF, sign-in and permission, and to explain an `InputError`."""
 
     def guard(view: View) -> View:
         @wraps(view)
@@ -64,10 +65,12 @@ def requires(access: Access) -> Callable[[View], View]:
 
 
 def current_actor() -> Actor:
+    """Return who made this request, once `requires` or `needs_token` has let it in."""
     return g.actor
 
 
 def address() -> str:
+    """Return the client's network address."""
     return request.remote_addr or "unknown"
 
 
@@ -96,12 +99,14 @@ def change_password(old: str, new: str) -> None:
 
 
 def sign_in(actor: Actor) -> None:
+    """Sign this browser in, ending any sign-in that it had."""
     sign_out()
     session[_SIGN_IN] = sign_ins.start(current_clinic(), actor)
     g.actor = actor
 
 
 def sign_out() -> None:
+    """End this browser's sign-in, if it has one."""
     g.pop("actor", None)
     if secret := session.pop(_SIGN_IN, None):
         sign_ins.end(current_clinic(), secret)

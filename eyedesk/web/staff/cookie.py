@@ -78,6 +78,7 @@ class _StaffOnly(SecureCookieSessionInterface):
 
 
 def init_app(app: Flask) -> None:
+    """Confine the session cookie to /staff, and give templates the CSRF token."""
     app.session_interface = _StaffOnly()
     # A token has no time limit, so that a form outlives the sign-in under which it was opened.
     app.config.update(SESSION_COOKIE_PATH=PREFIX, SESSION_COOKIE_SAMESITE="Lax", WTF_CSRF_TIME_LIMIT=None)
@@ -86,18 +87,23 @@ def init_app(app: Flask) -> None:
 
 
 def check_opened() -> None:
+    """Raise the `StorageError`, if any, that kept the session cookie from being read."""
     if failure := request.environ.get(_FAILURE):
         raise failure
 
 
 def csrf_token() -> str:
-    """While the database is away there may be no key to sign with, so a form keeps the token that it had."""
+    """Return the CSRF token for a form.
+
+    While the database is away there may be no key to sign with, so a form keeps the token that it had.
+    """
     if current_app.secret_key and _FAILURE not in request.environ:
         return generate_csrf()
     return request.form.get(CSRF_FIELD, "")
 
 
 def has_csrf_token() -> bool:
+    """Say whether the posted form has a valid CSRF token."""
     try:
         validate_csrf(request.form.get(CSRF_FIELD))
     except ValidationError:

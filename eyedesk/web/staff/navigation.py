@@ -10,6 +10,8 @@ from eyedesk.web.current import current_assessor, current_clinic
 
 @dataclass(frozen=True)
 class Link:
+    """An entry in the menu, with the permission that shows it."""
+
     label: str
     endpoint: str
     permission: Permission
@@ -38,13 +40,15 @@ LINKS = (
 
 @dataclass(frozen=True)
 class Navigation:
+    """What the header shows to one person."""
+
     actor: Actor
     links: list[Link]
     alerts: int
     cautions: list[str]
 
     def current(self, link: Link) -> str | None:
-        """The link's `aria-current`: it leads to this page, or is the only way into this page's section."""
+        """Return a link's `aria-current`: it leads to this page, or is the only way into its section."""
         if link.endpoint == request.endpoint:
             return "page"
         here = [each for each in LINKS if each.endpoint.startswith(f"{request.blueprint}.")]
@@ -52,11 +56,12 @@ class Navigation:
 
 
 def links_for(actor: Actor) -> list[Link]:
+    """List the links that this person may open."""
     return [link for link in LINKS if actor.may(link.permission)]
 
 
 def navigation() -> Navigation | None:
-    """None when nobody is signed in."""
+    """Return the header's contents, or None when nobody is signed in."""
     actor: Actor | None = g.get("actor")
     if actor is None:
         return None

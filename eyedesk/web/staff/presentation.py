@@ -59,16 +59,18 @@ class Findings:
 
 
 def label(id: str) -> str:
-    """A question may have left the knowledge since it was answered."""
+    """Return the label of an answer or a field, even if its question has since left the knowledge."""
     question = current_assessor().knowledge.questions.get(id)
     return _CLEARER.get(id) or (question.label if question else FIELD_LABELS.get(id, id))
 
 
 def finding(id: str, answer: Any) -> str:
+    """Word one answer with its label."""
     return label(id) if answer == "yes" else f"{label(id)}: {in_words(answer)}"
 
 
 def in_words(value: Any) -> str:
+    """Word a stored value."""
     if isinstance(value, list):
         return ", ".join(map(in_words, value))
     if isinstance(value, float):
@@ -77,6 +79,7 @@ def in_words(value: Any) -> str:
 
 
 def findings(answers: Mapping[str, Any]) -> Findings:
+    """Sort a patient's answers into the groups in which staff read them."""
     knowledge = current_assessor().knowledge
     found = Findings([], [], [], [], [], [])
     asked = [id for screen in knowledge.screens.values() for id in screen.question_ids]
@@ -97,13 +100,13 @@ def findings(answers: Mapping[str, Any]) -> Findings:
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[tuple[str, str, str]]:
-    """The label, the old value and the new, for each that differs."""
+    """List the label, the old value and the new for each answer that differs."""
     shown = ((label(id), in_words(before.get(id)), in_words(after.get(id))) for id in {**before, **after})
     return [row for row in shown if row[1] != row[2]]
 
 
 def moment(time: datetime, *, full: bool = False) -> str:
-    """In the clinic's time zone; the date is left out if it is today's."""
+    """Write a time in the clinic's zone. The date is left out if it is today's, unless `full`."""
     zone = current_settings().zone
     local = time.astimezone(zone)
     if not full and local.date() == current_clinic().now().astimezone(zone).date():
@@ -112,16 +115,18 @@ def moment(time: datetime, *, full: bool = False) -> str:
 
 
 def day(value: date) -> str:
+    """Write a date in the clinic's order."""
     return format_date(value, current_settings().date_order)
 
 
 def duration(minutes: int) -> str:
+    """Write a number of minutes in hours and minutes."""
     hours, rest = divmod(minutes, 60)
     return f"{hours} h {rest} min".removeprefix("0 h ").removesuffix(" 0 min")
 
 
 def age(years: float | date) -> str:
-    """From a number of years, or from a date of birth."""
+    """Write an age, from a number of years or a date of birth."""
     if isinstance(years, date):
         years = age_on(current_clinic().now().date(), years)
     if years >= 2:
@@ -138,6 +143,7 @@ def fact_value(fact: Fact) -> str:
 
 
 def init_app(app: Flask) -> None:
+    """Give templates these functions as filters."""
     words = (label, finding, in_words, findings, fact_value, flag_title)
     for function in (*words, moment, day, duration, age, spaced):
         app.add_template_filter(function)

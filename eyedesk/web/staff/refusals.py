@@ -18,16 +18,17 @@ _KINDS: dict[type[InputError], tuple[int, str]] = {
 
 
 def from_script() -> bool:
-    """Whether our own script is asking. It keeps the page as it is, and shows the message."""
+    """Say whether our own script is asking. It keeps the page as it is, and shows the message."""
     return "Eyedesk-Script" in request.headers
 
 
 def status_of(error: InputError) -> int:
+    """Return the HTTP status for a refusal."""
     return _kind(error)[0]
 
 
 def messages(error: FieldError | Conflict, labels: dict[str, str]) -> dict[str, str]:
-    """For the error summary, by the id of the control. What concerns no control links to the page's top."""
+    """Word an error for the summary, by the id of each control. The rest links to the page's top."""
     if isinstance(error, Conflict):
         return {"main": f"{error} Nothing was saved. Check it as it now stands, then try again."}
     return {
@@ -37,17 +38,20 @@ def messages(error: FieldError | Conflict, labels: dict[str, str]) -> dict[str, 
 
 
 def explain(error: InputError) -> ResponseReturnValue:
+    """Show why a request was refused. If the records were away, the form can be sent again."""
     status, heading = _kind(error)
     g.storage_failed = isinstance(error, StorageError)
     return _problem(status, heading, str(error), _typed() if g.storage_failed else [])
 
 
 def stale_form() -> ResponseReturnValue:
+    """Show that a form's CSRF token was refused, and offer to send the form again."""
     message = "The form was out of date, or this browser does not accept cookies."
     return _problem(400, "That form could not be accepted", message, _typed())
 
 
 def ask_to_sign_in(error: InputError | None = None) -> ResponseReturnValue:
+    """Show the sign-in form, carrying the fields of the form that needed it."""
     status = 429 if isinstance(error, TooManyAttempts) else 401
     if from_script():
         return str(error or ""), status, {"Content-Type": "text/plain; charset=utf-8"}

@@ -35,18 +35,21 @@ _OUTCOME_LABELS = {
 @blueprint.get("")
 @requires(Permission.SEE_PATIENTS)
 def show(visit_id: int) -> ResponseReturnValue:
+    """Show a visit and its history."""
     return _visit_page(visit_id, {})
 
 
 @blueprint.get("/stamp")
 @requires(Permission.SEE_PATIENTS)
 def stamp(visit_id: int) -> ResponseReturnValue:
+    """Return the value that an open page polls to learn that it is out of date."""
     return jsonify(stamp=visits.stamp(current_clinic(), current_actor(), visit_id))
 
 
 @blueprint.post("")
 @requires(Permission.TRIAGE)
 def change(visit_id: int) -> ResponseReturnValue:
+    """Follow up a visit's alert or change its state, as the posted form asks."""
     clinic, actor, sent = current_clinic(), current_actor(), request.form
     version = sent.get("version", 0, type=int)
     try:
@@ -72,6 +75,7 @@ def change(visit_id: int) -> ResponseReturnValue:
 @blueprint.get("/handover")
 @requires(Permission.SEE_PATIENTS)
 def handover(visit_id: int) -> ResponseReturnValue:
+    """Show the summary that is printed for a handover."""
     clinic = current_clinic()
     visit = visits.get(clinic, current_actor(), visit_id, action="saw a handover summary")
     return _render("handover", visit, now=clinic.now())
@@ -80,6 +84,7 @@ def handover(visit_id: int) -> ResponseReturnValue:
 @blueprint.route("/close", methods=["GET", "POST"])
 @requires(Permission.CLOSE_VISITS)
 def close(visit_id: int) -> ResponseReturnValue:
+    """Show the form for a visit's outcome, and save it."""
     clinic, actor, sent = current_clinic(), current_actor(), request.form
     errors, status = {}, 200
     if request.method == "POST":

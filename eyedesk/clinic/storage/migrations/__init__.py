@@ -15,15 +15,18 @@ _running = threading.Lock()  # Alembic keeps a running migration's state in modu
 
 
 def revision(connection: Connection) -> str | None:
+    """Return the database's revision, or None if it is empty."""
     return MigrationContext.configure(connection).get_current_revision()
 
 
 def is_current(connection: Connection) -> bool:
+    """Say whether the database is at the newest revision."""
     with _running:
         return revision(connection) == ScriptDirectory(Path(__file__).parent).get_current_head()
 
 
 def upgrade(connection: Connection, target: str = "head") -> None:
+    """Migrate the database to a revision. Raises `StorageError` for one that this eyedesk does not know."""
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     with _running:

@@ -9,6 +9,8 @@ from eyedesk.clinic.storage.tables.base import Base
 
 
 class Staff(Base):
+    """A member of staff's account."""
+
     __tablename__ = "staff"
     id: Mapped[int] = mapped_column(primary_key=True)
     username: Mapped[str] = mapped_column(index=True, unique=True)
@@ -29,6 +31,8 @@ class Invitation(Base):
 
 
 class SignIn(Base):
+    """A browser's session, known by the hash of the secret in its cookie."""
+
     __tablename__ = "sign_ins"
     digest: Mapped[str] = mapped_column(primary_key=True)
     staff_id: Mapped[int] = mapped_column(ForeignKey("staff.id"))
@@ -39,6 +43,8 @@ class SignIn(Base):
 
 
 class ApiToken(Base):
+    """A token that another system holds. Only its hash is stored."""
+
     __tablename__ = "api_tokens"
     id: Mapped[int] = mapped_column(primary_key=True)
     digest: Mapped[str] = mapped_column(index=True, unique=True)
@@ -50,6 +56,8 @@ class ApiToken(Base):
 
 
 class Attempts(Base):
+    """The attempts that one subject has made against one rate limit."""
+
     __tablename__ = "attempts"
     digest: Mapped[str] = mapped_column(primary_key=True)
     count: Mapped[int]

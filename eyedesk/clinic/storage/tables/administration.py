@@ -10,13 +10,18 @@ from eyedesk.clinic.storage.tables.base import Base
 
 
 class Setting(Base):
+    """A named JSON value, such as the clinic's settings or its cookie secret."""
+
     __tablename__ = "settings"
     name: Mapped[str] = mapped_column(primary_key=True)
     value: Mapped[Any] = mapped_column(JSON)
 
 
 class AuditEntry(Base):
-    """Triggers refuse to change or delete a row. It holds ids and field names, never a patient's details."""
+    """One line of the audit trail.
+
+    Triggers refuse to change or delete a row. It holds ids and field names, never a patient's details.
+    """
 
     __tablename__ = "audit_trail"
     __table_args__ = (Index("ix_audit_trail_actor", "actor", "id"),)
@@ -30,6 +35,8 @@ class AuditEntry(Base):
 
 
 class Document(Base):
+    """A reference file that the whole clinic shares."""
+
     __tablename__ = "documents"
     name: Mapped[str] = mapped_column(primary_key=True)
     kept_at: Mapped[datetime]

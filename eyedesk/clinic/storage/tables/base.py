@@ -12,7 +12,7 @@ NO_REUSE = {"sqlite_autoincrement": True}
 
 
 class UtcDateTime(TypeDecorator[datetime]):
-    """Stored without a zone, which SQLite could not keep, and always read back in UTC."""
+    """A time that is stored without a zone, which SQLite could not keep, and is read back in UTC."""
 
     impl = DateTime
     cache_ok = True
@@ -25,4 +25,6 @@ class UtcDateTime(TypeDecorator[datetime]):
 
 
 class Base(DeclarativeBase):
+    """The declarative base of every table."""
+
     type_annotation_map: ClassVar = {str: Text, datetime: UtcDateTime, dict[str, Any]: JSON, list[str]: JSON}

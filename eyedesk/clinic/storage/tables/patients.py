@@ -10,6 +10,8 @@ from eyedesk.clinic.storage.tables.base import NO_REUSE, Base
 
 
 class Patient(Base):
+    """One person's record, which all of their visits share."""
+
     __tablename__ = "patients"
     __table_args__ = NO_REUSE
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -77,6 +79,8 @@ class Merge(Base):
 
 
 class SearchKey(Base):
+    """One key of the index by which patients are found."""
+
     __tablename__ = "search_keys"
     # Compared byte by byte, so that the keys with one prefix lie together in the index.
     key: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"), primary_key=True)

@@ -16,7 +16,10 @@ def _sparse_index(column: str, *, unique: bool = False) -> Index:
 
 
 class Visit(Base):
-    """The record is its `assessments` and `events`. The columns sum them up, so that lists open neither."""
+    """One patient's episode of care, from referral or arrival to its outcome.
+
+    The record is its `assessments` and `events`. The columns sum them up, so that lists open neither.
+    """
 
     __tablename__ = "visits"
     __table_args__ = (
@@ -62,8 +65,9 @@ class Visit(Base):
 
 
 class StoredAssessment(Base):
-    """Never changed once saved. `recommended` is what eyedesk said, and `level` is what was decided.
+    """One assessment in a visit's history.
 
+    Never changed once saved. `recommended` is what eyedesk said, and `level` is what was decided.
     `answers` and `examination` are what was assessed. `entered` has both in one, as they were typed, without
     what the patient's record added; the first release did not keep it.
     """
@@ -92,7 +96,10 @@ class StoredAssessment(Base):
 
 
 class VisitEvent(Base):
-    """Never changed once saved. `kind` is the state that the visit entered, or a `states.OtherEvent`."""
+    """Something that happened to a visit.
+
+    Never changed once saved. `kind` is the state that the visit entered, or a `states.OtherEvent`.
+    """
 
     __tablename__ = "visit_events"
     id: Mapped[int] = mapped_column(primary_key=True)
