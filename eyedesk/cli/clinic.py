@@ -73,7 +73,7 @@ def erase(number: str | None, visit: int | None, yes: bool) -> None:
     if (number is None) == (visit is None):
         raise click.UsageError("give either --number or --visit")
     clinic = open_clinic()
-    patient, visits = erasure.whom(clinic, COMMAND_LINE, number=number or "", visit_id=visit)
+    patient, visits = erasure.find_patient(clinic, COMMAND_LINE, number=number or "", visit_id=visit)
     if not yes:
         born = f", born {patient.born}" if patient.born else ""
         click.confirm(f"Erase {patient.name}{born} (visits: {visits})? This cannot be undone.", abort=True)

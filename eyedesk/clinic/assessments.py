@@ -20,7 +20,7 @@ from eyedesk.clinic.storage.tables import StoredAssessment, Visit
 from eyedesk.clinic.visits import states
 from eyedesk.clinic.visits.decisions import Decision, Override, decide
 from eyedesk.clinic.visits.drafts import Draft, draft
-from eyedesk.clinic.visits.history import add_assessment, note_corrections, reconsider
+from eyedesk.clinic.visits.history import add_assessment, note_corrections, recalculate_open_visits
 from eyedesk.errors import FieldError
 
 
@@ -73,9 +73,9 @@ class Submission:
         if drafted.recognition.patient is not visit.patient:
             former = filing.refile(clinic, session, actor, visit, drafted.recognition.patient or self.details)
             if former:
-                reconsider(clinic, session, actor, former)
+                recalculate_open_visits(clinic, session, actor, former)
         elif arrived and visit.state in states.AWAY:
-            visits.refuse_a_second_place(session, visit)
+            visits.check_not_waiting(session, visit)
         add_assessment(clinic, session, actor, visit, drafted.evaluation, decision, (self.key, self.digest))
         visit.unclaimed_since = None
         if arrived and visit.state in states.AWAY:
@@ -98,7 +98,7 @@ class Submission:
             audit.record(self.clinic, session, actor, "corrected a patient", ", ".join(corrected), visit)
         facts.withdraw(drafted.corrected, now, actor.name, "Corrected on reassessment")
         facts.record(patient, drafted.evaluation.entered, now, actor.name, visit.id, before)
-        reconsider(self.clinic, session, actor, patient, corrected=corrected, but=visit)
+        recalculate_open_visits(self.clinic, session, actor, patient, corrected=corrected, but=visit)
         return corrected
 
 
@@ -153,7 +153,7 @@ def reassess(
         if saved := submission.already_saved(session):
             return saved
         visit = visits.load(session, visit_id)
-        visits.advance(visit, version)
+        visits.bump_version(visit, version)
         if visit.state == "closed":
             raise FieldError(state="this visit is closed; start a new visit for the patient")
         drafted = draft(clinic, session, intake, submission.entered, visit)

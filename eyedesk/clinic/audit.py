@@ -14,8 +14,8 @@ from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import StorageError
 from eyedesk.clinic.storage.tables import AuditEntry, Patient, Visit
 
-_SAME_SIGHT = timedelta(minutes=10)
-_SIGHTS_COMPARED = 20  # someone may have several pages open, each refreshing itself
+_SAME_VIEW = timedelta(minutes=10)
+_VIEWS_COMPARED = 20  # someone may have several pages open, each refreshing itself
 _WHAT = ("actor", "action", "detail", "visit_id", "patient_id")
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ def record(
     session.add(AuditEntry(**_entry(clinic, actor, action, detail, visit, patient)))
 
 
-def record_sight(
+def record_view(
     clinic: Clinic,
     actor: Actor,
     action: str,
@@ -50,12 +50,12 @@ def record_sight(
     Staff must still see who is waiting when the disk is full or the database is locked. The entry then goes
     to the log, and into the trail with the next one that can be written.
     """
-    entry, unwritten = _entry(clinic, actor, action, detail, visit, patient), clinic.unwritten_sights
+    entry, unwritten = _entry(clinic, actor, action, detail, visit, patient), clinic.unwritten_views
     with clinic.database.reading() as session:
         theirs = select(AuditEntry.__table__).filter_by(actor=actor.handle).order_by(AuditEntry.id.desc())
-        recent = [*session.execute(theirs.limit(_SIGHTS_COMPARED)).mappings(), *unwritten.copy()]
+        recent = [*session.execute(theirs.limit(_VIEWS_COMPARED)).mappings(), *unwritten.copy()]
     is_new = not any(
-        entry["at"] - other["at"] < _SAME_SIGHT and all(entry[name] == other[name] for name in _WHAT)
+        entry["at"] - other["at"] < _SAME_VIEW and all(entry[name] == other[name] for name in _WHAT)
         for other in recent
     )
     batch = []
@@ -81,7 +81,7 @@ def record_list(clinic: Clinic, actor: Actor, action: str, visits: Iterable[Visi
 def record_ids(clinic: Clinic, actor: Actor, action: str, ids: Iterable[int], kind: str = "visits") -> None:
     """Note the `visits` or the `patients` that a list showed."""
     listed = " ".join(map(str, sorted(set(ids))))
-    record_sight(clinic, actor, action, f"{kind} {listed}" if listed else f"no {kind}")
+    record_view(clinic, actor, action, f"{kind} {listed}" if listed else f"no {kind}")
 
 
 def _entry(

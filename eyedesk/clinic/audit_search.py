@@ -70,7 +70,7 @@ def search(clinic: Clinic, actor: Actor, wanted: Filter) -> Page:
         if wanted.before is not None:
             query = query.where(AuditEntry.id < min(abs(wanted.before), LARGEST_ID))
         entries = session.scalars(query).all()
-    audit.record_sight(clinic, actor, "saw the audit trail", subject and f"for {subject}")
+    audit.record_view(clinic, actor, "saw the audit trail", subject and f"for {subject}")
     return Page(entries, names, subject)
 
 

@@ -26,5 +26,5 @@ class Clinic:
     database: Database
     assessor: Callable[[], Assessor] = field(default_factory=lambda: cache(Assessor.from_environment))
     now: Callable[[], datetime] = utc_now
-    # Audit entries for what was seen while the database could not be written. The log has them too.
-    unwritten_sights: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=10_000))
+    # Audit entries for what was viewed while the database could not be written. The log has them too.
+    unwritten_views: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=10_000))

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from eyedesk.clinic import audit
 from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import Document
 
 
@@ -18,7 +18,7 @@ def change(clinic: Clinic, actor: Actor, name: str, edit: Callable[[bytes | None
     """
     actor.require(Permission.USE_TOOLS)
     with clinic.database.writing() as session:
-        hold(session, "documents")
+        take_lock(session, "documents")
         content = edit(session.scalar(select(Document.content).filter_by(name=name)))
         session.merge(Document(name=name, kept_at=clinic.now(), content=content))
         audit.record(clinic, session, actor, "changed a document", name)

@@ -15,7 +15,7 @@ from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.dates import DateOrder
 from eyedesk.clinic.fields import Fields, Line
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import Setting
 from eyedesk.errors import FieldError
 from eyedesk.knowledge.entries import Phone
@@ -90,7 +90,7 @@ def change(clinic: Clinic, actor: Actor, settings: Settings, opened: Mapping[str
     """Save the settings. Given those that the form `opened` with, keep what others have changed since."""
     actor.require(Permission.ADMINISTER)
     with clinic.database.writing() as session:
-        hold(session, "settings")
+        take_lock(session, "settings")
         before = stored(session).model_dump()
         after, clashes = edits.merge(opened or before, settings.model_dump(), before)
         if clashes:
@@ -112,7 +112,7 @@ def cookie_secret(clinic: Clinic) -> str:
         if setting := session.get(Setting, COOKIE_SECRET):
             return setting.value
     with clinic.database.writing() as session:
-        hold(session, "settings")
+        take_lock(session, "settings")
         setting = session.get(Setting, COOKIE_SECRET)
         if setting is None:
             session.add(setting := Setting(name=COOKIE_SECRET, value=secrets.token_urlsafe(32)))

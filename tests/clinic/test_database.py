@@ -136,7 +136,7 @@ def test_the_queue_is_read_while_a_save_waits_for_a_lock(clinic, open_clinic, da
         hog.execute(text("SELECT 1" if clinic.database.file else "LOCK audit_trail IN EXCLUSIVE MODE"))
         save = pool.submit(arrive, clinic, name="Test Second")
         assert len(queue.current(clinic, NURSE).waiting) == 1
-        assert clinic.unwritten_sights
+        assert clinic.unwritten_views
         assert not save.done()
     assert save.result().id == 2
     queue.current(clinic, NURSE)

@@ -14,7 +14,7 @@ from eyedesk.clinic.patients.details import PatientDetails, details_of
 from eyedesk.clinic.storage import erasure
 from eyedesk.clinic.storage.tables import Patient
 from eyedesk.clinic.visits import search
-from eyedesk.clinic.visits.drafts import look_ahead
+from eyedesk.clinic.visits.drafts import preview_intake
 from eyedesk.errors import FieldError, InputError
 from tests.clinic.samples import (
     CLINICIAN,
@@ -102,7 +102,7 @@ def test_a_new_surname_is_written_only_when_said_to_be_one(sqlite_clinic):
 )
 def test_likely_duplicates_are_offered_and_the_strong_ones_marked(sqlite_clinic, typed, offered):
     known(sqlite_clinic)
-    _, likenesses = look_ahead(sqlite_clinic, NURSE, intake(**{"answers": ITCH} | typed))
+    _, likenesses = preview_intake(sqlite_clinic, NURSE, intake(**{"answers": ITCH} | typed))
     assert [each.strong for each in likenesses] == offered
     assert len(trail(sqlite_clinic, record="H1", action="similar")) == len(offered)
 
@@ -269,7 +269,7 @@ def test_merges_are_undone_last_first_and_erased_together(clinic):
     merges.merge(clinic, NURSE, 1, 2)
     with pytest.raises(InputError, match="Undo that merge first"):
         merges.undo(clinic, NURSE, 1)
-    erasure.erase(clinic, COMMAND_LINE, erasure.whom(clinic, COMMAND_LINE, number="H3")[0].id)
+    erasure.erase(clinic, COMMAND_LINE, erasure.find_patient(clinic, COMMAND_LINE, number="H3")[0].id)
     with clinic.database.reading() as session:
         assert session.query(Patient).count() == 0
 

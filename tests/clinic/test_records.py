@@ -87,7 +87,7 @@ def test_a_restore_is_whole_or_nothing_and_overwrites_nothing(clinic, sqlite_cli
 def test_erasure_leaves_nothing_of_one_patient_and_all_of_another(clinic):
     kept = arrive(clinic)
     erased = [private_visit(clinic).id, private_visit(clinic).id]
-    patient, count = erasure.whom(clinic, COMMAND_LINE, number="private-1")
+    patient, count = erasure.find_patient(clinic, COMMAND_LINE, number="private-1")
     assert count == 2
     erasure.erase(clinic, COMMAND_LINE, patient.id)
     assert "private" not in str(contents(clinic)).lower()

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from eyedesk.clinic.access.credentials import digest, new_secret
 from eyedesk.clinic.access.roles import Actor
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import KnownDevice
 
 KNOWN_FOR = timedelta(days=180)
@@ -24,7 +24,7 @@ def remember(clinic: Clinic, actor: Actor, secret: str | None) -> str:
     """
     now = clinic.now()
     with clinic.database.writing() as session:
-        hold(session, "devices")
+        take_lock(session, "devices")
         session.execute(delete(KnownDevice).where(KnownDevice.expires_at <= now))
         if not (secret and session.scalar(select(KnownDevice).filter_by(digest=digest(secret)).limit(1))):
             secret = new_secret()

@@ -8,14 +8,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic import audit
-from eyedesk.clinic.access import sent_forms
+from eyedesk.clinic.access import idempotency
 from eyedesk.clinic.access.credentials import digest
 from eyedesk.clinic.access.revocation import Revocable
 from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import NotAllowed, NotFound
 from eyedesk.clinic.fields import Fields, Line
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import Display
 
 LINK_HOURS = 48
@@ -28,24 +28,24 @@ class NewDisplay(Fields):
 
 
 def add(clinic: Clinic, actor: Actor, wanted: NewDisplay, *, key: str | None = None) -> str:
-    """Make a display, and return the secret of its one-time link. `key` is as in `sent_forms`."""
+    """Make a display, and return the secret of its one-time link. `key` is as in `idempotency`."""
     actor.require(Permission.ADMINISTER)
     now = clinic.now()
     with clinic.database.writing() as session:
-        sending = sent_forms.receive(clinic, session, key, "add a display", wanted.name)
-        if sending.is_repeat:
-            _require_unused(clinic, _linked(session, sending.secret))
-            return sending.secret
+        sent = idempotency.secret_for(clinic, session, key, "add a display", wanted.name)
+        if sent.is_repeat:
+            _require_unused(clinic, _linked(session, sent.secret))
+            return sent.secret
         display = Display(
             name=wanted.name,
             created_at=now,
-            link_digest=digest(sending.secret),
+            link_digest=digest(sent.secret),
             link_expires_at=now + timedelta(hours=LINK_HOURS),
         )
         session.add(display)
         session.flush()
         audit.record(clinic, session, actor, "added a wall display", _describe(display))
-        return sending.secret
+        return sent.secret
 
 
 def invited(clinic: Clinic, link_secret: str) -> Display:
@@ -59,15 +59,15 @@ def invited(clinic: Clinic, link_secret: str) -> Display:
 def sign_in(clinic: Clinic, link_secret: str, *, key: str | None = None) -> str:
     """Use up a link, and return the secret for the display's browser to keep."""
     with clinic.database.writing() as session:
-        hold(session, Display.__tablename__)  # as revoking it does
+        take_lock(session, Display.__tablename__)  # as revoking it does
         display = _linked(session, link_secret)
-        sending = sent_forms.receive(clinic, session, key, "sign in a display", link_secret)
-        if not sending.is_repeat:
+        sent = idempotency.secret_for(clinic, session, key, "sign in a display", link_secret)
+        if not sent.is_repeat:
             _require_unused(clinic, display)
-            display.digest = digest(sending.secret)
+            display.digest = digest(sent.secret)
             itself = Actor(f"(display {display.id})", display.name)
             audit.record(clinic, session, itself, "signed in", _describe(display))
-        return sending.secret
+        return sent.secret
 
 
 def authenticate(clinic: Clinic, secret: str) -> Display:

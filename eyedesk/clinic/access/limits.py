@@ -10,7 +10,7 @@ from sqlalchemy import delete, update
 from eyedesk.clinic.access.credentials import digest
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import TooManyAttempts
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import Attempts
 
 
@@ -50,7 +50,7 @@ def spend(clinic: Clinic, subjects: dict[Limit, str]) -> None:
     """Count one attempt against each limit or, if any is used up, against none."""
     now = clinic.now()
     with clinic.database.writing() as session:
-        hold(session, "limits")
+        take_lock(session, "limits")
         session.execute(delete(Attempts).where(Attempts.expires_at <= now))
         for limit, subject in subjects.items():
             key = _key(limit, subject)
@@ -68,7 +68,7 @@ def refund(clinic: Clinic, subjects: dict[Limit, str]) -> None:
     """Take back an attempt that succeeded. It is counted first, so that many at once cannot all slip in."""
     keys = [_key(limit, subject) for limit, subject in subjects.items()]
     with clinic.database.writing() as session:
-        hold(session, "limits")
+        take_lock(session, "limits")
         session.execute(update(Attempts).where(Attempts.digest.in_(keys)).values(count=Attempts.count - 1))
 
 

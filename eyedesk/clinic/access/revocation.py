@@ -9,7 +9,7 @@ from sqlalchemy import select
 from eyedesk.clinic import audit
 from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.storage.database import fetch, hold
+from eyedesk.clinic.storage.database import fetch, take_lock
 from eyedesk.clinic.storage.tables import ApiToken, Display
 
 Row = TypeVar("Row", ApiToken, Display)
@@ -39,7 +39,7 @@ class Revocable(Generic[Row]):
         """Stop one from working, for good. Revoking it again changes nothing."""
         actor.require(Permission.ADMINISTER)
         with clinic.database.writing() as session:
-            hold(session, self.table.__tablename__)
+            take_lock(session, self.table.__tablename__)
             row = fetch(session, self.table, id, self.noun)
             if not row.revoked_at:
                 row.revoked_at = clinic.now()

@@ -14,7 +14,7 @@ from eyedesk.clinic.access.roles import ANONYMOUS, Actor
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import NotAllowed, StorageError
 from eyedesk.clinic.fields import printable
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import SignIn, Staff
 from eyedesk.errors import FieldError
 
@@ -136,7 +136,7 @@ def change_password(clinic: Clinic, secret: str, old: str, new: str, address: st
         raise wrong from None
     password_hash = hash_password(new, actor.handle)
     with clinic.database.writing() as session:
-        hold(session, "staff")
+        take_lock(session, "staff")
         sign_in = _sign_in(session, secret)  # the other click may have won during the hashing
         if not sign_in.ends_at:
             sign_in.ends_at = clinic.now() + REPLACED_SIGN_IN_LASTS

@@ -10,13 +10,13 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic import audit, edits
-from eyedesk.clinic.access import devices, sent_forms
+from eyedesk.clinic.access import devices, idempotency
 from eyedesk.clinic.access.credentials import digest, hash_password, new_secret
 from eyedesk.clinic.access.roles import COMMAND_LINE, Actor, Permission, Role
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.fields import Fields, Line
-from eyedesk.clinic.storage.database import fetch, hold
+from eyedesk.clinic.storage.database import fetch, take_lock
 from eyedesk.clinic.storage.tables import Invitation, SignIn, Staff
 from eyedesk.errors import FieldError, InputError
 
@@ -73,7 +73,7 @@ def needs_setting_up(clinic: Clinic) -> bool:
 def set_up_secret(clinic: Clinic) -> str | None:
     """Return the secret of a link that makes the first administrator, or None once there is an account."""
     with clinic.database.writing() as session:
-        hold(session, "staff")
+        take_lock(session, "staff")
         return None if _anyone(session) else _invite(clinic, session, None, new_secret())
 
 
@@ -87,7 +87,7 @@ def set_up(clinic: Clinic, secret: str, account: Account, password: str) -> Acto
     """Use the set-up link to create the first account, which is always an administrator."""
     password_hash = hash_password(password, account.username)
     with clinic.database.writing() as session:
-        hold(session, "staff")
+        take_lock(session, "staff")
         if _invited(clinic, session, secret) or _anyone(session):
             raise NotFound("This clinic is already set up.")
         member = _add(session, account.model_copy(update={"roles": (*account.roles, "administrator")}))
@@ -105,7 +105,7 @@ def choose_password(clinic: Clinic, secret: str, password: str) -> Actor:
         raise NotFound("This link sets up the clinic, and belongs to no account.")
     password_hash = hash_password(password, invitee.username)
     with clinic.database.writing() as session:
-        hold(session, "staff")
+        take_lock(session, "staff")
         _invited(clinic, session, secret)  # it may have been used during the hashing
         member = _member(session, invitee.id)
         session.execute(update(Invitation).filter_by(digest=digest(secret)).values(ended="used"))
@@ -118,7 +118,7 @@ def set_password(
 ) -> None:
     """Store a new password, and end the person's links and every sign-in except `sparing`."""
     member.password_hash = password_hash
-    _shut_out(session, member, sparing)
+    _end_sign_ins_and_links(session, member, sparing)
     audit.record(clinic, session, as_actor(member), "chose a password")
 
 
@@ -137,17 +137,17 @@ def get(clinic: Clinic, actor: Actor, staff_id: int) -> Staff:
 
 
 def add(clinic: Clinic, actor: Actor, account: Account, *, key: str | None = None) -> str:
-    """Make an account, and return the secret of its link. `key` is as in `sent_forms`."""
+    """Make an account, and return the secret of its link. `key` is as in `idempotency`."""
     actor.require(Permission.ADMINISTER)
     with clinic.database.writing() as session:
-        hold(session, "staff")
-        sending = sent_forms.receive(clinic, session, key, "add an account", account.model_dump())
-        if sending.is_repeat:
-            _invited(clinic, session, sending.secret)  # refuses to show a link that no longer works
-            return sending.secret
+        take_lock(session, "staff")
+        sent = idempotency.secret_for(clinic, session, key, "add an account", account.model_dump())
+        if sent.is_repeat:
+            _invited(clinic, session, sent.secret)  # refuses to show a link that no longer works
+            return sent.secret
         member = _add(session, account)
         audit.record(clinic, session, actor, "added an account", _describe(member))
-        return _invite(clinic, session, member, sending.secret)
+        return _invite(clinic, session, member, sent.secret)
 
 
 def change(clinic: Clinic, actor: Actor, staff_id: int, opened: Profile, wanted: Profile) -> Staff:
@@ -157,7 +157,7 @@ def change(clinic: Clinic, actor: Actor, staff_id: int, opened: Profile, wanted:
     """
     actor.require(Permission.ADMINISTER)
     with clinic.database.writing() as session:
-        hold(session, "staff")
+        take_lock(session, "staff")
         member = _member(session, staff_id)
         stored = profile_of(member)
         merged, clashes = edits.merge(dict(opened), dict(wanted), stored)
@@ -174,7 +174,7 @@ def change(clinic: Clinic, actor: Actor, staff_id: int, opened: Profile, wanted:
         if not any("administrator" in roles for roles in session.scalars(able)):
             raise FieldError(roles="the clinic must keep one administrator who can sign in")
         if not member.active:
-            _shut_out(session, member)
+            _end_sign_ins_and_links(session, member)
             devices.forget(session, member.id)
         audit.record(clinic, session, actor, "changed an account", _describe(member))
         return member
@@ -192,21 +192,21 @@ def reset_password(clinic: Clinic, actor: Actor, staff_id: int, *, key: str | No
     """End the old password and every sign-in made with it, and return the secret of a new link."""
     actor.require(Permission.ADMINISTER)
     with clinic.database.writing() as session:
-        hold(session, "staff")
+        take_lock(session, "staff")
         member = _member(session, staff_id)
         check_resettable(actor, member)
-        sending = sent_forms.receive(clinic, session, key, "reset a password", staff_id)
-        if sending.is_repeat:
-            _invited(clinic, session, sending.secret)  # refuses to show a link that no longer works
-            return sending.secret
-        return _reset(clinic, session, actor, member, sending.secret)
+        sent = idempotency.secret_for(clinic, session, key, "reset a password", staff_id)
+        if sent.is_repeat:
+            _invited(clinic, session, sent.secret)  # refuses to show a link that no longer works
+            return sent.secret
+        return _reset(clinic, session, actor, member, sent.secret)
 
 
 def recover_administrator(clinic: Clinic, username: str) -> str:
     """Make this account, new or not, an active administrator, and return the secret of its link."""
     account = Account.read({"username": username, "name": username, "roles": ["administrator"]})
     with clinic.database.writing() as session:
-        hold(session, "staff")
+        take_lock(session, "staff")
         member = session.scalar(select(Staff).filter_by(username=account.username)) or _add(session, account)
         member.roles, member.active = sorted({*member.roles, "administrator"}), True
         return _reset(clinic, session, COMMAND_LINE, member, new_secret())
@@ -214,7 +214,7 @@ def recover_administrator(clinic: Clinic, username: str) -> str:
 
 def _reset(clinic: Clinic, session: Session, actor: Actor, member: Staff, secret: str) -> str:
     member.password_hash = None
-    _shut_out(session, member)
+    _end_sign_ins_and_links(session, member)
     audit.record(clinic, session, actor, "reset a password", _describe(member))
     return _invite(clinic, session, member, secret)
 
@@ -266,7 +266,7 @@ def _invited(clinic: Clinic, session: Session, secret: str) -> Staff | None:
     return member
 
 
-def _shut_out(session: Session, member: Staff, sparing: SignIn | None = None) -> None:
+def _end_sign_ins_and_links(session: Session, member: Staff, sparing: SignIn | None = None) -> None:
     ended = delete(SignIn).filter_by(staff_id=member.id)
     session.execute(ended.where(SignIn.digest != sparing.digest) if sparing else ended)
     session.execute(update(Invitation).filter_by(staff_id=member.id, ended=None).values(ended="withdrawn"))

@@ -9,7 +9,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from eyedesk.clinic import audit
-from eyedesk.clinic.access import sent_forms
+from eyedesk.clinic.access import idempotency
 from eyedesk.clinic.access.credentials import digest
 from eyedesk.clinic.access.revocation import Revocable
 from eyedesk.clinic.access.roles import Actor, Permission
@@ -30,12 +30,12 @@ class NewToken(Fields):
 
 
 def issue(clinic: Clinic, actor: Actor, wanted: NewToken, *, key: str | None = None) -> str:
-    """Create a token and return it. Only its hash is stored. `key` is as in `sent_forms`."""
+    """Create a token and return it. Only its hash is stored. `key` is as in `idempotency`."""
     actor.require(Permission.ADMINISTER)
     with clinic.database.writing() as session:
-        sending = sent_forms.receive(clinic, session, key, "issue a token", wanted.name, wanted.role)
-        secret = PREFIX + sending.secret
-        if sending.is_repeat:
+        sent = idempotency.secret_for(clinic, session, key, "issue a token", wanted.name, wanted.role)
+        secret = PREFIX + sent.secret
+        if sent.is_repeat:
             if _live(session, secret) is None:
                 raise NotFound("The token that this form issued has been revoked.")
             return secret

@@ -20,7 +20,7 @@ from eyedesk.clinic.fields import printable
 from eyedesk.clinic.models import cases, gate
 from eyedesk.clinic.models.gate import Review
 from eyedesk.clinic.storage import archive
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import Activation, Candidate, StoredAssessment, Training
 from eyedesk.errors import InputError
 from eyedesk.jobs import JOBS
@@ -117,7 +117,7 @@ def add_candidate(
     clinic: Clinic, session: Session, model: Model, packed: bytes, *, retrained: bool = False
 ) -> Candidate:
     """Keep a model, so that it can be activated. A `retrained` one must not have met a held-out patient."""
-    hold(session, "models")
+    take_lock(session, "models")
     archive.keep_model(session, model.name, packed, clinic.now())
     if (candidate := session.get(Candidate, model.name)) is None:
         card, job = model.card, JOBS[model.card.job]
@@ -191,7 +191,7 @@ def activate(
     if found.current == name and not found.unfit:  # the button was pressed twice
         return found
     with clinic.database.writing() as session:
-        hold(session, "models")
+        take_lock(session, "models")
         if activated(session, found.job).get(found.subject) == name and not found.unfit:  # likewise
             return found
         if in_place_of not in (None, found.current):
@@ -231,7 +231,7 @@ def undo(clinic: Clinic, actor: Actor, name: str, *, all_the_way: bool = False) 
     """
     actor.require(Permission.CHOOSE_MODEL)
     with clinic.database.writing() as session:
-        hold(session, "models")
+        take_lock(session, "models")
         listed = session.get(Candidate, name := printable(name))
         stack = stacks(session, listed.job).get(listed.subject, []) if listed else []
         if name not in (each.model for each in stack):

@@ -15,7 +15,7 @@ from eyedesk.clinic.fields import printable
 from eyedesk.clinic.models import activation
 from eyedesk.clinic.models.gate import Review
 from eyedesk.clinic.storage import archive
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import LARGEST_ID, Activation, Archived, Candidate, Training
 from eyedesk.errors import InputError
 from eyedesk.jobs import JOBS, get_job
@@ -45,7 +45,7 @@ def begin(clinic: Clinic, actor: Actor, job: str, form_key: str | None = None) -
     """Record a new training. One runs at a time, because patients' assessments need the same processors."""
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
-        hold(session, "trainings")
+        take_lock(session, "trainings")
         _notice_deaths(clinic, session)
         if form_key and (started := session.scalar(select(Training.id).filter_by(form_key=form_key))):
             raise AlreadyStarted(started)
@@ -84,7 +84,7 @@ def adopt(
         raise UnfitModel(model.name, model.card.job, objection)
     packed = archive.pack_model(model)
     with clinic.database.writing() as session:
-        hold(session, "trainings")
+        take_lock(session, "trainings")
         candidate = activation.add_candidate(clinic, session, model, packed)
         if not session.scalar(select(Training.id).filter_by(model=model.name)):
             _complete(training := _new(clinic, actor, candidate.job), candidate, report)
@@ -118,11 +118,11 @@ def discard(clinic: Clinic, actor: Actor, training_id: int) -> None:
     """Forget a training and its report, which may name or show patients, and a tool's model with them."""
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
-        hold(session, "trainings")
+        take_lock(session, "trainings")
         training = _find(clinic, session, training_id)
         if training.state == "deleted":  # the button was pressed twice
             return
-        hold(session, "models")
+        take_lock(session, "models")
         model, is_tool = training.model, JOBS[training.job].is_tool
         if training.state == "running" or (
             is_tool and model in activation.activated(session, training.job).values()

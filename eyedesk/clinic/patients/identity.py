@@ -49,7 +49,7 @@ class Recognition:
 
 
 @dataclass(frozen=True)
-class Likeness:
+class PossibleDuplicate:
     """A known patient who may be the one being typed. Staff must confirm or reject a `strong` match."""
 
     patient: Patient
@@ -127,14 +127,14 @@ def _settled(
 
 def likely_duplicates(
     session: Session, details: PatientDetails, age: float | None, now: datetime, *, but: Patient | None = None
-) -> list[Likeness]:
+) -> list[PossibleDuplicate]:
     """List the known patients who may be this one, the likeliest first."""
     names = [] if set(index.words(details.name)) <= _NOT_NAMES else index.words(details.name)
     # One name alone would offer every Smith.
     searched = names if len(names) > 1 else []
     candidates, _ = index.look_up(session, searched, [index.birth_key(details.born)] if details.born else [])
     holder, age = register.holder_of(session, details.number), _typed_age(details, age, now)
-    found = [Likeness(holder, age_of(holder, now), "Same hospital number", True)] if holder else []
+    found = [PossibleDuplicate(holder, age_of(holder, now), "Same hospital number", True)] if holder else []
     listed = {patient.id for patient in (holder, but) if patient}
     alike = [
         (entry, reason)
@@ -152,7 +152,7 @@ def likely_duplicates(
             strong = not numbered_apart and (
                 same_birth or (same_age and same_name(patient.name, details.name))
             )
-            found.append(Likeness(patient, their_age, reasons[patient.id], strong))
+            found.append(PossibleDuplicate(patient, their_age, reasons[patient.id], strong))
     found = [each for each in found if not but or each.patient.id != but.id]
     return sorted(found, key=lambda each: not each.strong)[:MOST_OFFERED]
 
@@ -219,12 +219,12 @@ def _resemblance(patient: index.Entry, details: PatientDetails, names: list[str]
         # A surname can change, so one name in common is enough.
         shares_a_name = any(len(name) > 2 and name in index.words(patient.name) for name in names)
         return "Same date of birth, and one name" if shares_a_name else None
-    if details.born and patient.born and not _is_a_slip(details.born, patient.born):
+    if details.born and patient.born and not _is_a_typo(details.born, patient.born):
         return None
     return "A name like this" if named_alike else None
 
 
-def _is_a_slip(one: date, other: date) -> bool:
+def _is_a_typo(one: date, other: date) -> bool:
     swapped = (one.year, one.month, one.day) == (other.year, other.day, other.month)
     return swapped or OSA.distance(one.isoformat(), other.isoformat()) == 1
 

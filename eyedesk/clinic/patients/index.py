@@ -1,4 +1,4 @@
-"""Finds patients by name, date of birth or number, forgiving accents, spacing, order and one slip.
+"""Finds patients by name, date of birth or number, forgiving accents, spacing, order and one typo.
 
 Every query reads a bounded stretch of an index, so the time does not grow with the records.
 """
@@ -22,7 +22,7 @@ from eyedesk.clinic.storage.tables import Patient, SearchKey
 KEYS_READ = 100
 _MOST_WORDS = 6
 _LONGEST_KEY = 40
-_SHORTEST_WITH_A_SLIP = 4  # a shorter name is one letter away from too many others
+_SHORTEST_WITH_A_TYPO = 4  # a shorter name is one letter away from too many others
 _AFTER_EVERY_LETTER = "~"
 
 
@@ -92,7 +92,7 @@ def nearly_matches(patient: Entry, names: Sequence[str]) -> bool:
     def is_near(name: str) -> bool:
         if f" {name}" in patient.search_text:
             return True
-        long_enough = len(name) >= _SHORTEST_WITH_A_SLIP
+        long_enough = len(name) >= _SHORTEST_WITH_A_TYPO
         return long_enough and bool(process.extractOne(name, keys, scorer=OSA.distance, score_cutoff=1))
 
     return is_near(_joined(names)) or all(map(is_near, names))
@@ -114,8 +114,8 @@ def look_up(session: Session, names: Sequence[str], starts: Iterable[str] = ()) 
     ]
     if whole:
         queries.append(backwards.where(SearchKey.key == whole))
-    if len(whole) >= _SHORTEST_WITH_A_SLIP and whole.isalpha():
-        queries.append(holders.where(SearchKey.key.in_(_slips(whole))))
+    if len(whole) >= _SHORTEST_WITH_A_TYPO and whole.isalpha():
+        queries.append(holders.where(SearchKey.key.in_(_typos(whole))))
     found = [session.scalars(query).all() for query in queries]
     ids = {id for some in found for id in some}
     entries = select(Patient.id, Patient.name, Patient.born, Patient.search_text).where(Patient.id.in_(ids))
@@ -130,11 +130,11 @@ def _rotations(names: list[str]) -> list[list[str]]:
     return [names[start:] + names[:start] for start in range(len(names))]
 
 
-def _slips(key: str) -> list[str]:
-    """List every key that is one slip from this one, since an index can find only what is spelt out."""
-    slips = set()
+def _typos(key: str) -> list[str]:
+    """List every key that is one typo from this one, since an index can find only what is spelt out."""
+    typos = set()
     for cut in range(len(key) + 1):
         head, tail = key[:cut], key[cut:]
-        slips |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
-        slips |= {head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])}
-    return sorted(slips - {key})
+        typos |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        typos |= {head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])}
+    return sorted(typos - {key})

@@ -9,7 +9,7 @@ from eyedesk.clinic.patients import facts, filing, register
 from eyedesk.clinic.patients.details import PatientDetails, details_of
 from eyedesk.clinic.storage.database import fetch
 from eyedesk.clinic.storage.tables import Merge, Patient, Visit
-from eyedesk.clinic.visits.history import recalculate, reconsider
+from eyedesk.clinic.visits.history import recalculate, recalculate_open_visits
 from eyedesk.errors import FieldError, InputError
 
 
@@ -24,7 +24,7 @@ def move_visit(
         just_moved = any(e.kind == "refiled" and e.version == version + 1 for e in visit.events)
         if right is visit.patient or (just_moved and dict(details_of(visit.patient)) == _typed(to)):
             return visit  # the button was pressed twice
-        visits.advance(visit, version)
+        visits.bump_version(visit, version)
         if isinstance(to, PatientDetails):
             register.take_back_changes(session, visit)  # the number may have been typed through this visit
             holder = register.holder_of(session, to.number)
@@ -33,7 +33,7 @@ def move_visit(
         wrong = filing.refile(clinic, session, actor, visit, right)
         recalculate(clinic, session, actor, visit)
         for patient in filter(None, (wrong, visit.patient)):
-            reconsider(clinic, session, actor, patient, but=visit)
+            recalculate_open_visits(clinic, session, actor, patient, but=visit)
         return visit
 
 
@@ -76,7 +76,7 @@ def merge(clinic: Clinic, actor: Actor, kept_id: int, absorbed_id: int) -> None:
             (absorbed, f"into patient {kept.id}"),
         ):
             audit.record(clinic, session, actor, "merged two records", detail, patient=patient)
-        reconsider(clinic, session, actor, kept)
+        recalculate_open_visits(clinic, session, actor, kept)
 
 
 def undo(clinic: Clinic, actor: Actor, merge_id: int) -> Merge:
@@ -111,7 +111,7 @@ def undo(clinic: Clinic, actor: Actor, merge_id: int) -> Merge:
         for patient, other in ((kept, absorbed), (absorbed, kept)):
             register.reindex(session, patient)
             audit.record(clinic, session, actor, "undid a merge", f"with patient {other.id}", patient=patient)
-            reconsider(clinic, session, actor, patient)
+            recalculate_open_visits(clinic, session, actor, patient)
         return done
 
 

@@ -16,7 +16,7 @@ from eyedesk.clinic.patients import facts, identity, register
 from eyedesk.clinic.patients.details import PatientDetails, details_of
 from eyedesk.clinic.storage.tables import LARGEST_ID, DetailChange, Fact, Merge, Patient, Visit
 from eyedesk.clinic.visits.drafts import audit_offered
-from eyedesk.clinic.visits.history import reconsider
+from eyedesk.clinic.visits.history import recalculate_open_visits
 from eyedesk.errors import FieldError
 
 
@@ -47,7 +47,7 @@ def get(clinic: Clinic, actor: Actor, patient_id: int) -> Record:
             patient.changes[::-1],
             register.merges_into(session, patient),
         )
-    audit.record_sight(clinic, actor, "saw a patient's record", patient=patient)
+    audit.record_view(clinic, actor, "saw a patient's record", patient=patient)
     return record
 
 
@@ -65,7 +65,7 @@ def stamp_of(patient: Patient, their_visits: Sequence[Visit]) -> str:
     return f"{patient.version}.{sum(visit.version for visit in their_visits)}"
 
 
-def likely_duplicates(clinic: Clinic, actor: Actor, patient_id: int) -> list[identity.Likeness]:
+def likely_duplicates(clinic: Clinic, actor: Actor, patient_id: int) -> list[identity.PossibleDuplicate]:
     """List the other records that may be the same person's."""
     actor.require(Permission.SEE_PATIENTS)
     with clinic.database.reading() as session:
@@ -102,7 +102,7 @@ def correct(
             )
         if corrected := register.change(session, patient, merged, clinic.now(), actor.name, None):
             audit.record(clinic, session, actor, "corrected a patient", ", ".join(corrected), patient=patient)
-            reconsider(clinic, session, actor, patient, corrected=corrected)
+            recalculate_open_visits(clinic, session, actor, patient, corrected=corrected)
 
 
 def add_facts(
@@ -121,7 +121,7 @@ def add_facts(
         facts.record(patient, findings, now, actor.name, None, [(fact.name, fact.value) for fact in here])
         if patient.version != version:
             audit.record(clinic, session, actor, "added to a patient's facts", patient=patient)
-            reconsider(clinic, session, actor, patient)
+            recalculate_open_visits(clinic, session, actor, patient)
 
 
 def withdraw_fact(clinic: Clinic, actor: Actor, patient_id: int, fact_id: int, reason: str) -> None:
@@ -142,4 +142,4 @@ def withdraw_fact(clinic: Clinic, actor: Actor, patient_id: int, fact_id: int, r
         repeats = facts.repeats_of(fact)
         facts.withdraw(repeats, clinic.now(), actor.signature, reason)
         audit.record(clinic, session, actor, "withdrew a patient's fact", f"fact {fact.id}", patient=patient)
-        reconsider(clinic, session, actor, patient, withdrawn=repeats)
+        recalculate_open_visits(clinic, session, actor, patient, withdrawn=repeats)

@@ -17,7 +17,7 @@ from sqlalchemy.orm import Session
 
 from eyedesk.assessment import Assessor
 from eyedesk.clinic.errors import NotFound, StorageError
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import Archived, StoredAssessment
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, load_model, model_files
@@ -70,7 +70,7 @@ def _keep(session: Session, wanted: Mapping[str, Callable[[], bytes]], now: date
         return set(wanted) - set(session.scalars(select(Archived.name).where(Archived.name.in_(wanted))))
 
     if missing():
-        hold(session, "archive")  # another worker may be adding the same ones
+        take_lock(session, "archive")  # another worker may be adding the same ones
         session.add_all(Archived(name=name, kept_at=now, content=wanted[name]()) for name in missing())
         session.flush()
 

@@ -20,7 +20,7 @@ from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.settings import COOKIE_SECRET
 from eyedesk.clinic.storage import migrations
-from eyedesk.clinic.storage.database import allow_long_statements, hold
+from eyedesk.clinic.storage.database import allow_long_statements, take_lock
 from eyedesk.clinic.storage.files import private_file
 from eyedesk.clinic.storage.tables import Base
 from eyedesk.errors import InputError
@@ -74,7 +74,7 @@ def restore(clinic: Clinic, actor: Actor, path: Path) -> dict[str, int]:
     with clinic.database.writing() as session:
         connection = session.connection()
         allow_long_statements(connection)
-        hold(connection, "migration")
+        take_lock(connection, "migration")
         for table in _lasting(connection):
             if (
                 table.name != "settings"

@@ -156,7 +156,7 @@ class Database:
     def check_writing(self) -> None:
         """Raise `StorageError` unless a change reaches the disk. Only a commit shows that one is full."""
         with self.writing() as session:
-            hold(session, "settings")
+            take_lock(session, "settings")
             session.merge(Setting(name="last_write_check", value=time.time()))
 
     def flush_log(self) -> bool:
@@ -234,7 +234,7 @@ class Database:
             engine = self._engine.execution_options(writes_by=time.monotonic() + WAIT_SECONDS)
             with engine.begin() as connection:
                 allow_long_statements(connection)
-                hold(connection, "migration")
+                take_lock(connection, "migration")
                 migrations.upgrade(connection)
         self._ready = True
 
@@ -262,7 +262,7 @@ def allow_long_statements(connection: Connection) -> None:
         driver.longest_silence = math.inf
 
 
-def hold(connection: Connection | Session, name: str) -> None:
+def take_lock(connection: Connection | Session, name: str) -> None:
     """Take the lock called `name` until this transaction ends. SQLite needs none: it has one writer."""
     if (connection.get_bind() if isinstance(connection, Session) else connection).dialect.name != "sqlite":
         connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"eyedesk {name}".encode()))))

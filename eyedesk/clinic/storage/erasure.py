@@ -24,7 +24,7 @@ _CHECK_SECONDS = 60
 log = logging.getLogger(__name__)
 
 
-def whom(
+def find_patient(
     clinic: Clinic, actor: Actor, *, number: str = "", visit_id: int | None = None
 ) -> tuple[Patient, int]:
     """Return the patient with this hospital number or this visit, and how many visits they have."""

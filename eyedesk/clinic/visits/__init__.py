@@ -14,7 +14,7 @@ from eyedesk.clinic.access.roles import Actor, Permission
 from eyedesk.clinic.context import Clinic
 from eyedesk.clinic.errors import Conflict, NotFound
 from eyedesk.clinic.fields import Fields, Note
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import LARGEST_ID, Patient, Visit
 from eyedesk.clinic.visits import alerts, states, waits
 from eyedesk.clinic.visits.history import recalculate
@@ -34,7 +34,7 @@ def get(clinic: Clinic, actor: Actor, visit_id: int, *, action: str = "saw a vis
     actor.require(Permission.SEE_PATIENTS)
     with clinic.database.reading(snapshot=True) as session:
         visit = load(session, visit_id)
-    audit.record_sight(clinic, actor, action, visit=visit)
+    audit.record_view(clinic, actor, action, visit=visit)
     return visit
 
 
@@ -70,12 +70,12 @@ def move(clinic: Clinic, actor: Actor, visit_id: int, state: str, *, version: in
         visit = load(session, visit_id)
         if is_repeat(visit, version, state, actor, note):
             return visit
-        advance(visit, version)
+        bump_version(visit, version)
         if state not in states.MOVES[visit.state]:
             before, after = (name.replace("_", " ") for name in (visit.state, state[:20]))
             raise FieldError(state=f"a visit that is {before} cannot be marked {after}")
         if state == "waiting":
-            refuse_a_second_place(session, visit)
+            check_not_waiting(session, visit)
             recalculate(clinic, session, actor, visit)  # the record may have changed while they were away
         now = clinic.now()
         if state in ("booked", "transferred") and alerts.is_raised(visit, now) and not note:
@@ -96,7 +96,7 @@ def follow_up(
         visit, now = load(session, visit_id), clinic.now()
         if is_repeat(visit, version, kind, actor, note):
             return visit
-        advance(visit, version)
+        bump_version(visit, version)
         if not note:
             raise FieldError(action_taken="say what was done, such as who was phoned")
         if not (visit.alert_at if final else alerts.is_raised(visit, now)):
@@ -126,7 +126,7 @@ def changing(clinic: Clinic) -> Iterator[Session]:
     They take turns, because one change can reach several of each, and finer locks could deadlock.
     """
     with clinic.database.writing() as session:
-        hold(session, "records")
+        take_lock(session, "records")
         yield session
 
 
@@ -154,7 +154,7 @@ def is_repeat(visit: Visit, version: int, kind: str, actor: Actor, note: str) ->
     )
 
 
-def advance(visit: Visit, version: int) -> None:
+def bump_version(visit: Visit, version: int) -> None:
     """Increase a visit's version, or raise `Conflict` if somebody else has changed it since `version`."""
     if visit.version != version:
         raise Conflict(f"{last_changed_by(visit)} changed this visit after you opened it.", visit.id)
@@ -167,7 +167,7 @@ def last_changed_by(visit: Visit) -> str:
     return last.by if waits.order(last) > waits.order(visit.latest) else visit.latest.by
 
 
-def refuse_a_second_place(session: Session, visit: Visit) -> None:
+def check_not_waiting(session: Session, visit: Visit) -> None:
     """Raise `FieldError` if the patient is already waiting under another visit."""
     waiting = select(Visit.id).filter_by(patient_id=visit.patient_id, state="waiting")
     if other := session.scalar(waiting.where(Visit.id != visit.id).limit(1)):

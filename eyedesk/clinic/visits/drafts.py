@@ -18,7 +18,7 @@ from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.fields import LONGEST_NOTE
 from eyedesk.clinic.intake import Evaluation, Findings, Intake, as_findings, entered_in, evaluate
 from eyedesk.clinic.patients import facts, register
-from eyedesk.clinic.patients.identity import Likeness, Recognition, likely_duplicates, recognise
+from eyedesk.clinic.patients.identity import PossibleDuplicate, Recognition, likely_duplicates, recognise
 from eyedesk.clinic.storage.tables import Fact, Patient, Visit
 from eyedesk.clinic.visits.decisions import History
 from eyedesk.clinic.visits.states import EXPECTED_FOR
@@ -73,9 +73,9 @@ def draft(
     return Draft(clinic, recognition, visit, entered, born, facts.current(recorded, now), corrected, is_added)
 
 
-def look_ahead(
+def preview_intake(
     clinic: Clinic, actor: Actor, intake: Intake, visit_id: int | None = None
-) -> tuple[Draft, list[Likeness]]:
+) -> tuple[Draft, list[PossibleDuplicate]]:
     """Work out an intake that is still being typed, with the known patients whom it may be for."""
     actor.require(Permission.TRIAGE)
     with clinic.database.reading(snapshot=True) as session:
@@ -87,11 +87,11 @@ def look_ahead(
         )
     audit_offered(clinic, actor, offered)
     if (patient := drafted.recognition.patient) and patient is not own:
-        audit.record_sight(clinic, actor, "saw a patient's facts", patient=patient)
+        audit.record_view(clinic, actor, "saw a patient's facts", patient=patient)
     return drafted, offered
 
 
-def audit_offered(clinic: Clinic, actor: Actor, offered: Sequence[Likeness]) -> None:
+def audit_offered(clinic: Clinic, actor: Actor, offered: Sequence[PossibleDuplicate]) -> None:
     """Record in the audit trail which possible duplicates were shown."""
     if offered:
         audit.record_ids(clinic, actor, "saw similar patients", (e.patient.id for e in offered), "patients")

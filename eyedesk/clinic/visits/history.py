@@ -65,7 +65,7 @@ def add_assessment(
         visit.alert_at = due and min(due, visit.alert_at or due)
 
 
-def reconsider(
+def recalculate_open_visits(
     clinic: Clinic,
     session: Session,
     actor: Actor,

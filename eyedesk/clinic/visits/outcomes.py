@@ -50,7 +50,7 @@ def close_visit(clinic: Clinic, actor: Actor, visit_id: int, outcome: Outcome, *
         visit = visits.load(session, visit_id)
         if visits.is_repeat(visit, version, "closed", actor, note) and visit.urgency == urgency:
             return visit
-        visits.advance(visit, version)
+        visits.bump_version(visit, version)
         if visit.state not in states.CLOSABLE:
             raise FieldError(state="a patient who has not been seen has no diagnosis to record")
         visit.ecode_1, visit.ecode_2 = labels(assessor, visit.latest.answers, outcome)

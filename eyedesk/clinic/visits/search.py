@@ -29,7 +29,7 @@ class Found:
     """The visits that a search found.
 
     `more`: there may be further matches. `by_code`: the visit whose hand-in code was typed.
-    `near` has the ids of those visits, at the end, whose patient's name is one slip from what was typed.
+    `near` has the ids of those visits, at the end, whose patient's name is one typo from what was typed.
     """
 
     visits: list[Visit]

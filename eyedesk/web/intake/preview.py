@@ -6,11 +6,11 @@ from typing import Any
 from eyedesk.clinic.errors import NotFound
 from eyedesk.clinic.intake import Evaluation
 from eyedesk.clinic.patients import facts
-from eyedesk.clinic.patients.identity import Likeness, age_of
+from eyedesk.clinic.patients.identity import PossibleDuplicate, age_of
 from eyedesk.clinic.storage.tables import Fact, Visit
 from eyedesk.clinic.visits import decisions
 from eyedesk.clinic.visits.decisions import Decision
-from eyedesk.clinic.visits.drafts import Draft, look_ahead
+from eyedesk.clinic.visits.drafts import Draft, preview_intake
 from eyedesk.errors import FieldError
 from eyedesk.web.current import current_settings
 from eyedesk.web.intake.form import IntakeForm
@@ -26,7 +26,7 @@ class Preview:
     visit: Visit | None
     merged: Merged | None
     draft: Draft
-    offered: list[Likeness]
+    offered: list[PossibleDuplicate]
     evaluation: Evaluation | None = None
     proposal: Decision | None = None
     floor: str = ""
@@ -40,13 +40,15 @@ class Preview:
         return self.proposal.level if self.proposal else ""
 
     @property
-    def patients(self) -> list[Likeness]:
+    def patients(self) -> list[PossibleDuplicate]:
         """Those to choose among, in an order that choosing does not change, or a double click would miss."""
         own, chosen = self.visit.patient if self.visit else None, self.draft.recognition.patient
-        listed: dict[int, Likeness] = {}
+        listed: dict[int, PossibleDuplicate] = {}
         for patient, reason in ((own, "As it is filed now"), (chosen, "Chosen")):
             if patient and patient.id not in (*listed, *(each.patient.id for each in self.offered)):
-                listed[patient.id] = Likeness(patient, age_of(patient, current_clinic().now()), reason, False)
+                listed[patient.id] = PossibleDuplicate(
+                    patient, age_of(patient, current_clinic().now()), reason, False
+                )
         return [*listed.values(), *self.offered]
 
     @property
@@ -92,7 +94,7 @@ def preview(typed: IntakeForm, visit: Visit | None) -> Preview:
     merged = merge(typed, visit) if visit else None
     form = IntakeForm(typed.knowledge, merged.values, current_settings().date_order) if merged else typed
     try:
-        drafted, offered = look_ahead(
+        drafted, offered = preview_intake(
             current_clinic(), current_actor(), form.draft(), visit.id if visit else None
         )
     except NotFound:

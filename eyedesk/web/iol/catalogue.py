@@ -31,7 +31,7 @@ def _parsed(content: bytes | None) -> list[Lens]:
     return _LENSES.validate_json(content) if content else []
 
 
-class Unseen(InputError):
+class StaleForm(InputError):
     """Keeping a lens would replace constants that the form's page never showed."""
 
     def __init__(self, stored: Lens) -> None:
@@ -42,7 +42,7 @@ class Unseen(InputError):
 def keep(new: Sequence[Lens], shown: Collection[str] | None = None) -> None:
     """Keep lenses. An IOLCon lens replaces its earlier download; any other, the typed one of its name.
 
-    With `shown`, raises `Unseen` rather than replace different constants whose key is not in it.
+    With `shown`, raises `StaleForm` rather than replace different constants whose key is not in it.
     """
 
     def identity(lens: Lens) -> tuple[str, str]:
@@ -59,7 +59,7 @@ def keep(new: Sequence[Lens], shown: Collection[str] | None = None) -> None:
                 and old.key not in shown
                 and replace(lens, source=old.source) != old
             ):
-                raise Unseen(old)
+                raise StaleForm(old)
         return [*(lens for lens in lenses if identity(lens) not in replacements), *new]
 
     _change(edit)

@@ -79,8 +79,8 @@ def add() -> ResponseReturnValue:
     )
     try:
         catalogue.keep([lens], shown=request.form.get("shown", "").split())
-    except catalogue.Unseen as unseen:
-        return render_template("iol/replace.html", stored=unseen.stored, lens=lens), 409
+    except catalogue.StaleForm as stale:
+        return render_template("iol/replace.html", stored=stale.stored, lens=lens), 409
     flash(f"{lens.name} is kept.")
     return redirect(url_for(".show"), 303)
 

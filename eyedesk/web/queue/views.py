@@ -28,7 +28,7 @@ def show() -> ResponseReturnValue:
         "queue/lists.html" if from_script() else "queue/page.html",
         queue=found,
         places=Counter(waiting.visit.patient_id for waiting in found.waiting),
-        read_only=bool(current_clinic().unwritten_sights),
+        read_only=bool(current_clinic().unwritten_views),
         most_listed=queue.MOST_LISTED,
         may_close=current_actor().may(Permission.CLOSE_VISITS),
     )

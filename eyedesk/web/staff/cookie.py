@@ -19,7 +19,7 @@ _FAILURE = "eyedesk.storage_error"
 
 
 @dataclass(frozen=True)
-class Lasting:
+class PersistentCookie:
     """A cookie that holds one random secret, and stays when the browser is closed or its user signs out."""
 
     purpose: str
@@ -33,15 +33,15 @@ class Lasting:
 
     def read(self) -> str | None:
         """Return the secret that the browser sent, or the one that it is about to be given."""
-        return g.get("lasting_cookies", {}).get(self) or request.cookies.get(self.name)
+        return g.get("persistent_cookies", {}).get(self) or request.cookies.get(self.name)
 
     def keep(self, secret: str) -> None:
         """Send the secret with this request's response, which starts its lifetime afresh."""
-        g.setdefault("lasting_cookies", {})[self] = secret
+        g.setdefault("persistent_cookies", {})[self] = secret
 
 
-DEVICE = Lasting("device", PREFIX, devices.KNOWN_FOR)
-WALL = Lasting("wall", f"{PREFIX}/wall", timedelta(days=400))  # the longest that browsers allow
+DEVICE = PersistentCookie("device", PREFIX, devices.KNOWN_FOR)
+WALL = PersistentCookie("wall", f"{PREFIX}/wall", timedelta(days=400))  # the longest that browsers allow
 
 
 class _StaffOnly(SecureCookieSessionInterface):
@@ -58,7 +58,7 @@ class _StaffOnly(SecureCookieSessionInterface):
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
         super().save_session(app, session, response)
-        for cookie, secret in g.get("lasting_cookies", {}).items():
+        for cookie, secret in g.get("persistent_cookies", {}).items():
             response.set_cookie(
                 cookie.name,
                 secret,

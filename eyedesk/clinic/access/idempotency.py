@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from eyedesk.clinic.access.credentials import digest, new_secret
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.storage.database import hold
+from eyedesk.clinic.storage.database import take_lock
 from eyedesk.clinic.storage.tables import SentForm
 from eyedesk.errors import InputError
 
@@ -22,21 +22,21 @@ SHOWN_AGAIN_FOR = timedelta(minutes=5)
 
 
 @dataclass(frozen=True, slots=True)
-class Sending:
+class FormSecret:
     """The secret for a form, and whether the form has been sent before."""
 
     secret: str
     is_repeat: bool
 
 
-def receive(clinic: Clinic, session: Session, key: str | None, *request: object) -> Sending:
-    """Note that the form with this `key` asked for `request`. With no key, nothing counts as a repeat.
+def secret_for(clinic: Clinic, session: Session, key: str | None, *request: object) -> FormSecret:
+    """Return the secret for the form with this `key` and `request`. With no key, nothing is a repeat.
 
     Raises `InputError` for a late repeat, such as Back and Reload on a screen that was left open.
     """
     if not key:
-        return Sending(new_secret(), is_repeat=False)
-    hold(session, "sent forms")
+        return FormSecret(new_secret(), is_repeat=False)
+    take_lock(session, "sent forms")
     form = json.dumps([key, *request])
     earlier = session.get(SentForm, digest(form))
     if earlier and clinic.now() - earlier.sent_at > SHOWN_AGAIN_FOR:
@@ -44,4 +44,4 @@ def receive(clinic: Clinic, session: Session, key: str | None, *request: object)
     sent = earlier or SentForm(digest=digest(form), salt=new_secret(), sent_at=clinic.now())
     session.add(sent)
     derived = hmac.digest(sent.salt.encode(), form.encode(), "sha256")
-    return Sending(base64.urlsafe_b64encode(derived).decode().rstrip("="), is_repeat=earlier is not None)
+    return FormSecret(base64.urlsafe_b64encode(derived).decode().rstrip("="), is_repeat=earlier is not None)
