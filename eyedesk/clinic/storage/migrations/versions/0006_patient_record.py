@@ -172,7 +172,9 @@ def _times(events: list[Any]) -> dict[str, datetime | None]:
     # Back among the waiting within these minutes, a patient keeps their place.
     grace = {"seen": 5, "booked": 5, "transferred": 5, "left_unseen": 60}
     moves = [event for event in events if event.kind in ("waiting", "closed", *grace)]
-    since = seen = wait_ended = None
+    since: datetime | None = None
+    seen: Any = None
+    wait_ended: Any = None
     for before, event in zip([None, *moves], moves, strict=False):
         is_waiting = since is not None and wait_ended is None
         if event.kind == "waiting":
