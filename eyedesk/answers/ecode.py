@@ -14,7 +14,7 @@ Ranks = NDArray[np.int_]
 
 
 def ecode_1(knowledge: Knowledge, matrix: Matrix, conditions: NDArray[np.str_]) -> Ranks:
-    """The rank of each diagnosis's own colour, and -1 where the condition is not a known one."""
+    """Return the rank of each diagnosis's own colour, and -1 where the condition is not a known one."""
     ranks = np.full(len(matrix), -1)
     for condition in knowledge.conditions.values():
         rows = conditions == condition.id
@@ -28,7 +28,7 @@ def ecode_1(knowledge: Knowledge, matrix: Matrix, conditions: NDArray[np.str_]) 
 
 
 def ecode_2(knowledge: Knowledge, matrix: Matrix, by_diagnosis: Ranks) -> Ranks:
-    """The higher of ECode I and the event and symptom rows of the paper's Table 1."""
+    """Return the higher of ECode I and the event and symptom rows of the paper's Table 1."""
     table_1 = [(flag.when, flag.level) for flag in knowledge.flags.values() if flag.source == "table_1"]
     return np.maximum(by_diagnosis, _highest(knowledge, matrix, table_1)) if table_1 else by_diagnosis
 

@@ -16,7 +16,10 @@ _NOT_LEARNT = {"name", "plain", "icd10", "self_care", "more_urgent"}
 
 
 def trained_for(knowledge: Knowledge) -> dict[str, Any]:
-    """What a model's card keeps of the knowledge. It does not learn the flags, so they are left out."""
+    """Return what a model's card keeps of the knowledge.
+
+    It does not learn the flags, so they are left out.
+    """
     return {
         "questions": list(knowledge.questions),
         "urgencies": {id: condition.urgency for id, condition in knowledge.conditions.items()},
@@ -30,6 +33,7 @@ def _fingerprint(condition: Condition) -> str:
 
 
 def model_cautions(model: AnswerModel) -> Iterator[str]:
+    """Yield a caution if the model was trained for other knowledge than it is served with."""
     knowledge, card = model.knowledge, model.card
     # The card of a model from the first release names only what the network reads and answers.
     known = card.trained_for or {
@@ -62,6 +66,7 @@ def model_cautions(model: AnswerModel) -> Iterator[str]:
 
 
 def knowledge_cautions(knowledge: Knowledge) -> Iterator[str]:
+    """Yield a caution for each way in which an unversioned knowledge folder is out of date."""
     if not knowledge.is_unversioned:
         return
     yield "The knowledge folder is from the first release. CHANGELOG.md says how to bring it up to date."

@@ -34,6 +34,7 @@ class SubReports:
         )
 
     def highest(self, level_of: Callable[[Matrix], Ranks], matrix: Matrix) -> Ranks:
+        """Return each row's highest level over every choice of up to three of its findings."""
         levels = [max(level_of(block).max() for block in self._of(row)) for row in matrix]
         return np.array(levels, dtype=np.int8)
 
@@ -65,7 +66,7 @@ def _choices(findings: int) -> NDArray[np.intp]:
 
 
 def _findings(question: Question, column: int) -> Iterator[tuple[float, ...]]:
-    """Each finding's column, its cell when absent and when present, and the span of cells that include it."""
+    """Yield each finding's column, its cell when absent and present, and the span of cells that have it."""
     if question.range:
         lowest, highest = question.range
         for step in question.steps:

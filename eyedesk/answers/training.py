@@ -27,7 +27,10 @@ _HELD_OUT_FOLDS = 5
 
 @dataclass(frozen=True)
 class Recipe:
-    """`estimator` holds parameters of `FoldEnsembleClassifier`; `settings` go on the card with them."""
+    """The settings with which one job trains its network.
+
+    `estimator` holds parameters of `FoldEnsembleClassifier`; `settings` go on the card with them.
+    """
 
     job: str
     branches: tuple[str, ...]
@@ -36,7 +39,7 @@ class Recipe:
 
 
 def level_estimator(rows: int) -> dict[str, Any]:
-    """Parameters of `FoldEnsembleClassifier` for learning a level from so many rows."""
+    """Return parameters of `FoldEnsembleClassifier` for learning a level from so many rows."""
     # L2 is a prior, which more rows should outweigh; and more rows allow larger batches.
     return {
         "l2": min(2 / rows, 0.01),
@@ -60,7 +63,10 @@ def fit_network(
     *,
     ordered: bool,
 ) -> "FoldEnsembleClassifier":
-    """If the labels are `ordered`, the network is monotone: no rising input can favour a lower one."""
+    """Fit the ensemble to these labels, reporting each epoch.
+
+    If the labels are `ordered`, the network is monotone: no rising input can favour a lower one.
+    """
     from eyedesk.models import FoldEnsembleClassifier
 
     rising = [place for place, feature in enumerate(features.inputs) if feature.rising] if ordered else None
@@ -79,6 +85,7 @@ def fit_network(
 def fit_model(
     knowledge: Knowledge, cases: Cases, recipe: Recipe, seed: int, stage: str, progress: Progress
 ) -> Model:
+    """Choose the features, train a network on all of the cases, and return it with its card."""
     # Levels go in their order. Conditions that are not listed come last, as an output with no name.
     is_triage, found = recipe.job == "triage", set(cases.labels.tolist())
     classes = [level for level in LEVELS if level in found] if is_triage else sorted(found - {OTHER})

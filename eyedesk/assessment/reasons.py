@@ -16,7 +16,7 @@ def reason(
     weighed_most: Sequence[Finding],
     translate: Callable[[str], str] = str,
 ) -> str:
-    """The gravest flag's reason or, where a network decided, the symptoms that counted with it."""
+    """Return the gravest flag's reason or, where a network decided, the symptoms that counted with it."""
     reasons = knowledge.reasons
     if decided_by == "flags":
         return translate(flags[0].reason)
@@ -33,7 +33,7 @@ def reason(
 
 
 def reasons_for_clinician(first: str, flags: Sequence[FiredFlag]) -> list[str]:
-    """The reason for the level, and then what every flag has to say."""
+    """List the reason for the level, and then what every flag has to say."""
     return list(
         dict.fromkeys([first, *(text for f in flags for text in (f.reason, f.for_clinician) if text)])
     )

@@ -16,8 +16,9 @@ Decider = Literal["flags", "open_questions", "network", "differential"]
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    """`probabilities` are the triage network's own, before the flags. `open_questions` are answer ids.
+    """One patient's level, with its reasons, the advice and the differential.
 
+    `probabilities` are the triage network's own, before the flags. `open_questions` are answer ids.
     `immediate` marks a red for which minutes matter. `reason` says why the level is what it is.
     """
 
@@ -35,7 +36,7 @@ class Assessment:
     knowledge_version: str
 
     def to_dict(self) -> dict[str, Any]:
-        """The result as plain values, ready for JSON."""
+        """Return the result as plain values, ready for JSON."""
         # Spelt out, because dataclasses.asdict takes several times as long as the assessment itself.
         advice, differential, rule = self.advice, self.differential, self.differential.rule
         return {

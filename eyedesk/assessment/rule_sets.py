@@ -30,13 +30,14 @@ _MEASURING_ROWS, _MEASURING_SEED = 10_000, 2**31 - 1  # a seed that no training 
 
 
 def teacher_answers(assessor: Assessor, job: JobName, matrix: Matrix) -> NDArray[np.str_]:
-    """What the rules imitate: the final level, or the first diagnosis."""
+    """Return what the rules imitate: the final level, or the first diagnosis."""
     return (
         np.array(LEVELS)[assessor.ranks(matrix)] if job == "triage" else assessor.diagnosis.likeliest(matrix)
     )
 
 
 def triage_rules(assessor: Assessor, cases: Cases, seed: int) -> RuleSet:
+    """Extract rules that imitate the final level, with the flags' own rules among them."""
     teacher = partial(teacher_answers, assessor, "triage")
     floors = floor_rules(assessor.knowledge)
     found = _extract(assessor.knowledge, "triage", cases, teacher, seed=seed, leading=floors, ranking=LEVELS)
@@ -55,6 +56,7 @@ def triage_rules(assessor: Assessor, cases: Cases, seed: int) -> RuleSet:
 
 
 def diagnosis_rules(knowledge: Knowledge, model: Model, cases: Cases, seed: int) -> RuleSet:
+    """Extract rules that imitate a diagnosis model's first choice."""
     found = _extract(knowledge, "diagnosis", cases, DiagnosisModel(knowledge, model).likeliest, seed=seed)
     return _described(found, "diagnosis", [model.name], cases)
 
@@ -84,7 +86,7 @@ def _described(measured: RuleSet, job: JobName, models: Iterable[str], cases: Ca
 
 
 def rule_set(assessor: Assessor, job: JobName) -> RuleSet:
-    """A model's rules. Triage rules carry the flags in use now, even if those were edited after training."""
+    """Return a model's rules. Triage rules carry the flags in use now, even if edited since training."""
     model = assessor.triage if job == "triage" else assessor.diagnosis
     if model.rules is None:
         raise InputError(f"the model {model.name} has no rules; train it with `eyedesk train {job}`")
@@ -115,7 +117,7 @@ def _gist(rule: Rule) -> tuple[object, ...]:
 
 
 def readable_names(knowledge: Knowledge) -> Names:
-    """The questionnaire's own words, for rules in sentences."""
+    """Return the questionnaire's own words, for rules in sentences."""
     return Names(
         # Many labels hold an "or" of their own, which must not be read as the rule's.
         variables={id: f"“{question.label.lower()}”" for id, question in knowledge.questions.items()},

@@ -16,7 +16,7 @@ WHERE = "The records are in EYEDESK_DATABASE_URL, or else in EYEDESK_DATA_DIR or
 
 
 def open_clinic(*, may_be_new: bool = False) -> "Clinic":
-    """The clinic that the environment names, until the command ends."""
+    """Open the clinic that the environment names, until the command ends."""
     from eyedesk.clinic import Clinic, Database
 
     database = Database.from_environment()

@@ -94,7 +94,7 @@ def learn(
 
 
 def _format(chosen: str | None, output: Path | None) -> str:
-    """Settled before learning, so that a slip costs no wait."""
+    """Choose the output's format. This is done before learning, so that a mistake costs no wait."""
     from eyedesk.rules import FORMATS
 
     if chosen is None and output:

@@ -95,7 +95,7 @@ class _Attendance:
         return min((getattr(each, column) for each in self._waited_under), key=RANK.__getitem__)
 
     def was_overdue(self, start: datetime, end: datetime, targets: Settings) -> bool:
-        """Whether the queue ever marked them so in the first wait, as it does from the target's minute."""
+        """Say whether the queue ever marked the first wait overdue, as it does from the target's minute."""
         untils = [*(each.at for each in self._in_first_wait[1:]), end]
         stood = zip(self._in_first_wait, untils, strict=True)
         return any((until - start) // _MINUTE >= targets.wait(each.level) for each, until in stood)

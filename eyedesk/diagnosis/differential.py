@@ -21,6 +21,8 @@ _LEAST_INFORMATION = 1e-3  # nats
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """A condition that the patient may have, with the findings for and against it."""
+
     id: str
     name: str
     plain: str
@@ -43,6 +45,8 @@ class FiredRule:
 
 @dataclass(frozen=True, slots=True)
 class Differential:
+    """A patient's likeliest conditions, the dangerous ones not ruled out, and what to ask next."""
+
     candidates: tuple[Candidate, ...]
     nothing_fits: bool
     not_ruled_out: tuple[Candidate, ...]
@@ -51,6 +55,8 @@ class Differential:
 
 
 class Explainer:
+    """Builds one patient's `Differential` from the diagnosis network's output."""
+
     def __init__(self, knowledge: Knowledge, model: DiagnosisModel) -> None:
         self._model = model
         self._candidate = [
@@ -89,7 +95,10 @@ class Explainer:
     def __call__(
         self, row: Matrix, weighing: Weighing, probabilities: Probabilities, unanswered: NDArray[np.bool_]
     ) -> Differential:
-        """`probabilities` are those shown, which agree with the level; the weighing has the network's own."""
+        """Return one patient's differential.
+
+        `probabilities` are those shown, which agree with the level; the weighing has the network's own.
+        """
         ranking = self._model.rank(row, probabilities)
         order, shares, values = ranking.order[0], probabilities[0].tolist(), row[0].tolist()
         columns, first = weighing.columns.tolist(), order[:CANDIDATES]
@@ -123,7 +132,7 @@ class Explainer:
     def _next_question(
         self, leaders: NDArray[np.intp], probabilities: NDArray[np.float32], unanswered: NDArray[np.bool_]
     ) -> str | None:
-        """The unanswered question whose answer has the most mutual information with which leader it is."""
+        """Return the unanswered question that has the most mutual information with the leading conditions."""
         weights = probabilities.take(leaders)
         weights /= sum(weights.tolist())
         rates, entropies = weights.dot(self._rates_and_entropies.take(leaders, axis=0)).reshape(2, -1)

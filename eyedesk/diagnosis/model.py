@@ -60,8 +60,9 @@ class Ranking:
 
 
 class DiagnosisModel(AnswerModel):
-    """`conditions` are those that both the model and the knowledge have, in the order of its probabilities.
+    """The network that estimates the probability of each condition.
 
+    `conditions` are those that both the model and the knowledge have, in the order of its probabilities.
     What these leave of 1 is the probability of something else.
     """
 
@@ -132,10 +133,11 @@ class DiagnosisModel(AnswerModel):
         return np.maximum(self._together(probabilities), self._ranks.take(probabilities.argmax(axis=1)))
 
     def likeliest(self, matrix: Matrix) -> NDArray[np.str_]:
+        """Return the id of each patient's likeliest condition."""
         return self.ids[self.probabilities(matrix).argmax(axis=1)]
 
     def within(self, probabilities: Probabilities, ranks: NDArray[np.int8]) -> Probabilities:
-        """The probabilities, made to agree with each patient's final level.
+        """Adjust the probabilities to agree with each patient's final level.
 
         Where a graver condition would lead, or the graver ones together would call for a higher level, they
         give up just enough to the others. They stay in view, as the next candidates or as not ruled out.
@@ -157,13 +159,16 @@ class DiagnosisModel(AnswerModel):
         return np.where(factor <= 1, scaled, probabilities).astype(np.float32)
 
     def likely_causes(self, probabilities: Probabilities) -> list[str | None]:
-        """For each patient, the condition that is likely enough to fit advice to, if one is."""
+        """Return each patient's leading condition if it is likely enough to fit advice to, or else None."""
         leaders, is_likely = probabilities.argmax(axis=1), probabilities.max(axis=1) >= _LIKELY
         each = zip(leaders.tolist(), is_likely.tolist(), strict=True)
         return [self.conditions[leader].id if likely else None for leader, likely in each]
 
     def rank(self, matrix: Matrix, probabilities: Probabilities) -> Ranking:
-        """Nothing fits if something else is likely, none stands out, or the leader explains little."""
+        """Order each patient's conditions, and mark the dangerous ones that are not ruled out.
+
+        Nothing fits if something else is likely, none stands out, or the leader explains little.
+        """
         order = (-probabilities).argsort(axis=1)
         not_ruled_out = (probabilities >= self._named_from)[np.arange(len(order))[:, None], order]
         not_ruled_out[:, :CANDIDATES] = False

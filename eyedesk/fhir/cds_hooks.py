@@ -126,7 +126,7 @@ def _written_at(response: QuestionnaireResponse) -> datetime:
 
 
 def _if_old(response: QuestionnaireResponse, today: date) -> str:
-    """Last month's green must not pass for today's."""
+    """Word the answers' age if they are old or undated. Last month's green must not pass for today's."""
     if not response.authored:
         return ", from undated answers"
     days = (today - _written_at(response).date()).days
@@ -134,5 +134,5 @@ def _if_old(response: QuestionnaireResponse, today: date) -> str:
 
 
 def _plain(text: str) -> str:
-    """A clinic's own wording must not turn into Markdown's links or markup."""
+    """Escape Markdown, so that a clinic's own wording cannot turn into links or markup."""
     return re.sub(r"[\\`*_\[\]<>&]", r"\\\g<0>", text)

@@ -40,7 +40,7 @@ class AnswerError(InputError):
 
 
 def cells(question: Question, answer: object) -> tuple[float, ...]:
-    """One answer as its cells in the matrix, NaN where it is unknown."""
+    """Return one answer's cells in the matrix, which are NaN where it is unknown."""
     if isinstance(answer, str) and simplify(answer) in NOT_SURE:
         return (_DOUBT,) * question.variable.width
     if _is_unknown(answer):
@@ -59,7 +59,7 @@ def cells(question: Question, answer: object) -> tuple[float, ...]:
 
 
 def pinhole_cell(question: Question, acuity: str, given: float) -> float:
-    """The pinhole question's cell, from the one `given` for it and an acuity such as `6/60 PH 6/12`."""
+    """Return the pinhole question's cell, from its `given` one and an acuity such as `6/60 PH 6/12`."""
     if is_missing(acuity) or simplify(acuity) in NOT_SURE or (written := _acuity(acuity).pinhole) is None:
         return given
     if not math.isnan(given) and not math.isclose(given, written, abs_tol=0.005):
@@ -68,7 +68,7 @@ def pinhole_cell(question: Question, acuity: str, given: float) -> float:
 
 
 def said_not_sure(matrix: Matrix) -> NDArray[np.bool_]:
-    """The cells that are unknown because the patient said so."""
+    """Mark the cells that are unknown because the patient said so."""
     return np.isnan(matrix) & np.signbit(matrix)
 
 
@@ -115,6 +115,8 @@ def _option(question: Question, answer: object) -> str:
 
 
 class AnswerReader:
+    """Validates answers against the knowledge, and encodes them for the rules and the models."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         self._questions = knowledge.questions
         self._implied = ImpliedAnswers(knowledge)
@@ -128,7 +130,7 @@ class AnswerReader:
         }
 
     def row(self, answers: Answers) -> Matrix:
-        """A matrix of one row. Raises `AnswerError` naming every answer that is wrong."""
+        """Return one patient as a matrix of one row. Raises `AnswerError` naming every wrong answer."""
         if not isinstance(answers, Mapping) and not isinstance(answers := as_record(answers), Mapping):
             raise InputError("answers must be a mapping from answer id to value")
         row = self._unknown.copy()

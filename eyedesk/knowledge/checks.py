@@ -18,7 +18,7 @@ Mistakes = Iterator[tuple[str, str]]
 
 
 def mistakes(knowledge: Knowledge) -> Iterator[tuple[str, str, str]]:
-    """Each mistake as its file, its entry and what is wrong."""
+    """Yield each mistake as its file, its entry and what is wrong."""
     checks = {
         "questions.yaml": _in_questions,
         INTERVIEW: _in_interview,

@@ -40,10 +40,14 @@ Durations = tuple[Percent, Percent, Percent, Percent]
 
 
 class Entry(BaseModel):
+    """The base class of every entry, which is immutable and refuses an unknown field."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Clinic(Entry):
+    """The clinic's name and the phone numbers that patients are given."""
+
     name: str = ""
     emergency_number: Phone = ""
     phone: Phone = ""
@@ -51,6 +55,8 @@ class Clinic(Entry):
 
 
 class Question(Entry):
+    """One question: its wording, the answers that it takes, and when it is asked."""
+
     id: Id
     group: Literal["patient", "event", "vision", "pain", "other", "examination"]
     detail: bool = False
@@ -73,6 +79,7 @@ class Question(Entry):
 
     @cached_property
     def variable(self) -> Variable:
+        """The variable by which rules and the matrix know this question."""
         if self.range:
             return Variable(self.id, "number")
         if self.several:
@@ -85,7 +92,7 @@ class Question(Entry):
 
     @cached_property
     def is_complaint(self) -> bool:
-        """A symptom or an event, as against background, a detail or a finding on examination."""
+        """Whether this is a symptom or an event, and not background, a detail or an examination's finding."""
         return self.group not in ("patient", "examination") and not self.detail
 
     @cached_property
@@ -108,7 +115,7 @@ class Question(Entry):
         return self.worse is not None or (self.absent is not None and not self.may_lower)
 
     def or_worse(self, value: str) -> tuple[str, ...]:
-        """The option, and those that are a worse grade of it."""
+        """Return the option, and those that are a worse grade of it."""
         from_none_up = self.ordered and self.variable.values[0] == self.absent
         grades = self.grades or (self.variable.values if from_none_up else ())
         return grades[grades.index(value) :] if value in grades else (value,)
@@ -122,11 +129,15 @@ class Question(Entry):
 
 
 class Checklist(Entry):
+    """Several yes-or-no questions that are asked together as tick boxes."""
+
     text: Text
     checklist: tuple[Id, ...] = Field(min_length=1)
 
 
 class Screen(Entry):
+    """One page of the form, with its questions and checklists in order."""
+
     id: Id
     title: Text
     parts: tuple[Id | Checklist, ...] = Field(min_length=1)
@@ -154,6 +165,8 @@ class TooYoung(Entry):
 
 
 class LevelAdvice(Entry):
+    """What a level means, and the route and steps that go with it by default."""
+
     id: Level
     title: Text
     meaning: Text
@@ -173,6 +186,8 @@ class Reasons(Entry):
 
 
 class Route(Entry):
+    """Where a patient should go, and by when."""
+
     id: Id
     level: Level
     when: Text
@@ -183,6 +198,8 @@ class Route(Entry):
 
 
 class Step(Entry):
+    """One thing to do or to avoid until the patient is seen."""
+
     id: Id
     text: Text
     for_carer: ForCarer = ""
@@ -192,6 +209,8 @@ class Step(Entry):
 
 
 class SafetyNet(Entry):
+    """A warning of when to seek help sooner, for patients at these levels."""
+
     id: Id
     text: Text
     for_carer: ForCarer = ""
@@ -200,6 +219,8 @@ class SafetyNet(Entry):
 
 
 class Flag(Entry):
+    """A red flag: a rule that sets a least level, with its advice, its sources and its examples."""
+
     id: Id
     level: Literal["red", "orange", "yellow"]
     immediate: RuleText | None = None
@@ -218,6 +239,8 @@ class Flag(Entry):
 
 
 class Course(Entry):
+    """The percentages of patients whose symptoms are in one eye, sudden, persistent and worsening."""
+
     one_eye: Percent
     sudden: Percent
     persistent: Percent
@@ -238,11 +261,15 @@ class Form(Entry):
 
 
 class Escalation(Entry):
+    """A rule under which a condition is more urgent than usual."""
+
     level: Level
     when: RuleText
 
 
 class Condition(Entry):
+    """A diagnosis: its urgency, and the profile from which its patients are simulated."""
+
     id: Id
     name: Text
     plain: Text
@@ -266,12 +293,16 @@ class Condition(Entry):
 
 
 class Everyone(Entry):
+    """How often simulated patients give each answer whatever their condition."""
+
     answers: Frequencies
     with_age: Frequencies
     shares: dict[str, dict[str, Percent]]
 
 
 class QuestionsFile(Entry):
+    """The contents of questions.yaml."""
+
     definitions: dict[Id, str] = {}
     screens: tuple[Screen, ...]
     questions: tuple[Question, ...]
@@ -283,6 +314,8 @@ class InterviewFile(Entry):
 
 
 class FlagsFile(Entry):
+    """The contents of flags.yaml."""
+
     format: Literal["2"] | None = None
     guidance: dict[Id, Text] = {}
     questioned_if_answered: tuple[Id, ...]
@@ -291,6 +324,8 @@ class FlagsFile(Entry):
 
 
 class AdviceFile(Entry):
+    """The contents of advice.yaml."""
+
     definitions: dict[Id, str] = {}
     levels: tuple[LevelAdvice, ...]
     reasons: Reasons
@@ -300,6 +335,8 @@ class AdviceFile(Entry):
 
 
 class ConditionsFile(Entry):
+    """The contents of conditions.yaml."""
+
     treatments: dict[Id, Level]
     everyone: Everyone
     conditions: tuple[Condition, ...]

@@ -27,6 +27,7 @@ class _Loader(yaml.CBaseLoader):
 
 
 def read_file(path: Path) -> bytes:
+    """Return a file's bytes, or raise `InputError` if it is unreadable or too large."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
@@ -36,6 +37,7 @@ def read_file(path: Path) -> bytes:
 
 
 def parse_file(path: Path, raw: bytes) -> dict[str, Any]:
+    """Parse a YAML mapping with every value as text. Raises `InputError` with the line of any fault."""
     try:
         _check_size(path, raw)
         data = yaml.load(raw, _Loader) or {}

@@ -13,7 +13,7 @@ from eyedesk.rules.ruleset import ALWAYS
 
 
 def unsafe_flags(knowledge: Knowledge) -> Iterator[tuple[str, str, str]]:
-    """Each fault as its file, its entry and what is wrong."""
+    """Yield each unsafe or unsupported flag or branch as its file, its entry and what is wrong."""
     for flag in knowledge.flags.values():
         for name in cancelled_by(knowledge, All((flag.when, flag.immediate or ALWAYS))):
             yield (
@@ -33,7 +33,7 @@ def unsafe_flags(knowledge: Knowledge) -> Iterator[tuple[str, str, str]]:
 
 
 def cancelled_by(knowledge: Knowledge, rule: Expression) -> list[str]:
-    """The questions to which a worse answer can stop the rule from being true."""
+    """List the questions to which a worse answer can stop the rule from being true."""
     tests = comparisons(rule)
     return sorted({t.variable for t in tests if _fails_on_a_report(knowledge.questions[t.variable], t)})
 

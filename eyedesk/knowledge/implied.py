@@ -17,6 +17,7 @@ class ImpliedAnswers:
         self._absent = np.array([q.variable.values.index(q.absent or "") for q, _ in asked])
 
     def fill(self, matrix: Matrix) -> Matrix:
+        """Answer no, in place, to each unanswered symptom whose branch is closed. Returns the matrix."""
         given = matrix.take(self._columns, axis=1)
         unanswered = np.isnan(given)
         if np.count_nonzero(unanswered):

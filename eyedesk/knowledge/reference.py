@@ -8,6 +8,7 @@ from eyedesk.rules.ruleset import ALWAYS
 
 
 def reference_page(knowledge: Knowledge) -> str:
+    """Return the Markdown page that lists the answers, flags, guidance and conditions."""
     answers = (
         (f"`{q.id}`", q.group + ", optional" * q.optional, _values(q), q.label)
         for q in knowledge.questions.values()

@@ -13,7 +13,7 @@ from eyedesk.rules import comparisons
 
 @dataclass(frozen=True, slots=True)
 class FiredFlag:
-    """`reason` is for the patient. `for_clinician`, which is mostly empty, is not."""
+    """A flag that holds for a patient. `reason` is for them; `for_clinician`, mostly empty, is not."""
 
     id: str
     level: str
@@ -23,12 +23,16 @@ class FiredFlag:
 
 
 def flag_title(id: str) -> str:
+    """Turn a flag's id into a title for staff."""
     return re.sub(r"\bph\b", "pH", id.replace("_", " ").capitalize(), flags=re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """`route` is the id of the entry that gives `when`, `where` and `out_of_hours`."""
+    """What one patient is told to do.
+
+    `route` is the id of the entry that gives `when`, `where` and `out_of_hours`.
+    """
 
     route: str
     when: str

@@ -17,7 +17,7 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True, slots=True)
 class Floor:
-    """Each array has a column for each patient."""
+    """What the flags say of a block of patients. Each array has a column for each patient."""
 
     ranks: NDArray[np.int8]
     flag_ranks: NDArray[np.int8]  # what the flags that fired ask for, before any open question
@@ -31,7 +31,7 @@ class Floor:
 
 
 def open_only_on_symptoms(knowledge: Knowledge, rule: Expression) -> Expression:
-    """The rule, made false and not unknown where it lacks an answer that holds no flag open.
+    """Rewrite a rule to be false, not unknown, where it lacks an answer that holds no flag open.
 
     Were a missing detail enough, saying yes to the last symptom would close a flag without firing it, and so
     lower the level.
@@ -44,6 +44,8 @@ def open_only_on_symptoms(knowledge: Knowledge, rule: Expression) -> Expression:
 
 
 class RedFlags:
+    """Evaluates the flags, the branches and the advice's rules together, to give each patient's `Floor`."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         flags = list(knowledge.flags.values())
         questions = list(knowledge.questions.values())
@@ -114,20 +116,20 @@ class RedFlags:
         )
 
     def _hinged_on(self, alternatives: Truth, values: Truth) -> Mask:
-        """For each question and patient, whether an undecided flag could fire by way of it."""
+        """Mark, for each question and patient, whether an undecided flag could fire by way of it."""
         undecided = (alternatives == UNKNOWN) & (values == UNKNOWN).take(self._evaluator.owners, axis=0)
         some = undecided.any(axis=1).nonzero()[0]
         return self._hinges_on[some].T @ undecided[some].astype(np.float32) > 0
 
     def _doubts(self, matrix: Matrix, gravest_open: Mask) -> tuple[Mask, Mask]:
-        """Who left one of the gravest questions open though questioned; and those or who said "not sure"."""
+        """Mark who was questioned and left a gravest question open; then add who said "not sure" to one."""
         answered = ~np.isnan(matrix[:, self._questioned]).any(axis=1)
         questioned = np.logical_and(gravest_open.any(axis=0), answered)
         said_so = gravest_open & said_not_sure(matrix[:, self._columns[self._gravest]]).T
         return questioned, np.logical_or(questioned, said_so.any(axis=0))
 
     def cited(self, matrix: Matrix, floor: Floor) -> Mask:
-        """The cells of the matrix that made each patient's most urgent flags true."""
+        """Mark the cells of the matrix that made each patient's most urgent flags true."""
         alternatives, rows = true_places(floor.alternatives == TRUE)
         deciding = self._alternative_ranks.take(alternatives) == floor.flag_ranks.take(rows)
         cited = np.zeros((len(matrix), matrix.shape[1] + 1), dtype=bool)
@@ -135,7 +137,7 @@ class RedFlags:
         return cited[:, :-1] & (matrix >= 0)
 
     def certain_emergency(self, matrix: Matrix, still_to_ask: set[str]) -> bool:
-        """Whether a red flag has fired for one patient that no answer still to come could undo.
+        """Say whether a red flag has fired for one patient that no answer still to come could undo.
 
         Strong pain is red unless known to come and go, so it is not certain until that has been asked.
         """

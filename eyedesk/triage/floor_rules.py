@@ -11,7 +11,7 @@ _MOST_COMPARISONS = 12
 
 
 def floor_rules(knowledge: Knowledge) -> list[Rule]:
-    """The flags, and a rule for each question that can leave one open; most urgent first."""
+    """Return the flags, and a rule for each question that can leave one open; most urgent first."""
     flags = list(knowledge.flags.values())
     rules = [Rule(flag.when, flag.level, note=f"Red flag {flag.id}: {flag.reason}") for flag in flags]
     questioned = [Comparison(id, "is known") for id in knowledge.questioned_if_answered]
@@ -42,7 +42,7 @@ def floor_rules(knowledge: Knowledge) -> list[Rule]:
 
 
 def _possibly(expression: Expression) -> Expression:
-    """True wherever the expression is not false."""
+    """Return an expression that is true wherever this one is not false."""
     if isinstance(expression, Comparison):
         return replace(expression, if_unknown=True) if expression.is_three_valued else expression
     return _joined(type(expression), [_possibly(part) for part in expression.parts])

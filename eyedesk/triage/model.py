@@ -40,6 +40,8 @@ def held_out_objection(card: Card) -> str:
 
 
 class TriageModel(AnswerModel):
+    """The network that estimates a patient's level from their answers."""
+
     def __init__(self, knowledge: Knowledge, model: Model) -> None:
         super().__init__(knowledge, model)
         ranks = [RANK[level] for level in self.card.classes]
@@ -65,13 +67,13 @@ class TriageModel(AnswerModel):
         return self.decide(self.predict(features))
 
     def by_level(self, probabilities: Probabilities) -> Probabilities:
-        """A column for every level by rank, whether or not the training data had it."""
+        """Return the probabilities with a column for every level, even one that training never saw."""
         return probabilities @ self._to_levels
 
     def weightiest(
         self, matrix: Matrix, features: FeatureRows, ranks: NDArray[np.int8]
     ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The rows and columns of the findings behind each row's level, each row's weightiest first.
+        """Return the rows and columns of the findings behind each row's level, the weightiest first.
 
         A weight is how far the log-odds of that level fall when the finding is taken back. Details such as
         dates are left out, since they mean nothing apart from their symptom. For green, it is the symptoms.

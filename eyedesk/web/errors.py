@@ -18,7 +18,7 @@ def init_app(app: Flask) -> None:
 
 
 def _refuse(error: InputError) -> tuple[Response, int]:
-    """For the API. Pages and FHIR explain a refusal themselves."""
+    """Answer a refused API request with JSON. Pages and FHIR explain a refusal themselves."""
     if not request.path.startswith("/api/"):
         raise error
     problems = error.problems if isinstance(error, FieldError) else {}

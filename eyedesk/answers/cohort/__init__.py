@@ -26,12 +26,14 @@ _NEEDED = (
 
 @dataclass(frozen=True)
 class Cohort:
+    """Simulated patients' answers, with each patient's condition."""
+
     matrix: Matrix
     conditions: NDArray[np.str_]
 
 
 def simulate(knowledge: Knowledge, size: int, seed: int, *, unlisted: bool = False) -> Cohort:
-    """A clinic's patients and a public form's users, with the gaps and second complaints of real ones.
+    """Simulate a clinic's patients and a public form's users, with gaps and second complaints.
 
     With `unlisted`, a few patients have a condition that is in no list, called `OTHER`.
     """

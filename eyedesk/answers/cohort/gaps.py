@@ -23,6 +23,7 @@ _LEFT_OUT_IF_VAGUE = {
 
 
 def leave_gaps(patients: Patients) -> None:
+    """Make some of each patient's answers unknown, in place."""
     terse, vague, score = 1.6 - 1.2 * patients.candour, patients.vague, patients.column("pain_score")
     in_history: dict[str, Floats | float] = {
         "age": np.where(vague, 0.6, 0.14 * terse**2),

@@ -24,7 +24,7 @@ _AGE_SPREAD = 0.12
 
 @lru_cache(maxsize=4)
 def read_histories(knowledge: Knowledge) -> dict[str, Matrix]:
-    """The histories of each listed condition. The file is read only here, since serving has no use for it."""
+    """Read each listed condition's histories. Only this reads the file, since serving has no use for it."""
     path = knowledge.folder / HISTORIES
     try:
         written = TypeAdapter(dict[str, list[Example]]).validate_python(
@@ -44,7 +44,7 @@ def read_histories(knowledge: Knowledge) -> dict[str, Matrix]:
 
 
 def blend_histories(patients: Patients, conditions: NDArray[np.str_]) -> None:
-    """Each chosen patient takes most answers from one history, and keeps the rest of their own."""
+    """Give some patients most of their answers from one history, and let them keep the rest."""
     random, questions = patients.random, patients.knowledge.questions.values()
     chosen = patients.chance(FROM_A_HISTORY) & ~patients.public
     question_of = np.repeat(np.arange(len(questions)), [question.variable.width for question in questions])

@@ -21,7 +21,10 @@ Mask = NDArray[np.bool_]
 
 
 class Patients:
-    """`candour`, from 0 to 1, is how much of what they have each patient tells."""
+    """The answer matrix of a cohort that is being simulated, and how each patient answers.
+
+    `candour`, from 0 to 1, is how much of what they have each patient tells.
+    """
 
     def __init__(self, knowledge: Knowledge, size: int, random: np.random.Generator) -> None:
         self.knowledge, self.schema, self.size, self.random = knowledge, knowledge.schema, size, random
@@ -35,23 +38,28 @@ class Patients:
         self.candour = np.where(self.asked, 1.0, told)
 
     def chance(self, probability: float | Floats) -> Mask:
+        """Pick each patient at random with this probability."""
         return self.random.random(self.size) < probability
 
     def draw(self, weights: Floats) -> NDArray[np.intp]:
-        """One column for each row, in proportion to the row's weights."""
+        """Draw one column for each row, in proportion to the row's weights."""
         totals = weights.cumsum(axis=1)
         return (totals > self.random.random((len(totals), 1)) * totals[:, -1:]).argmax(axis=1)
 
     def column(self, id: str) -> Floats:
+        """Return a view of one question's answers, which can be written to."""
         return self.matrix[:, self.schema.column(id)]
 
     def code(self, id: str, value: str) -> int:
+        """Return the number that stands for an option in the matrix."""
         return self.schema.variables[id].values.index(value)
 
     def says(self, id: str, value: str) -> Mask:
+        """Mark the patients who give this answer."""
         return self.column(id) == self.code(id, value)
 
     def choose(self, id: str, first: Mask, values: tuple[str, str]) -> None:
+        """Give the first of two answers to the patients in the mask, and the second to the rest."""
         self.column(id)[:] = np.where(first, self.code(id, values[0]), self.code(id, values[1]))
 
     def follow_branches(self) -> None:

@@ -70,11 +70,11 @@ class _Draw:
         return self.random.choice(len(weights), self.patients.size, p=weights / weights.sum())
 
     def trait(self, name: str) -> Floats:
-        """A field of each form, or of its condition where the form leaves it out."""
+        """Return a field of each form, or of its condition where the form leaves it out."""
         return np.array([_field(condition, form, name) for condition, form in self.profiles], dtype=float)
 
     def rates(self, frequencies: Frequencies, question: Question) -> list[float]:
-        """The share of patients who give each of a question's values."""
+        """Return the share of patients who give each of a question's values."""
         frequency = frequencies.get(question.id, {})
         if not isinstance(frequency, dict):
             shares = self.knowledge.everyone.shares.get(question.id, {"yes": 100})
@@ -135,7 +135,7 @@ class _Draw:
         patients.column("contact_lenses")[wearers] = patients.code("contact_lenses", "yes")
 
     def finding_rates(self, question: Question, table: Floats) -> tuple[Floats, Floats]:
-        """Each patient's chance of giving each value because of their condition, and for other reasons."""
+        """Return each patient's chance of each value because of their condition, and for other reasons."""
         patients, everyone = self.patients, self.knowledge.everyone
         age, candour, own = patients.column("age")[:, None], patients.candour[:, None], table[self.profile]
         strength = own if question.several else own.sum(axis=1, keepdims=True)
@@ -156,7 +156,7 @@ class _Draw:
         return own, unrelated * (1 - strength).clip(0)
 
     def give_detail(self, question: Question, table: Floats) -> None:
-        """An optional detail follows the profile if that speaks of it, and otherwise `everyone`."""
+        """Draw an optional detail from the profile if that speaks of it, and otherwise from `everyone`."""
         usual = self.rates(self.knowledge.everyone.answers, question)
         rates = np.where(table.any(axis=1, keepdims=True), table, usual)[self.profile]
         if question.is_yes_or_no:
@@ -233,7 +233,7 @@ class _Draw:
         patients.choose("surgery_elapsed", patients.chance(recent), ("under_2_months", "over_2_months"))
 
     def give_optional_measures(self) -> None:
-        """These are left out where the knowledge does not ask them."""
+        """Draw the pressures and other optional measures, where the knowledge asks for them."""
         patients, size = self.patients, self.patients.size
         pressure = self.trait("pressure")[self.profile] * self.random.lognormal(0, 0.2, size)
         fellow, is_right = self.random.normal(15, 2.5, size), patients.chance(0.5)

@@ -12,7 +12,7 @@ _PATIENTS_EACH = 4  # so few that the network can learn none of them, but only t
 
 
 def invent_conditions(knowledge: Knowledge, patients: int, random: np.random.Generator) -> list[Condition]:
-    """Each has a few symptoms taken at random, at any age and with any course."""
+    """Invent conditions that each have a few symptoms taken at random, at any age and with any course."""
     symptoms = [q for q in knowledge.questions.values() if q.holds_flags_open and q.group != "event"]
     conditions = []
     for _ in range(max(int(patients * UNLISTED / _PATIENTS_EACH), 1)):

@@ -168,12 +168,12 @@ def _denies(fact: Fact) -> bool:
 
 
 def _subject(fact: Fact) -> tuple[str, ...]:
-    """Facts with the same subject are one fact, said again."""
+    """Return the key under which facts count as one fact, said again."""
     return (fact.name,) if fact.name in REPLACED or _denies(fact) else (fact.name, *words(fact.value))
 
 
 def _says(item: str, fact: Fact) -> bool:
-    """Whether a typed item leaves no need to repeat a fact, as "Penicillin (rash)" does "penicillin"."""
+    """Say whether a typed item already covers a fact, as "Penicillin (rash)" does "penicillin"."""
     return _denies(fact) or words(item)[: len(words(fact.value))] == words(fact.value)
 
 
@@ -183,14 +183,14 @@ def _has_lapsed(fact: Fact, now: datetime) -> bool:
 
 
 def _is_outdated(fact: Fact, typed: Findings) -> bool:
-    """Whether today's answers may speak of another operation than the one that this fact dates."""
+    """Say whether today's answers may speak of another operation than the one that this fact dates."""
     if (fact.name, fact.value) == ("surgery_elapsed", "over_2_months"):
         return isinstance(typed.get("eye_surgery"), list) or "surgery_days" in typed
     return fact.name == "surgery_days" and typed.get("surgery_elapsed") == "over_2_months"
 
 
 def _is_asked(knowledge: Knowledge, name: str, value: str | float) -> bool:
-    """Whether the clinic's knowledge, which may have changed, still takes this answer."""
+    """Say whether the clinic's knowledge, which may have changed, still takes this answer."""
     question = knowledge.questions.get(name)
     if question and question.range:
         return question.range[0] <= float(value) <= question.range[1]

@@ -200,7 +200,7 @@ def _is_same_person(session: Session, patient: Patient, details: PatientDetails)
 
 
 def _is_their_name(session: Session, patient: Patient, name: str | None, identity: Identity) -> bool:
-    """Whether this is one of the patient's names or, once they have been picked, the start of their name."""
+    """Say whether this is one of the patient's names or, once they have been picked, the start of one."""
     if name is None:
         return False
     theirs = index.words(patient.name)

@@ -104,7 +104,7 @@ def restore(clinic: Clinic, actor: Actor, path: Path) -> dict[str, int]:
 
 
 def _reflected(connection: Connection) -> MetaData:
-    """Our tables as the database has them, which in the middle of a restore may be in an older form."""
+    """Return our tables as the database has them, which during a restore may be in an older form."""
     metadata = MetaData()
     metadata.reflect(connection, only=lambda name, _: name in Base.metadata.tables or name in _RETIRED)
     return metadata

@@ -61,7 +61,7 @@ def export_visits(clinic: Clinic, actor: Actor, path: Path, *, closed_only: bool
 
 
 def _coarse_age(age: float | None) -> float | None:
-    """Whole years, or whole months for a baby, whose exact age would give away the birthday."""
+    """Round an age down to years, or to months for a baby, whose exact age would give away the birthday."""
     if age is None:
         return None
     return min(int(age), OLDEST_AGE) if age >= 1 else round(int(age * 12) / 12, 3)

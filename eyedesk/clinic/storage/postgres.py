@@ -23,7 +23,7 @@ class _Connection(psycopg.Connection[Any]):
     longest_silence: float = CONNECT_SECONDS
 
     def wait(self, gen: Any, *arguments: Any, **options: Any) -> Any:
-        """Every exchange with the server passes through here."""
+        """Run an exchange with the server, as psycopg does every one, but give up if it goes silent."""
         try:
             return super().wait(self._until_silent(gen), *arguments, **options)
         except ServerSilent:

@@ -39,7 +39,7 @@ def is_raised(visit: Visit, now: datetime) -> bool:
 
 
 def _was_dealt_with(visit: Visit) -> bool:
-    """Whether the patient was seen or transferred when at least as urgent as they now are."""
+    """Say whether the patient was seen or transferred when at least as urgent as they now are."""
     for event in reversed(visit.events):
         if event.kind in ("seen", "transferred"):
             until_then = visit.assessments[: waits.in_force(visit.assessments, event) + 1]

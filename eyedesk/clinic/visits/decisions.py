@@ -107,7 +107,7 @@ def decide(evaluation: Evaluation, history: History, override: Override | None, 
 
 
 def _standing_rank(history: History) -> int:
-    """The gravest flag of any past assessment, or as far as a clinician has signed it down."""
+    """Return the rank of the gravest past flag, or as far as a clinician has signed it down."""
     rank = 0
     for assessment in history:
         rank = max([rank, *(RANK[flag["level"]] for flag in assessment.result["flags"])])

@@ -135,7 +135,7 @@ def refile(visit_id: int) -> Response:
 
 
 def _key() -> str | None:
-    """Each token has keys of its own, so that two systems that both count from 1 do not collide."""
+    """Return the idempotency key with its token, so that two systems that count from 1 do not collide."""
     key = request.headers.get(KEY_HEADER)
     return f"{current_actor().handle} {key}" if key else None
 

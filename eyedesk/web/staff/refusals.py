@@ -70,7 +70,7 @@ def _kind(error: InputError) -> tuple[int, str]:
 
 
 def _typed() -> list[tuple[str, str]]:
-    """The form's fields, but no password, and nothing that another site may have put there."""
+    """Return the form's fields, but no password, and nothing that another site may have put there."""
     site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin", "")
     if not (site == "same-origin" if site else origin.partition("://")[2] == request.host):
         return []
