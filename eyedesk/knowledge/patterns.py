@@ -11,7 +11,7 @@ from eyedesk.errors import InputError
 NO_GAP, SHORT_GAP, LONG_GAP = 0, 4, 10
 MAX_STEPS = 10
 _GAPS = {"..": SHORT_GAP, "...": LONG_GAP}
-_ATOM = re.compile(r"\$[a-z][a-z0-9_]*|[a-z]{3,}\*|[a-z]+|[a-z]/[a-z]|\d+(?:[./]\d+)?|[+-]ve|\+")
+_ATOM = re.compile(r"\$[a-z][a-z0-9_]*|[a-z]{3,}\*|[a-z]+|[a-z]/[a-z]|\d+(?:[./]\d+)*|[+-]ve|\+")
 _HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 _QUALIFIER = re.compile(r"\s([@&!])\s")
 

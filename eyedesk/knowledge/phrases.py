@@ -24,7 +24,7 @@ CUES = (
     "denial", "list_denial", "denial_after", "not_denial", "carries", "qualifier", "doubt",
     "fear", "suspicion", "past", "not_past", "self", "not_self", "relative", "third",
     "left", "right", "both", "one", "other_eye", "duration", "not_duration", "onset", "plural",
-    "still", "refers_back", "ocular", "sight",
+    "new", "still", "refers_back", "ocular", "sight",
 )  # fmt: skip
 # The groups that the reader makes itself, from digits, punctuation and the three tables of numbers.
 BUILT_IN = ("number", "fraction", "pause", "unit", "time")
@@ -34,6 +34,7 @@ MAX_DEPTH = 8  # of groups within groups
 Phrasing = Annotated[
     str, BeforeValidator(lambda value: ", ".join(map(str, value)) if isinstance(value, list) else value)
 ]
+Letters = Annotated[str, Field(pattern=r"^[a-z]*$")]
 Amount = Annotated[float, Field(ge=0)]
 
 
@@ -51,6 +52,7 @@ class _File(Entry):
     numbers: dict[Amount, Phrasing] = Field(default={})
     units: dict[Amount, Phrasing] = Field(default={})
     times: dict[Amount, Phrasing] = Field(default={})
+    same_sound: dict[Letters, Letters] = Field(default={})
     answers: dict[str, _Wording] = Field(default={})
 
 
@@ -77,6 +79,7 @@ class Phrases:
     amounts: list[tuple[str, float, Pattern]]
     answers: list[tuple[Meaning, Pattern]]
     implied: dict[str, list[Meaning]]  # by the id of the answer that implies them
+    same_sound: dict[str, str]
 
     def patterns(self) -> Iterator[Pattern]:
         for patterns in self.groups.values():
@@ -140,7 +143,7 @@ def _compile(files: list[tuple[_File, bool]], questions: Mapping[str, Question])
             f"entry 'cues': {missing[0]} is missing. A file of further phrases needs `adds_to_bundled: yes`"
         )
     known = {f"${name}" for name in (*names, *BUILT_IN)}
-    phrases = Phrases({f"${name}": [] for name in names}, sites, [], [], {})
+    phrases = Phrases({f"${name}": [] for name in names}, sites, [], [], {}, {})
     ranks: dict[tuple[tuple[str, ...], Any], int] = {}
 
     def parsed(entry: object, text: str, is_answer: bool = False) -> Iterator[Pattern]:
@@ -153,6 +156,7 @@ def _compile(files: list[tuple[_File, bool]], questions: Mapping[str, Question])
                 raise InputError(f"entry '{entry}': in '{phrase[:60]}', {error}") from None
 
     for file, is_own in files:
+        phrases.same_sound.update(file.same_sound)
         for name, text in (*file.cues.items(), *file.words.items(), *file.sites.items()):
             if name in (*BUILT_IN, UNSAID) or (name in CUES and name in (*file.words, *file.sites)):
                 raise InputError(f"entry '{name}': this name is already in use")

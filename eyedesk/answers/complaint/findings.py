@@ -1,9 +1,9 @@
 """Turns a chart's matches into findings: those whose conditions hold and that no longer match contains."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from eyedesk.answers.complaint.matching import Chart, Match, Span
 from eyedesk.answers.complaint.result import Reason
@@ -11,7 +11,16 @@ from eyedesk.answers.complaint.sites import Sites
 from eyedesk.knowledge.entries import Question
 from eyedesk.knowledge.phrases import Meaning
 
+_SHOWN_TOGETHER = 7  # tokens
 _NEARBY, _BESIDE = 40, 8  # tokens, for `&` and for `!`
+
+
+class Answer(NamedTuple):
+    """One answer, and the tokens that gave it."""
+
+    id: str
+    value: str | float
+    shown: Iterable[int]
 
 
 @dataclass(eq=False, slots=True)
@@ -22,6 +31,7 @@ class Finding:
     question: Question
     span: Span
     shown: set[int]
+    site: str | None = None
     status: Literal["stated", "denied", "doubted", "dropped"] | Reason = "stated"
 
     @property
@@ -33,6 +43,15 @@ class Finding:
     def is_present(self) -> bool:
         return self.status == "stated" and not self.says_absent
 
+    @property
+    def is_about_identity(self) -> bool:
+        return self.question.id in ("age", "sex")
+
+    def set_aside(self, reason: Reason) -> None:
+        """Take no answer from this. It is shown as unplaced if it reported something."""
+        is_clinical = self.is_present and not (self.question.detail or self.is_about_identity)
+        self.status = reason if is_clinical else "dropped"
+
 
 def find(chart: Chart, sites: Sites, questions: Mapping[str, Question]) -> list[Finding]:
     """Return the findings in the order of the text."""
@@ -41,18 +60,23 @@ def find(chart: Chart, sites: Sites, questions: Mapping[str, Question]) -> list[
         meaning, pattern, span = match
         if chart.is_masked(span) or not _conditions_hold(chart, match):
             continue
-        shown = set(span.used)
+        shown, name = set(span.used), None
         if pattern.sites:
             site = next((each for each in sites.of(span) if each.name in pattern.sites), None)
             if site is None:
                 continue
-            shown.update(site.beside)
-        findings[meaning, span.used] = Finding(meaning, questions[meaning.ids[0]], span, shown)
+            between = range(min((span.end, *site.beside)), max((span.start, *site.beside)))
+            if len(between) <= _SHOWN_TOGETHER and not any(map(chart.is_break, between)):
+                shown.update(site.beside)
+            name = site.name
+        findings[meaning, span.used] = Finding(meaning, questions[meaning.ids[0]], span, shown, name)
     users = defaultdict(list)
     for finding in findings.values():
         for position in finding.span.used:
             users[position].append(finding)
-    kept = [f for f in findings.values() if not any(_contains(other, f) for other in users[f.span.start])]
+    kept = [
+        f for f in findings.values() if not any(_contains(chart, other, f) for other in users[f.span.start])
+    ]
     return sorted(kept, key=lambda finding: (finding.span.start, finding.span.end, finding.meaning.rank))
 
 
@@ -66,7 +90,7 @@ def _conditions_hold(chart: Chart, match: Match) -> bool:
     )
 
 
-def _contains(longer: Finding, shorter: Finding) -> bool:
+def _contains(chart: Chart, longer: Finding, shorter: Finding) -> bool:
     """Say whether one finding explains the other's words, as "light hurts" explains "hurts"."""
     if longer.question.group == "event" and shorter.question.group == "event":
         return False  # one accident can be of several kinds
@@ -74,4 +98,8 @@ def _contains(longer: Finding, shorter: Finding) -> bool:
         each.question.detail or each.question.range for each in (longer, shorter)
     ):
         return False  # a detail describes a finding, and does not replace it
-    return set(shorter.span.used) < set(longer.span.used)
+    if longer.site and shorter.site and longer.site != shorter.site:
+        return False
+    used = set(longer.span.used)
+    passed = (position for position in range(longer.span.start, longer.span.end) if position not in used)
+    return set(shorter.span.used) < used and not any(map(chart.is_break, passed))

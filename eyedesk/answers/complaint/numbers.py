@@ -42,9 +42,7 @@ def number(chart: Chart, span: Span, question: Question) -> float | None:
     elif numbers:
         value = numbers[0]
     lowest, highest = question.range or (0, 0)
-    if value is None or not lowest <= value <= highest:
-        return None
-    return int(value) if value == int(value) else value
+    return value if value is not None and lowest <= value <= highest else None
 
 
 def _amounts(chart: Chart, span: Span, group: str) -> list[float]:

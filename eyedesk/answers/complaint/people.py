@@ -56,13 +56,8 @@ def mark_other_people(chart: Chart, findings: list[Finding]) -> None:
             is_other = patient == WRITER and chart.any_in(
                 range(finding.span.start, finding.span.end), "$third"
             )
-        if is_other and finding.status != "dropped":
-            is_clinical = (
-                finding.is_present
-                and not finding.question.detail
-                and finding.question.id not in ("age", "sex")
-            )
-            finding.status = "other_person" if is_clinical else "dropped"
+        if is_other:
+            finding.set_aside("other_person")
 
 
 def _is_of_the_eye(chart: Chart, finding: Finding) -> bool:

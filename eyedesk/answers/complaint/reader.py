@@ -1,16 +1,15 @@
 """Reads a text from its words to its answers."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, get_args
 
+from eyedesk.answers.complaint.conflicts import settle
 from eyedesk.answers.complaint.denial import mark_denials
-from eyedesk.answers.complaint.details import Answer, DetailQuestions, Details
+from eyedesk.answers.complaint.details import DetailQuestions, Details
 from eyedesk.answers.complaint.findings import Finding, find
 from eyedesk.answers.complaint.matching import Chart, Matcher
-from eyedesk.answers.complaint.numbers import number
 from eyedesk.answers.complaint.people import mark_other_people
 from eyedesk.answers.complaint.result import Complaint, Mention, Reason, Unplaced
 from eyedesk.answers.complaint.sites import Sites
@@ -22,18 +21,16 @@ from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.phrases import Phrases, phrase_languages, read_phrases
 
 MAX_CHARACTERS = 10_000
-NOT_SURE = "not_sure"
 
 
 class _Language:
     def __init__(self, code: str, phrases: Phrases) -> None:
-        self.code, self.sites, self.implied = code, phrases.sites, phrases.implied
-        self.matcher = Matcher(phrases)
+        self.code, self.phrases, self.matcher = code, phrases, Matcher(phrases)
 
     @cached_property
     def speller(self) -> Speller:
         # The dictionary is slow to load, and many clinics read only one language.
-        return Speller(self.code, self.matcher.atoms)
+        return Speller(self.code, self.matcher.atoms, self.phrases.same_sound)
 
 
 class ComplaintReader:
@@ -58,8 +55,8 @@ class ComplaintReader:
             raise InputError(f"the complaint is longer than the limit of {MAX_CHARACTERS:,} characters")
         tokens = tokenize(text)
         chosen = self._language_of(tokens, language)
-        chart = chosen.matcher.chart(list(chosen.speller.mend(tokens)))
-        sites = Sites(chart, chosen.sites)
+        chart = chosen.matcher.chart(chosen.speller.mend(tokens))
+        sites = Sites(chart, chosen.phrases.sites)
         findings = find(chart, sites, self._questions)
         mark_denials(chart, sites, findings)
         mark_fears_and_past(chart, findings)
@@ -68,16 +65,16 @@ class ComplaintReader:
             Finding(meaning, self._questions[meaning.ids[0]], finding.span, finding.shown)
             for finding in findings
             if finding.is_present
-            for meaning in chosen.implied.get(finding.question.id, ())
+            for meaning in chosen.phrases.implied.get(finding.question.id, ())
         ]
         details = Details(chart, findings, self._details)
-        given = [*self._settle(chart, findings, details), *details.answers()]
+        given = [*settle(chart, findings, details), *details.answers()]
         mentions = _merged(
             [Mention(id, value, *_place(chart, text, shown)) for id, value, shown in given], text
         )
         answers: dict[str, Any] = {}
         for mention in mentions:
-            if self._questions[mention.id].several and mention.value != NOT_SURE:
+            if self._questions[mention.id].several:
                 answers[mention.id] = [*dict.fromkeys([*answers.get(mention.id, ()), mention.value])]
             else:
                 answers.setdefault(mention.id, mention.value)
@@ -91,45 +88,6 @@ class ComplaintReader:
             self._languages.values(),
             key=lambda each: sum(map(each.matcher.knows, words)) + (each.code == expected) / 2,
         )
-
-    def _settle(self, chart: Chart, findings: list[Finding], details: Details) -> Iterator[Answer]:
-        """Yield the answers that the findings give. Of two that conflict, the graver is kept."""
-        candidates: dict[str, list[tuple[tuple[float, ...], Answer]]] = defaultdict(list)
-        for finding in findings:
-            question, meaning = finding.question, finding.meaning
-            value = meaning.value if meaning.value is not None else number(chart, finding.span, question)
-            if value is None:
-                continue
-            if finding.is_present:
-                strength: tuple[float, ...] = (2, meaning.rank)
-                if question.range:
-                    # A stated number outweighs an adjective; then the worse eye, or else the first age given.
-                    sign = {"higher": 1, "lower": -1, None: 0}[question.worse]
-                    strength = (
-                        2,
-                        meaning.value is None,
-                        sign * float(value),
-                        0 if sign else -finding.span.start,
-                    )
-            elif finding.status == "doubted" and question.is_complaint and not finding.says_absent:
-                value, strength = NOT_SURE, (1,)
-            elif finding.status == "stated" or (finding.status == "denied" and not question.several):
-                value, strength = question.absent or ("no" if question.is_yes_or_no else None), (0,)
-            else:
-                continue
-            for id in (
-                details.ids_of(finding) if question.detail else meaning.ids if value is not None else ()
-            ):
-                if value is not None:
-                    candidates[id].append((strength, Answer(id, value, finding.shown)))
-        unsettled = {f.question.id for f in findings if f.status in ("unclear", "other_person", "past")}
-        for id, found in candidates.items():
-            strength, best = max(found, key=lambda each: each[0])
-            if strength[0] == 0 and id in unsettled:
-                continue
-            for other, answer in found:
-                if answer.value == best.value or (self._questions[id].several and other[0] == strength[0]):
-                    yield answer
 
 
 def _place(chart: Chart, text: str, positions: Iterable[int]) -> tuple[int, int, str]:

@@ -8,6 +8,7 @@ from eyedesk.knowledge.phrases import UNSAID
 EYE = "eye"
 _REACH = 14  # tokens, within a sentence
 _MEMORY = 40  # tokens, across sentences
+_PRONOUN_REACH = 5  # tokens
 _MOST_UNKNOWN = 2  # words between a state and the site after it
 
 
@@ -28,7 +29,8 @@ class Sites:
 
     def __init__(self, chart: Chart, names: tuple[str, ...]) -> None:
         self._chart = chart
-        self._states = {p for match in chart.matches if match.pattern.sites for p in match.span.used}
+        self._states = {p: each.span for each in chart.matches if each.pattern.sites for p in each.span.used}
+        self._complaints = {match.span.start for match in chart.matches if len(match.span.used) == 1}
         self._parts: dict[int, _Part] = {}
         self._known: dict[Span, list[Site]] = {}
         for span in chart.spans(*(f"${name}" for name in names)):
@@ -112,6 +114,7 @@ class Sites:
         chart = self._chart
         position = part.span.end if step > 0 else part.span.start - 1
         position = self._past(position, step, "$small") if step < 0 else position
+        position = self._past(position, step, "$left", "$right")
         if not chart.has(position, "$and", "$or", ","):
             return [part]
         partner = self._parts.get(self._past(position + step, step, "$small", "$link"))
@@ -130,7 +133,7 @@ class Sites:
         return position
 
     def _implied(self, state: Span) -> str:
-        """Return the site of a state with none beside it: the one being spoken of, and in doubt the eye."""
+        """Return the site of a state with none beside it: the one being spoken of, if that is plain."""
         chart = self._chart
         window = chart.around(state, 2 * _REACH)
         before = [p for p in range(window.start, state.start) if p in self._parts]
@@ -143,13 +146,23 @@ class Sites:
         elif after and not any(map(chart.is_break, range(state.end, after[0]))):
             return self._parts[after[0]].name
         earlier = [p for p in range(state.start - _MEMORY, window.start) if p in self._parts]
+        named = [*earlier, *before]
         # "Headache, redness, itching" is a list of new things, but "the pain" and "it" refer back.
-        if not chart.any_in(range(max(window.start, state.start - 5), state.start), "$refers_back"):
-            named = [self._parts[p].name for p in (*earlier, *before, *after)]
-            ocular = [self._parts[p].name for p in (*earlier, *before) if chart.has(p, "$ocular")]
-            if ocular or EYE in named:
-                return ocular[-1] if ocular else EYE
-            if not before:
+        if not chart.any_in(
+            range(max(window.start, state.start - _PRONOUN_REACH), state.start), "$refers_back"
+        ):
+            if ocular := [self._parts[p].name for p in named if chart.has(p, "$ocular")]:
+                return UNSAID if ocular[-1] == EYE else ocular[-1]
+            if chart.any_in(after, "$ocular"):
                 return UNSAID
-        last = [*earlier, *before][-1:]
-        return self._parts[last[0]].name if last else UNSAID
+            named = [p for p in named if p not in self._complaints]
+        elif chart.any_in(named, "$ocular"):
+            # The finger of "poked in the eye with a finger" is not what "it" means.
+            named = [p for p in named if chart.has(p, "$ocular") or self._has_complaint(self._parts[p])]
+        return self._parts[named[-1]].name if named else UNSAID
+
+    def _has_complaint(self, part: _Part) -> bool:
+        nearby = self._chart.around(part.span, _PRONOUN_REACH)
+        return part.span.start in self._complaints or any(
+            position in self._states and part in self._attached(self._states[position]) for position in nearby
+        )

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
 from functools import cache
 
 from rapidfuzz import process
@@ -34,50 +34,59 @@ class Speller:
     In a language for which there is no dictionary nothing is corrected, since any word might be a real one.
     """
 
-    def __init__(self, language: str, atoms: Iterable[str]) -> None:
-        self._counts = _dictionary(language)
+    def __init__(self, language: str, atoms: frozenset[str], same_sound: Mapping[str, str]) -> None:
+        self._counts, self._same_sound = _dictionary(language), same_sound
         self._in_order = list(self._counts)
         # Only the English dictionary has every plural and tense.
         self._lacks_endings = language != "en"
-        atoms = set(atoms)
         self._beginnings = tuple(atom[:-1] for atom in atoms if atom.endswith("*"))
         self._wanted = {atom for atom in atoms if atom.isalpha()}
         self._wanted.update(word for start in self._beginnings for word in self._starting_with(start))
         self._by_initial = defaultdict(list)
+        self._by_sound: dict[str, str] = {}
         for word in sorted(self._wanted, key=lambda word: (-self._counts.get(word, 0), word)):
             self._by_initial[word[0]].append(word)
+            self._by_sound.setdefault(self._sound(word), word)
 
-    def mend(self, tokens: Iterable[Token]) -> Iterator[Token]:
-        """Yield the tokens with their spelling mended."""
-        for token in tokens:
-            word = token.word
-            if not (self._counts and word.isalpha() and SHORTEST <= len(word) <= LONGEST) or self._is_real(
-                word
-            ):
-                yield token
-            elif nearest := self._nearest(word, 1):
-                yield token._replace(word=nearest)
-            elif (cut := self._join(word)) and token.end - token.start == len(word):
-                yield Token(word[:cut], token.start, token.start + cut)
-                yield Token(word[cut:], token.start + cut, token.end)
-            else:
-                yield token._replace(word=(len(word) >= TWO_SLIPS_FROM and self._nearest(word, 2)) or word)
+    def mend(self, tokens: list[Token]) -> list[Token]:
+        """Return the tokens with their spelling mended."""
+        return [part for token in tokens for part in self._mend(token)] if self._counts else tokens
+
+    def _mend(self, token: Token) -> list[Token]:
+        word = token.word
+        if (
+            word in self._wanted
+            or word in self._counts
+            or not (word.isalpha() and SHORTEST <= len(word) <= LONGEST)
+        ):
+            return [token]
+        if alike := self._by_sound.get(self._sound(word)):
+            return [token._replace(word=alike)]
+        if self._may_be_inflected(word):
+            return [token]
+        if nearest := self._nearest(word, 1):
+            return [token._replace(word=nearest)]
+        if (cut := self._join(word)) and token.end - token.start == len(word):
+            middle = token.start + cut
+            return [Token(word[:cut], token.start, middle), Token(word[cut:], middle, token.end)]
+        if len(word) >= TWO_SLIPS_FROM and (nearest := self._nearest(word, 2)):
+            return [token._replace(word=nearest)]
+        return [token]
+
+    def _sound(self, word: str) -> str:
+        for spelling, sound in self._same_sound.items():
+            word = word.replace(spelling, sound)
+        return word
 
     def _starting_with(self, start: str) -> list[str]:
         return self._in_order[bisect_left(self._in_order, start) : bisect_left(self._in_order, start + "~")]
 
-    def _is_real(self, word: str) -> bool:
-        if word in self._wanted or word in self._counts:
-            return True
+    def _may_be_inflected(self, word: str) -> bool:
         stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)]
         return self._lacks_endings and (word.startswith(self._beginnings) or bool(self._starting_with(stem)))
 
     def _nearest(self, word: str, slips: int) -> str | None:
-        # The first letter is seldom the wrong one, except where Spanish has two spellings for a sound.
-        initials = {"b": "bv", "v": "vb", "i": "ih", "h": "hoa"} if self._lacks_endings else {}
-        choices = [
-            each for letter in initials.get(word[0], word[0]) for each in self._by_initial.get(letter, ())
-        ]
+        choices = self._by_initial.get(word[0], [])  # the first letter is seldom the wrong one
         for found, _, _ in process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips):
             # A short word with one letter changed is as likely to be a name, or short for something else.
             if len(word) > SHORTEST or len(found) > len(word) or sorted(found) == sorted(word):

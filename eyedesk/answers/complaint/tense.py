@@ -20,12 +20,12 @@ def mark_fears_and_past(chart: Chart, findings: list[Finding]) -> None:
                 past.update(_scope(chart, cue, -1))
     for finding in findings:
         question, start = finding.question, finding.span.start
-        if finding.status == "dropped" or question.id in ("age", "sex"):
+        if finding.is_about_identity:
             continue
         if start in feared or (start in suspected and question.group == "patient" and not question.range):
-            finding.status = "fear" if finding.is_present and not question.detail else "dropped"
+            finding.set_aside("fear")
         elif start in past and question.group != "patient":
-            finding.status = "past" if finding.is_present and not question.detail else "dropped"
+            finding.set_aside("past")
 
 
 def _scope(chart: Chart, cue: Span, step: int) -> list[int]:

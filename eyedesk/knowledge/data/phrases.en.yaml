@@ -14,7 +14,8 @@ cues:
     still|now|suddenly|constantly|completely|totally|almost|kinda|sorta|more|much|even|again|usually|badly|severely,
     gradually|slowly|partially|mostly|mainly|especially|really|super|terribly|increasingly|progressively|noticeably,
     accidentally|accidently|acc|directly|straight|recently|lately|occasionally|frequently|actually|literally|will|would,
-    left|right|lt|rt|l|r|upper|lower|top|bottom|outer|bilateral|bil|bilat|b/l|entire|whole|same|affected|do|does|did
+    left|right|lt|rt|l|r|upper|lower|top|bottom|outer|bilateral|bil|bilat|b/l|entire|whole|same|affected|do|does|did,
+    continuously|constantly|randomly|definitely|significantly|considerably|drastically|rapidly, kind|sort of, a lot, alot
   link: in|into|inside|on|onto|of|at|to|from|behind|around|under|over|above|below|near|across|within|through|out|along|n
   and: and|+|plus|with|w|nd, as well as, along with
   or: or|nor|neither
@@ -23,13 +24,14 @@ cues:
     apart from, other than, due to, c/o, complains|complaining|complained of, presents|presenting with
   subject: i|im|ive|id|he|she|hes|shes|they|we|it|its|my|his|her|there|theres|pt|patient|now|then|when|after|since
   now: now|today|currently|presently|lately|recently|nowadays, this morning|time|week, these days
+  new: new|newly|fresh|sudden|suddenly|now|today, more|extra floaters|flashes|spots
   still: since|still|again|continues|continued|persists|persisted|persisting|remains|ongoing, to this day, till|until now|date
   verb: >-
     is|are|was|were|has|have|feels|feel|felt|looks|look|seems|seem|gets|get|got|became|becomes|went|goes|turned|keeps|started
   refers_back: it|its|they|theyre|the|this|that|which
   abbreviation: dr|mr|mrs|ms|lt|rt|l|r|approx|yest|pt|vs|st|y|e|g|b|poss|yr|mo|bilat|bil
   ocular: $eye, $lid, $around, $white, $cornea, $pupil, $inner_corner
-  sight: vision|visions|sight|eyesight|eyesite|vis|va|acuity|visual, eye|eyes sight|site|vision, visual acuity, my site
+  sight: vision|clarity|visibility|visions|sight|eyesight|eyesite|vis|va|acuity|visual, eye|eyes sight|site|vision, visual acuity, my site
 
   # Words that only look like a finding, or like a part of the body.
   ignore: >-
@@ -45,12 +47,14 @@ cues:
     retinal|retina tear|tears, in tears, light headed, heart burn, sun burn, brain fog, foggy head|headed|brain|mind, fuzzy head|headed,
     head|brain feels|is foggy|fuzzy|cloudy, cloudy urine|day|days|weather, hay fever, fever blister|blisters, glandular|scarlet|rheumatic fever,
     discharged from, discharge from hospital, vaginal|nasal|penile|nipple|ear|urethral discharge|drainage, sinus drainage, after discharge,
-    have|has|had|need|needs|having to squint, i squint, squint to, squint|squinting eyes, weight|hair|hearing|memory|appetite loss,
+    to squint, squint|squints a lot, squint|squints to|when|at|alot, squint|squinting eyes to|when, weight|hair|hearing|memory|appetite loss,
     loss of weight|hair|hearing|memory|appetite|balance|smell|taste, colour|color of eye|eyes, dark circle|circles, contact with|me|dermatitis,
     shot|shots of, flu|tetanus|steroid|allergy shot|shots, hit or miss, on the other hand, right|left hand side|corner, right|left handed,
     head ct|mri|scan, face wash|cream|mask, back to|of|on|in|up, come|comes|came|coming|go|goes|went|get|got back, days|weeks|months|years|year back,
     keep an eye on, blind date, window blind|blinds, double check|checked, burning wood|trash|leaves|brush|rubbish|candle|candles, $number|a foot|feet,
-    in|out of sight of, watering plants|garden|lawn|flowers, cut down|back|out, hot tub, second hand, stroke of, heat|sun stroke, lid of .. jar|can|bottle|box|container
+    in|out of sight of, watering plants|garden|lawn|flowers, cut down|back|out, hot tub, second hand, stroke of, heat|sun stroke, lid of .. jar|can|bottle|box|container,
+    nerf|foam dart|darts|bullet|bullets, instead of red, red eye flight|effect, blind as|test, sore throat, pain in the ass|butt, water from tap, eye sight test, eye to eye, eye opener,
+    tv|screen|board and squint|squints, face of the
 
   # Clinical words for which there is no question. They are listed for a person to read.
   clinical: >-
@@ -64,7 +68,8 @@ cues:
     amiodarone|tamoxifen|sildenafil|viagra, $pain, $swollen, $lump, pressure, $sight change|changes|problem|problems|disturbance|disturbances
 
   denial: >-
-    no|not|never|without|w/o|nil|non|neither|dont|doesnt|didnt|isnt|arent|wasnt|werent|hasnt|havent|hadnt|aint|zero, absence of, free of|from
+    no|not|never|without|w/o|nil|non|neither|dont|doesnt|didnt|isnt|arent|wasnt|werent|hasnt|havent|hadnt|aint|zero, absence of, free of|from,
+    cant|cannot|couldnt see|find|feel any
   list_denial: denies|denied|deny|denying, negative|neg|-ve for, no signs|symptoms|history|hx|complaints|complaint of
   denial_after: no|none|nil|absent|negative|neg|denied|-ve, not present|noted|seen
   not_denial: >-
@@ -92,7 +97,8 @@ cues:
     afraid|scared|terrified|fear|worried|worry|concerned about|that? i|im|he|she? going|losing|getting,
     dont|not want to, if i|he|she|you|we|there ever? develop|develops|experience|experiences|notice|notices|had|were|get|gets|got,
     return|come|call|told|advised|said|warned .. if, warned about|of, read|heard that|about|online, side effects include|includes|are|like,
-    can|could|may|might|does|will .. cause
+    can|could|may|might|does|will .. cause,
+    side effects such as, are there .. side effects, will|would|could|can they|these|those .. cause|lead|turn|make, or cause, cause|causes|causing blindness, go|going|become blind $pause
   suspicion: >-
     could|can|might|may it|this|that|i|he|she be|have, is it|this|that, do|does i|he|she have, could|might|may be|have, maybe, possibly, possible,
     worried|worry|worrying|afraid|scared|fear|fears|concerned|wonder|wondering|suspect|suspects|suspected|suspicious|query|think|thinks|thought,
@@ -106,16 +112,17 @@ cues:
   not_past: >-
     $unit history|hx|h/o of?, past $number? $unit, previous|prior day|night|evening|week|morning, prior to, $unit old|prior, $fraction history|hx, half past,
     used to be, get|got|getting used to, no longer .. see|read|open|focus|close|drive|move, can no longer, past to, medical|eye|ocular history, old man|woman|male|female|boy|girl|lady
-  self: i|im|ive|id|me|myself|my
+  self: i|im|ive|id|me|myself|mine, my $body
   not_self: >-
-    i|im|ive|we also|just|first? notice*|think|thought|wonder*|saw|took|gave|brought|called|tried|applied|put|found|want|wanted|would|need|hope|know|read|worry|guess|believe|writing|asking|asked|looked|checked|washed|rinsed|cleaned|should|observed|dont|cant|can|could,
+    i|im|ive|we also|just|first? notice*|think|thought|wonder*|saw|took|gave|brought|called|tried|applied|put|found|want|wanted|would|need|hope|know|read|worry|guess|believe|writing|asking|asked|looked|checked|washed|rinsed|cleaned|should|observed|rushed|tell|told|hear|heard,
+    i dont|cant|can know|tell|afford|get|want|think|understand,
     i|im|ive worried|concerned|scared|afraid|giving|using|been, told|tells|tell|telling|asked|help|showed|advise|let|to|for|worries|worrying me,
     should|can|do|could|shall i, my question|concern|doctor|gp|worry|query|pediatrician|optician|name|fault, i have a|an .. $kin, i see .. his|her
   relative: >-
     my|our little|baby|eldest|youngest|oldest|elderly|older|younger|elder|teenage|newborn|infant|twin|best? $aged? baby|little? $kin,
     my|our $aged, i have a|an $aged? baby? son|daughter|baby|child|boy|girl,
     mother|father|mum|mom|dad|sister|brother|husband|wife|boyfriend|girlfriend|parents|grandmother|grandfather|partner|friend|aunt|uncle has|had|have
-  third: he|she|hes|shes|his|her|him|their|they
+  third: he|she|hes|shes|him, his|her|their $body, $hit|$poke|$scratch her
   left: left|lt|l $ocular|$sight, le|os, left|lt one|side|sided, on|in the left, $eye left|lt|l $pause
   right: right|rt|r $ocular|$sight, re|od, right|rt one|side|sided, on|in the right, $eye right|rt|r $pause
   both: >-
@@ -125,12 +132,12 @@ cues:
   other_eye: other|good|fellow|better eye
   duration: >-
     for|x|since|from|over|about|past|last|almost|nearly|around $about? past|last? $length, $length ago|back|earlier|now|history|hx|h/o|duration|prior|pta,
-    $length of, $brief ago|back|earlier|pta|prior, past|last|since $brief, $time, for|x|since|past $fraction, $fraction ago|hx|history|h/o,
+    $length of, $brief ago|back|earlier|pta|prior, for|in|over past|last $brief, since $brief, $time, for|x|since|past $fraction, $fraction ago|hx|history|h/o,
     $days_shorthand, for|since $plural, been $about? $length, $length $pause, $pause $length
   not_duration: >-
     last|lasts|lasting|lasted for|about|around $about? $length|$brief, lasts|lasting|lasted $about? $length|$brief, every|each|per|within|next|in $about? $length|$brief,
-    $length|times|once|twice a|per|every|each day|week|month|night, $length old|pregnant, va|acuity|vision .. $fraction $pause,
-    appointment|appt .. $time, for $length at a time, age|aged $length, im|am|is $number years|yrs, worse|worsened|better since|for|from? $time
+    $length|times|once|twice a|per|every|each day|week|month|night, $length old|pregnant,
+    appointment|appt .. $time, for $length at a time, age|aged $length, im|am|is $number years|yrs
   onset: >-
     start*|began|begun|begin|onset|since|happen*|going|ongoing|noticed|occur*|lasted|developed|woke|this, like this|that, been there, had it|them|these
   plural: minutes|hours|days|weeks|months|years|yrs|ages|decades
@@ -185,19 +192,24 @@ times:
     last|past year, since birth|childhood|young|infancy, from birth|childhood, all life, born with, long time|standing, longstanding|chronic|lifelong|congenital,
     since i|he|she born|child|kid|young|little|baby, since age
 
+# Spellings that are mistaken for one another, replaced in this order before words are compared.
+same_sound: {ph: f, ight: ite, ck: k, ea: ee, ll: l, rr: r, ss: s, tt: t, zz: z, ff: f, pp: p, mm: m, nn: n, z: s}
+
 sites:
   inner_corner: >-
     inner|inside|medial|nasal corner|canthus of? $eye?, tear duct|ducts|sac, lacrimal sac, between $eye and|+ nose, between nose and|+ $eye,
     corner of? $eye near|by|next|beside|close|closest to? nose
-  white: white|whites of|in $eye, white part|parts|area|portion|bit of|in? $eye?, sclera*|conjunctiva|conjunctival|conjunctivae|conj, eye white|whites, the whites
+  white: >-
+    white|whites of|in $kin? $eye, white part|parts|area|portion|bit of|in? $eye?, sclera*|conjunctiva|conjunctival|conjunctivae|conj, eye white|whites, the whites,
+    the white $pause|and
   cornea: >-
     cornea|corneas|corneal|iris, colored|coloured|color|colour|black|brown|blue|dark part|portion|area of|in $eye, front of $eye, colored|coloured part
   pupil: pupil|pupils, black centre|center|circle of $eye
   lid: >-
     eyelid|eyelids|lid|lids|eyelash|eyelashes|lash|lashes|waterline|rul|lul|rll|lll, eye|eyes lid|lids|lash|lashes|led|lead, lid|lids of $eye,
-    eyelid|eyelids of $eye, lash|water line
+    eyelid|eyelids of $eye, skin|edge|edges|rim|margin|margins|inside|corner of eyelid|eyelids|lid|lids, lash|water line
   around: >-
-    around|round|under|underneath|beneath|below|above|beside|near $eye, next to $eye, periorbital|periocular|orbit|orbital|undereye, peri orbital,
+    around|round|under|underneath|beneath|below|above|beside|near $eye, next to $eye, periorbital|periocular|orbit|orbital|undereye, peri orbital, under skin of $eye,
     eye socket|sockets|area|region|bone, eyebrow|eyebrows|brow, eye brow|brows, skin around|under|near|below $eye
   eye: eye|eyes|eyeball|eyeballs|globe|re|le|od|os|ou|ocular|eys, eye|eyes ball|balls, back|corner|corners|side of eye|eyes
   temple: temple|temples|scalp|temporal
@@ -223,6 +235,9 @@ words:
     1/12|2/12|3/12|4/12|5/12|7/12|8/12|9/12|10/12|18/12|1/24|2/24|3/24|4/24|5/24|8/24|12/24
   out_of_ten: 0/10|1/10|2/10|3/10|4/10|5/10|6/10|7/10|8/10|9/10|10/10
   high_temperature: 38|38.1|38.2|38.3|38.4|38.5|38.6|38.7|38.8|38.9|39|39.1|39.2|39.3|39.4|39.5|40|100.4|100.5|101|102|103|104
+  snellen: >-
+    6/4|6/5|6/6|6/7.5|6/9|6/15|6/18|6/30|6/36|6/48|6/60|3/60|2/60|1/60,
+    20/15|20/20|20/25|20/30|20/40|20/50|20/60|20/70|20/80|20/100|20/200|20/400
   aged: >-
     $number and? half? year|years|yr|yrs|y|month|months|mo|mth|mths|week|weeks|wk|wks|day|days old, $number yo|y/o|yom|yof|ym|yf|yro, $number y o,
     $number years|yrs of age
@@ -241,16 +256,20 @@ words:
   tender: tender|tenderness
   swollen: swell|swells|swelling|swellings|swelled|swollen|swoll*|swll|puffy|puffiness|puffed|edema|oedema|edematous|oedematous
   red: red|redness|reddish|redish|reddened|redder|reddening|reddness|pink|pinkish|pinkness|erythema|hyperemia|hyperaemia|injected|inflamed
-  lump: lump*|bump|bumps|cyst|cysts|nodule*|pimple*|boil|boils|growth|growths|mass|knot|wart|zit|whitehead|bubble|abscess|papule, skin tag
+  lump: >-
+    lump*|bump|bumps|cyst|cysts|nodule*|pimple*|boil|boils|growth|growths|mass|knot|wart|zit|whitehead|bubble|abscess|papule, skin tag,
+    raised area|part|patch|spot|bit, hard|small|little|tiny ball|balls, pea size|sized, blob of skin, polyp|tumor|tumour|milia|granuloma
   spot: spot|spots|dot|dots|mark|marks|patch|patches|speck|specks|fleck|freckle|mole|blotch|blotches|stain|discoloration|discolouration
   dark: dark|black|grey|gray|blank|darkened|brown
   light: light|lights|sunlight|sun|daylight|brightness|sunshine|lighting|headlights
   cannot: >-
     cant|cannot|couldnt|unable|inability|wont, can|could not|barely|hardly, not able, no longer, hard|harder|difficult|impossible,
-    trouble|troubles|difficulty|difficulties|problem|problems|issues|struggle|struggles|struggling in|with?, hard time, doesnt|dont|not
+    trouble|troubles|difficulty|difficulties|problem|problems|issues|struggle|struggles|struggling in|with?, hard time, doesnt|dont|not,
+    no way
   poor: >-
     poor|poorer|bad|worse|weak|weaker|weakened|weakening|weakness|low|dim|dimmer|dimmed|dimming|dull|reduc*|decreas*|diminish*|impair*|deteriorat*|declin*,
-    worsen*|failing|fading|faded|drop|dropped|dropping|loss|lost|lose|loses|losing|loosing|loose|less|dark|darker|darken*|unclear|terrible|horrible|down|affected|damaged
+    worsen*|failing|fading|faded|drop|dropped|dropping|loss|lost|lose|loses|losing|loosing|loose|less|dark|darker|darken*|unclear|terrible|horrible|down|affected|damaged,
+    lessen*|weakest|compromised|worsened|blackout|blackouts|disturbed|defective
   misty: cloudy|clouded|clouding|cloudiness|foggy|fog|fogginess|hazy|haze|haziness|misty|mist|fuzzy|fuzziness|smoky|milky|filmy|bleary|blared|smeary
   fine: fine|normal|ok|okay|good|clear|perfect|unaffected|unchanged|intact|preserved|alright|excellent
   seeing: see|sees|seeing|saw|seen, $sight, view, visual field, in front of $eye|me
@@ -271,7 +290,7 @@ words:
   debris: >-
     dust|sand|grit|dirt|debris|debri|sawdust|glitter|ash|ashes|soot|rust|gravel|soil|mud|mulch|grass|hay|straw|insect|bug|gnat|mosquito|particle|particles,
     splinter|splinters|shaving|shavings|sliver|chip|chips|fragment|fragments|flake|fleck|shard|shards|piece|pieces|metal|steel|wood|glass|plastic|fiberglass|fibreglass,
-    insulation|drywall|sheetrock|ember|embers|spark|sparks|cinder|seed|bark|material|object|powder|stone|rock|pebble|slag|paper|eyelash|hair|substance
+    insulation|drywall|sheetrock|ember|embers|spark|sparks|cinder|seed|bark|material|object|powder|stone|rock|pebble|slag|paper|eyelash|substance|crumb|crumbs|fiber|fibre|lint|pollen|shell|sawdust, a|of hair
   something: something|somthing|anything|smth|stuff, some thing
   scratcher: twig|twigs|branch|branches|leaf|leaves|bush|plant|fingernail|fingernails|claw|paw|paper|cardboard|brush|wand|tag, finger nail
   pointed: >-
@@ -279,21 +298,23 @@ words:
     drill bit, a|metal|steel|rusty nail, broken|shattered glass|bottle, shard|shards, air gun|rifle, airgun, nail|staple gun, sharp object|metal|piece|stick|edge
   metal: metal|metals|metallic|steel|iron|aluminum|aluminium|pipe|bolt|rebar|nail|nails|concrete|stone|tile|brick|rock
   fast_work: >-
-    grinding|grinder|hammering|hammered|chisel*|sandblast*, shot blasting, nail gun, cutting|drilling|sawing|chipping|machining|drilled|striking|hitting .. $metal,
+    grinding|grinder|hammering|hammered|chisel*|sandblast*, shot blasting, nail gun, cutting|drilling|sawing|chipping|machining|drilled .. $metal, striking|hitting $metal with,
     metal on metal, high speed|velocity .. $debris
   firework: firework*|firecracker*|rocket|rockets|mortar|banger, m 80, roman candle|candles, fire work|works|cracker|crackers, smoke bomb, cracker|crackers
   blast: explod*|explosion*|blast|detonat*|backfired, blew|blow|blown|blows up|upon, went off
   splash: splash*|spray|sprayed|sprays|spraying|squirt*|splatter*|spatter*|spill*|spilt|spurt*|drip|dripped|sprinkled|leaked|poured
   corrosive: >-
     bleach|clorox|acid|alkali|alkaline|ammonia|lye|caustic|drano|peroxide|hydroxide|hypochlorite|degreaser|descaler|corrosive,
-    oven|drain|toilet bowl? cleaner|unblocker, laundry|detergent|tide|dishwasher|washing|soap pod|pods|capsule|capsules|tablet, battery acid|fluid
+    oven|drain|toilet bowl? cleaner|unblocker, laundry|detergent|tide|dishwasher|washing|soap pod|pods|capsule|capsules|tablet, battery acid|fluid,
+    pool shock|chemical|chemicals, chlorine tablet|tablets|powder|granules, muriatic|sulfuric|sulphuric|hydrochloric, easy off
   cement: cement|lime|plaster|quicklime|grout|whitewash|chuna, wet concrete|mortar
   glue: glue|glu|superglue|adhesive|epoxy|resin|fevikwik
   soap: soap|shampoo|conditioner|makeup|mascara|sunscreen|lotion|toothpaste|moisturizer|moisturiser, face|body wash, make up, sun cream|screen
   harsh: >-
     $corrosive, chemical|chemicals|chem|solvent|thinner|acetone|turpentine|gasoline|petrol|diesel|kerosene|antifreeze|coolant|pesticide|insecticide|herbicide|disinfectant,
     detergent|sanitizer|sanitiser|lysol|windex|dettol|mace|formalin|formaldehyde|superglue|stripper|harpic|phenyl, weed killer, weedkiller, pepper|bug|oc spray, tear gas,
-    cleaning|brake|hydraulic|dishwasher|lighter|washer|transmission fluid|solution|product|products|agent|liquid|spray|supplies, cleaner|cleaners|cleanser, super|nail|crazy|krazy glue, glow stick
+    cleaning|brake|hydraulic|dishwasher|lighter|washer|transmission fluid|solution|product|products|agent|liquid|spray|supplies, cleaner|cleaners|cleanser, super|nail|crazy|krazy glue, glow stick,
+    febreze|raid|ajax|comet|fabuloso|pinesol|purell|bleech|lysol|tilex|kaboom|roundup|primer|sealant|lacquer|developer|cidex|peracetic|freon|propane|mothball|mothballs, pine sol, air freshener, rubbing alcohol, nail polish remover
   chemical: >-
     $harsh, $cement, $glue, $soap, chlorine|paint|varnish|perfume|cologne|deodorant|hairspray|aerosol|dye|alcohol|spirit|fuel|gas|oil|polish|remover|freshener|repellent|fertilizer|fertiliser,
     vinegar|chili|chilli|sap|venom|spray|ink|antiseptic|betadine|iodine|chlorhexidine|vape, ear drops, hair color|colour
@@ -301,6 +322,7 @@ words:
   hot: hot|boiling|molten|scalding|steam|flame|flames|cigarette|sparkler|sparklers|ember, curling iron|wand
   water: water|tea|coffee|milk|juice|soda|pool|wound|grease
   in_eye: in|into|inside|on|onto|to|at|under? $eye|$lid|$cornea|$white
+  body: $ocular, $sight, $head, $temple, $forehead, $face, $jaw, $neck, speech|arm|arms|leg|legs
   eye_area: $ocular, $face
 
 answers:
@@ -382,15 +404,15 @@ answers:
   contact_lenses = no:
     signs: no $contacts, never worn|wore|used $contacts
   acuity:
-    signs: va|bcva|acuity|vision|sees|vod|vos|rva|lva .. $fraction, va|bcva|acuity ... $eye|right|left|r|l $fraction
+    signs: va|bcva|acuity|vod|vos|rva|lva of|$eye|unaided|aided|corrected? $fraction, vision|sees of? $fraction, $snellen & $sight ! ph|pinhole, $eye|right|left|r|l $fraction & va|bcva|acuity ! $days_shorthand|$out_of_ten
   acuity = 0.01:
     signs: va|bcva|acuity|vision .. cf|hm|pl|lp|npl|nlp, counting fingers, hand movements|movement|motion, light perception, perception of light
   pinhole_acuity:
     signs: ph|pinhole to? $fraction
   pressure_right:
-    signs: iop|iops|pressure|pressures re|od|r|right|rt eye? $number, re|od iop $number
+    signs: iop|iops|pressure|pressures re|od|r|right|rt eye? $number, re|od iop $number, iop ... re|od|r|rt $number
   pressure_left:
-    signs: iop|iops|pressure|pressures le|os|l|left|lt eye? $number, le|os iop $number
+    signs: iop|iops|pressure|pressures le|os|l|left|lt eye? $number, le|os iop $number, iop ... le|os|l|lt $number
   afferent_pupil_defect:
     names: rapd|apd, afferent pupil|pupillary defect
   hypopyon:
@@ -433,8 +455,9 @@ answers:
       $fast_work & $ocular, $firework ... $hit|flew|fly|shot|$blast ... $eye_area ! ash|ashes|debris|ember|spark|sparks|dust|powder,
       $hit|shot ... $eye_area ... $firework ! ash|ashes|debris|ember|spark|sparks|dust|powder, $hit|shot by|with|w .. $firework,
       $blast & $eye_area ! ash|ashes|sawdust|$chemical|$splash|$pain|headache|like|head, $blast .. $eye_area ! $chemical|$splash|like|$as_if,
-      $firework|bomb|tank|battery|tire|tyre|bottle|glass ... $blast ! ash|ashes|sawdust|$splash, glass|mirror|windshield|windscreen|bulb .. shatter*|broke|smashed ... $eye,
-      glass .. $enter|$hit ... $eye ! $as_if, gunshot|shotgun & $eye_area
+      $firework|bomb|tank|battery|tire|tyre|bottle|glass ... $blast ! ash|ashes|sawdust|$splash|acid, glass|mirror|windshield|windscreen|bulb .. shatter*|broke|smashed ... $eye,
+      glass .. $enter|$hit ... $eye ! $as_if, gunshot|shotgun & $eye_area,
+      $pointed .. slipped|bounced|ricochet*|snapped|broke|kicked|recoiled ... $eye, nail|screw|bolt|metal .. ricochet*|shot ... $eye, $eye ... $hit|$poke|$enter|cut|stuck by|with|on .. $pointed, nail $hit|$enter|$poke .. $eye ! finger|polish|glue|acrylic|fake|clip*
   blunt_injury:
     names: blunt trauma|injury|force, trauma|blow to $ocular, eye|ocular|facial trauma, trauma $pause|$or ! head|emotional|childhood|$chemical|$firework|$pointed
     signs: >-
@@ -444,22 +467,29 @@ answers:
       ball|fist|elbow|knee|punch|cork|puck|bat|racket|racquet|shuttlecock|football|baseball|softball|basketball|finger|thumb|toy|stick .. to|in|into $eye_area ! $as_if|$scratch|$chemical|$pain|$debris,
       shot .. $ocular & nerf|paintball|ball|toy|foam|airsoft|gel|cork|rubber|orbeez, black eye & $hit|fell|fall|fight|accident, contusion|contus|contused ~ $ocular ! $firework,
       fell|fall|ran|walked|tripped|slipped ... into|onto|against|on ... $ocular & door|wall|table|floor|pole|corner|chair|cabinet|stairs|pavement|furniture|ground|bed ! $debris|$something|$chemical|$drops|asleep,
-      punched|headbutted|assaulted|elbowed|kneed & $ocular
+      punched|headbutted|assaulted|elbowed|kneed & $ocular,
+      ran|walked|fell|bumped|crashed|fall|tripped into|onto|against|on ... injur*|hurt*|$hit $ocular, shot|$hit ... $ocular .. nerf|paintball|airsoft, black eye after|from, $hit .. nose|bridge & $ocular ! $firework,
+      injur*|hurt .. $ocular .. ball|fist|fall|fight|cricket|football|accident, $ocular injur* .. ball|fist|fall|fight|cricket|football|accident, air bag .. $eye_area, airbag .. $eye_area,
+      shot .. $ocular ... nerf|paintball|ball|toy|airsoft|rubber|cork, nerf|paintball|airsoft & $ocular, $ocular .. $hit ! $firework|$pointed|$fast_work|$light|$chemical|$splash|$as_if|wind|air|$scratcher|$debris|$pain|$something|$scratch,
+      with|by|w nerf|foam dart|darts|bullet & $ocular, nerf|foam dart|darts|bullet ... $eye
   foreign_body:
     names: foreign body|bodies|object|material|matter|particle ! sensation|sens|feeling|$as_if, fb|cfb ! sensation|sens|feeling
     signs: >-
-      $debris|$something ... $enter .. $in_eye ! $chemical|like|$firework|$body_fluid|$hot|$pointed|$splash, $enter .. $debris|$something .. $in_eye ! $chemical|like|$body_fluid|$splash|$pointed,
-      $debris ... $enter .. $in_eye ! $chemical|like|$body_fluid|$pointed|$splash, $something $enter .. $in_eye ! $chemical|like|$pointed|$splash,
+      $debris|$something ... $enter .. $in_eye ! $chemical|like|$firework|$body_fluid|$hot|$pointed|$splash, $enter .. $debris|$something .. $in_eye ! against|$chemical|like|$body_fluid|$splash|$pointed,
+      $debris ... $enter .. $in_eye ! $chemical|like|$body_fluid|$pointed|$splash|against, $something $enter .. $in_eye ! $chemical|like|$pointed|$splash,
       $debris|$something .. in|into|inside|under $eye|$lid ! $as_if|$chemical|like|$splash|$pointed|floating|see|seeing|wrong|white|yellow|sticky|moving,
-      $debris $eye ! $as_if|$chemical|$pointed|$hit|like, $enter .. $in_eye & $debris ! $chemical|$as_if|like|$drops|$pain|$splash|$firework|$hot|$pointed|$hit|$body_fluid|$water|$lump|$spot|$red|infection|$swollen|$contacts,
+      $debris $eye ! $as_if|$chemical|$pointed|$hit|like, $enter .. $in_eye & $debris ! $chemical|$as_if|like|$drops|$pain|$splash|$firework|$hot|$pointed|$hit|$body_fluid|$water|$lump|$spot|$red|infection|$swollen|$contacts|against,
       flew|blew|blown|fly .. into|in $eye ! $firework|$chemical|air|wind|$pointed|$splash, dust|sand|debris|ash|ember|spark|sparks|dirt|gravel ... $hit ... $eye,
       $scratch .. $eye|$cornea|$white ! itch*|$as_if|$pointed|like, $eye|$cornea|$white $scratch ! $as_if|like, $scratcher ... $hit|$poke|$enter|$scratch|catch|touched|brushed|whipped|swiped ... $eye ! $as_if,
-      $hit|$poke|$scratch ... $eye ... $scratcher ! $as_if, $debris|$something stuck|lodged|embedded & $eye ! $as_if|like|throat, rust ring, removed|remove .. $debris .. from $eye
+      $hit|$poke|$scratch ... $eye ... $scratcher ! $as_if, $debris|$something stuck|lodged|embedded & $eye ! $as_if|like|throat, rust ring, removed|remove .. $debris .. from $eye,
+      $scratch .. by|with .. $scratcher|cat|dog|nail & $eye ! skin|$as_if, $scratch her|him|me|pt & $eye, thinks|think|believes|possible|poss|possibly .. $something|$debris in $eye, $something ... $eye & grinding|cutting|sawing|sanding|drilling|mowing|sweeping|hammering ! $as_if|$chemical, $something $hit $eye ! $firework
   contact_lens_problem:
     signs: >-
       slept|sleep|sleeping|asleep|napped|swam|swimming|showered .. $contacts, $contacts .. overnight|stuck|tore|torn|ripped|broke|lost, left|kept|leaving $contacts in, overw* $contacts, $contacts overw*,
       after|since|when|while|whenever|from .. wearing|wear|wore|removing|removed|inserting|putting|put|took|taking|using out|in? new? $contacts, $contacts related, new $contacts,
-      wore|wearing $contacts .. too long, took|take|taking|remove|removed $contacts & $pain|$red, $contacts .. hurt|hurts|irritat*|bother*|scratch*|uncomfortable
+      wore|wearing $contacts .. too long, took|take|taking|remove|removed $contacts & $pain|$red, $contacts .. hurt|hurts|irritat*|bother*|scratch*|uncomfortable,
+      asleep|slept|sleep ... $contacts in|on, $contacts ... after|since|when .. taking|took|removing|putting|put|wearing them, $contacts .. for $length straight, $contacts .. cause|caused|causing, from|to|by $contacts & $pain|$red|irritat*|infection|$scratch, $contacts solution & burn*,
+      put|putting|insert*|wear|wearing $contacts in? & $red|$pain|irritat*|burning|sting* ! not|dont|never|no|glasses|cant, $cannot to? remove|take|get .. $contacts, $contacts .. $cannot to? remove|come, removing|inserting|removal|insertion of? $contacts
     implies: contact_lenses
   chemical_splash:
     names: chemical|chemicals|chem exposure|splash|injury|burn|burns|contact, exposure|exposed to chemical|chemicals
@@ -468,7 +498,10 @@ answers:
       $chemical .. in|into|inside|to|on $eye ! $hot|$as_if|nasal|$pain|remove|removing|wear|wearing|apply|applying, $enter|$splash|put|rubbed .. $chemical .. $eye ! $hot|nasal|$as_if,
       $splash ... $eye_area & $chemical ! $hot|nasal|$body_fluid|$water, $splash .. $eye ! $hot|nasal|$body_fluid|$water|$drops|$debris|saline, $eye $splash with|by ! $hot|$body_fluid|$water,
       $enter some|it|any in|into $eye & $chemical, some|it $enter in|into $eye & $chemical, expos*|exp .. $chemical & $ocular ! swim*, $glue ~ $eye|$lid, glued .. $eye|$lid ! discharge|morning|crust*|pus|wake|woke|shut,
-      $cement ... $eye, $eye ... with|by $chemical & $splash|$enter|$hit|rubbed|touched, liquid|fluid|solution $enter|$splash .. $eye ! $body_fluid|$contacts|$water|from|out
+      $cement ... $eye, $eye ... with|by $chemical & $splash|$enter|$hit|rubbed|touched, liquid|fluid|solution $enter|$splash .. $eye ! $body_fluid|$contacts|$water|from|out,
+      $chemical .. for|instead .. $drops, mistook|mistaken|mistake|mistakenly|instead .. $chemical & $eye|$drops, $splash ... $eye_area & $harsh, $harsh .. $eye_area, exposed|exposure to $cement,
+      sprayed|squirted|splashed self|himself|herself|myself .. $eye_area ! $water|$hot, sprayed|squirted .. $eye_area with ! $water|$hot|hose, nail|super glue & $drops,
+      $chemical .. for|instead|thinking .. eye drops|drop, mistook $chemical, instead of eye drops|drop & $chemical
   arc_exposure:
     names: weld|welding|welder|welders|welded, uv|ultraviolet exposure|light|lamp|burn
     signs: arc eye|flash, flash burn|burns, sunbed|sunbeds|solarium|photokeratitis|uvc, tanning|sun bed|beds|booth|lamp, snow blind|blindness, germicidal lamp|light, skiing ... without|no .. goggles|sunglasses
@@ -476,7 +509,8 @@ answers:
     names: a|head|common|bad|recent|chest cold, cold symptoms, uri|urti|coryza*, upper respiratory
     signs: >-
       sinusitis|flu|influenza ! shot|vaccine|jab|chronic, sinus infection|infections|congestion, cold and|+ cough|fever|flu, cough|fever and|+ cold, with|having|have|had|from|caught cold,
-      runny|stuffy|blocked|running nose ! allerg*|hayfever|pollen|sneez*
+      runny|stuffy|blocked|running nose ! allerg*|hayfever|pollen|sneez*,
+      a|had|has mild|slight|little|heavy|nasty cold, $pause|and|+ cold $pause|and|+ ! feel|hot, nasal congestion, covid & $eye|$sight ! vaccine|shot|jab|after|ago
   head_injury:
     names: head injury|trauma
     signs: $hit .. head|forehead ! $pain|like, concussion, head $hit on|against|by
@@ -517,9 +551,18 @@ answers:
       $cannot to? see|seeing clear*|well|properly|good|much|anything|far|near|close|things|objects|faces|out|from|with|through|straight|board|words|letters|distance|distant|tv|at ! doctor|wrong|there|mirror|inside|visible|dont|doesnt,
       cant|cannot|couldnt|unable to? see ! doctor|dr|gp|wrong|mirror|it|them|specialist|appointment|any|there, can|could not|barely|hardly see ! doctor|dr|gp|wrong|mirror|it|them|any|there,
       dont|doesnt|not see|seeing clear*|well|properly|good, $cannot to? read|reading, $cannot to? focus|focusing|focussing|focused @ eye ! concentrat*, $cannot to? focus|focusing|focussing & $eye|$sight ! concentrat*,
-      out of focus, unfocused, $sight not|isnt|wasnt|never as? $fine|sharp|right|great|same|proper|returned|back, not|isnt $fine|sharp $sight, no $sight in|from|at|$pause, blind|blindness ! spot|spots|colour|color|night|snow|area,
+      out of focus, unfocused, $sight not|isnt|wasnt|never as? $fine|sharp|right|great|same|proper|returned|back, not|isnt $fine|sharp $sight, no $sight in|from|at|$pause, blind|blindness ! spot|spots|colour|color|night|snow, blind in $eye,
       film|veil|cloud|haze|fog|smudge over|across|on|in $eye|$sight, looking|seeing|see through .. fog|film|mist|water|glass|haze|smoke|plastic, weak|poor|bad eye|eyes $pause, $sight went|goes|gone|go|going|turned black|dark|white|grey|gray|out|blank,
-      see|sees only light|shadows|shapes, only see|sees light|shadows|shapes, counting fingers, hand movements, light perception, $sight gone $pause|in, affect*|effect* $sight ! not|will|can|could|doesnt|would, cant|cannot make out
+      see|sees only light|shadows|shapes, only see|sees light|shadows|shapes, counting fingers, hand movements, light perception, $sight gone $pause|in, affect*|effect* $sight ! not|will|can|could|doesnt|would, cant|cannot make out,
+      lov|dva|bv, everything|things|all|world|room .. black|blank|white|grey|gray for|and|$pause|when ! skin|stool, hard|difficult|harder|impossible to? make out, $sight .. off $pause|and|lately|since,
+      $sight .. funny|weird|strange|fades|fade|fluctuat*|blacks, not|isnt|cant|cannot .. see|seeing .. clear*|properly|well, not|isnt|arent|nothing .. visible|clear & $eye|$sight ! skin|why|sure|discharge|fluid,
+      $eye .. weak|weaker|weakened|weakness|worse ! muscle|muscles|$pain|$red|$swollen|itch*|morning|night, $eye .. not|dont|wont|doesnt|cant focus*, lose|losing|lost|loses|loosing focus & $eye|$sight,
+      $sight|eye|eyes|spectacle|specs|glasses|lens power|number|prescription .. increas*|worse*|higher, improve|regain|restore|recover|increase .. $sight, $sight .. come back, $cannot with? $sight,
+      less|little|no|zero|partial|limited $sight in, legally blind, visually impaired, eye|eyes $misty, changes|change .. of|in $sight, $sight ... than other,
+      $cannot to? make out, can hardly|barely make|read, everything|things|letters|words|objects|faces|images|picture|print|text .. not|arent|isnt as? clear|sharp, everything|things seem|seems|look|looks dull|dim|faded|darker,
+      see|sees|$sight only? $number percent ! 100, $number percent .. $sight ! 100, $sight .. wonky|spotty|patchy|wavy|swimmy|smudged|smoky|dimness, dimness, words|letters|text .. swim|swims|swimming,
+      $cannot to? see|seeing .. out of $eye, $sight .. not .. same|good|clear|well|normal|right|ok|proper|perfect|improved, $sight .. bad, bad|poor|weak|terrible|low $sight, no $sight $or light,
+      not able to? see, see|sees nothing|less|worse|poorly ! wrong|mirror|there|doctor, struggl* .. see|read, $sight .. goes|going|went $pause|and ! away|back|normal
   reduced_vision = no:
     signs: $sight $fine, $fine $sight, see|sees $fine|well|clearly|perfectly|normally ! cant|cannot|not|dont|doesnt|unable|to|couldnt|hardly|barely, $sight not|isnt|hasnt affected|changed|impaired, not|doesnt|didnt|isnt|hasnt affect*|effect* $sight
   field_defect:
@@ -530,18 +573,23 @@ answers:
       part|parts|half|piece|portion|section|quarter|side|centre|center of .. $sight|view|field .. missing|gone|black|dark|blank|blocked|lost|disappear*|grey|gray,
       lost|loss|lose|losing|missing .. half|part|parts|portion|quarter|central .. $sight|view|field, missing ~ $sight, $cannot to? see .. half|part|parts, only see|sees half|part, see|sees only half|part,
       partial loss of? $sight, partial $sight loss, partial blindness, block*|obstruct*|cover|covers|covering .. $sight|view, hole|gap in $sight, letters|words missing|disappear*,
-      $sight|loss ... upper|lower|top|bottom half|quarter|field
+      $sight|loss ... upper|lower|top|bottom half|quarter|field,
+      $dark|blurry .. $spot|blob|circle|area|smudge .. centre|center|middle & $seeing|look ! $pupil|$cornea|$white|$lid|float*, $spot|area|patch|part .. $cannot to? see, only see|sees .. top|bottom|left|right|side|half|edges,
+      $cannot to? see .. one|left|right side, $sight .. $poor .. one|left|right side of ! head|face|body, black|dark|grey|gray .. corner|side|half|bottom|top|edge of $sight
   distortion:
     names: distort*|metamorphopsia|micropsia|macropsia
     signs: >-
       lines|line|edges|frames|doorframes|letters|words|things|objects|everything .. wavy|bent|crooked|curved|warped|wiggly|wonky|kinked|bend|curvy, wavy|warped|wiggly $sight, $sight wavy|warped,
-      wavy|bent|crooked lines ! flash*|zigzag*|shimmer*|float*, things|objects|everything|faces .. smaller|bigger|larger than|in|with|$pause
+      wavy|bent|crooked lines ! flash*|zigzag*|shimmer*|float*, things|objects|everything|faces .. smaller|bigger|larger than|in|with|$pause,
+      faces|things|objects|everything|images .. stretched|squashed|twisted|deformed|tilted, lines|tiles|edges|frames .. not|arent straight
   glare:
     names: glare|glares|dazzl* ! anti
     signs: starburst*, star burst|bursts, blinded by .. $light, headlights .. blind*|bother*, streaks|rays from|around .. $light
   halos:
     names: halo|halos|haloes|hallos
-    signs: ring|rings|circle|circles|rainbow|rainbows|glow|aura around|round .. $light|bulbs|lamps|streetlights
+    signs: >-
+      ring|rings|circle|circles|rainbow|rainbows|glow|aura around|round .. $light|bulbs|lamps|streetlights,
+      $light .. ring|rings|rainbow|rainbows|circles ! under, rainbow|colored|coloured ring|rings|circles
   flashes:
     names: flash|flashes|flashing|flashy of? $light? ! photo|photos|camera|picture|pictures|weld*|$firework, photopsia*, f +|and f, f/f
     signs: >-
@@ -554,32 +602,41 @@ answers:
       cobweb*, cob|spider web|webs, spiderweb*, $spot|things|thing|lines|line|strings|threads|shapes|circles|$something|particles|objects|worms|blob|blobs|bubbles|squiggl* ... float|floats|floating|drift*|swimming,
       floating .. $spot|things|thing|lines|strings|threads|shapes|particles|objects|$sight|$eye, see|sees|seeing|saw .. spots|dots|specks|dot|speck|threads|strings|squiggl*|worms|flies|bugs|gnats|strands|streaks ! bright|$white|$cornea|mirror|$lid|red|skin|light,
       see|sees|seeing|saw .. $dark spot|line|lines|thread|string|thing|things|shapes ! $white|$cornea|mirror|$lid|centre|center|middle, spots|dots|specks|dot|speck|squiggl*|threads|strings .. in|across|before $sight|view|front|field ! bright|blind|blurry|light,
-      $dark spot|spots|dot|dots|line|speck ... move|moves|moving|follows|follow, black|dark spots|dots|specks & $seeing ! $white|$cornea|$lid|skin|face
+      $dark spot|spots|dot|dots|line|speck ... move|moves|moving|follows|follow, black|dark spots|dots|specks & $seeing ! $white|$cornea|$lid|skin|face,
+      worm|worms|thread|threads|string|hair|squiggl*|bubble|bubbles|amoeba|cell|cells like? .. thing|things|shape|shapes|structure|structures|object|objects & $seeing,
+      $spot|line|thread|hair|fly|smudge ... follow|follows|following|moves|moving .. $sight|$eye|look|gaze, transparent|translucent .. $spot|lines|circles|threads|strings|things|bubbles|shapes & $seeing, shower of .. $spot, like fly|mosquito|gnat|bug .. $sight|front|flying
   colour_change:
     names: colour|color blind|blindness|deficiency, colourblind*|colorblind*|dyschromatopsia, red desaturation
     signs: >-
       colours|colors .. faded|washed|dull|duller|dim|dimmer|different|off|wrong|muted|darker|pale|paler|less, $cannot to? tell|distinguish*|differentiat*|see|seeing|identify*|recogni* .. colours|colors|colour|color,
-      confus* .. colours|colors, poor|reduced|loss|decreased .. colour|color $sight, yellow|blue|green|red|pink tint|tinge|tinted & $seeing
+      confus* .. colours|colors, poor|reduced|loss|decreased .. colour|color $sight, yellow|blue|green|red|pink tint|tinge|tinted & $seeing,
+      mix|mixes|mixing|confuse|confuses .. red|reds|green|greens|colours|colors, ishihara, $cannot .. red|reds and|from green|greens, colour|color $sight problem|defect|deficiency|test
   night_blindness:
     names: night blind|blindness, nyctalopia
     signs: >-
-      $cannot to? see|seeing|drive|driving .. at|in night|dark|dusk|dim|low, $poor|$cannot .. night $sight, night $sight .. $poor, $sight .. $poor|blur* .. at|in night|dark|dusk|dim
+      $cannot to? see|seeing|drive|driving .. at|in night|dark|dusk|dim|low, $poor|$cannot .. night $sight, night $sight .. $poor, $sight .. $poor|blur* .. at|in night|dark|dusk|dim,
+      $cannot to? see|seeing .. after sunset|dark, $cannot .. night driving, night driving .. $poor|hard|difficult, $poor $sight .. at night, adjust* to dark|darkness
   blur_distance:
     signs: >-
-      blur*|$cannot|fuzzy ... far|distance|distances|distant|faraway|blackboard|whiteboard|board & blur*|$seeing|read|reading ! so|as, far|distance|distant|faraway ... blur*|fuzzy|unclear ! so|as|fine|but, $cannot to? read|reading|see|seeing .. signs
+      blur*|$cannot|fuzzy ... far|distance|distances|distant|faraway|blackboard|whiteboard|board & blur*|$seeing|read|reading ! so|as, far|distance|distant|faraway ... blur*|fuzzy|unclear ! so|as|fine|but, $cannot to? read|reading|see|seeing .. signs,
+      $cannot to? see|read|reading|seeing .. board|blackboard|whiteboard|tv|television|subtitles, long|far distance|away .. $cannot|not|problem
     implies: reduced_vision
   blur_near:
     signs: >-
-      blur*|fuzzy .. reading|read|near|close ! far|distance, $cannot to? read|reading|see|seeing|focus|focusing .. close|near|nearby|small|fine|print, near|close|reading .. blur*|fuzzy, near $sight .. $poor
+      blur*|fuzzy .. reading|read|near|close ! far|distance, $cannot to? read|reading|see|seeing|focus|focusing .. close|near|nearby|small|fine|print, near|close|reading .. blur*|fuzzy, near $sight .. $poor,
+      hold|holding .. further|farther|arms away|length, $cannot reading $pause|and, $cannot to? read|reading .. newspaper|book|books|phone|menu|labels, up close .. blur*|$misty
     implies: reduced_vision
   peripheral_loss:
     names: tunnel $sight
-    signs: $poor|no|narrow* .. peripheral|side $sight|field, peripheral|side $sight|field .. $poor|gone|narrow*|missing, through tunnel, $cannot to? see ... sides, $sight narrow*
+    signs: >-
+      $poor|no|narrow* .. peripheral|side $sight|field, peripheral|side $sight|field .. $poor|gone|narrow*|missing, through tunnel, $cannot to? see ... sides, $sight narrow*,
+      bump* into things & side|sides|$sight, $cannot to? see .. peripheral*|periphery, peripheral $sight .. blur*|$misty
   sight_blackout:
     names: amaurosis, transient|temporary $sight? loss|blindness
     signs: >-
       $sight .. black|blacks|blacked|blacking out, $sight ... black|dark|blank|lost|loss ... came|comes|returned|returns back?, lost|lose|loss .. $sight ... for .. $brief|seconds|minutes,
-      $sight .. black|dark|blank .. for .. $brief|seconds|minutes, went|go|goes blind .. for .. $brief|seconds|minutes
+      $sight .. black|dark|blank .. for .. $brief|seconds|minutes, went|go|goes blind .. for .. $brief|seconds|minutes,
+      $poor of? $sight ... came|comes back
     implies: reduced_vision
   sight_left = cannot_read:
     signs: cant|cannot|unable to? even read
@@ -630,12 +687,14 @@ answers:
       $pain .. on|with|when|during|to|while|if .. move|moving|movement|movements|moves|moved|roll|rolling & $eye ! head|neck|body, $pain .. when|on|to|if|while .. look|looking|looks up|down|around|sideways|left|right|side|to,
       painful eye|ocular movement|movements, move|moving|movement|movements .. $eye .. $pain, eye movement|movements .. $pain, $pain ... when|if|while .. move|moving|roll $eye
     implies: eye_pain = unspecified
+    signs: worse|hurts|sore .. look|looking|move|moving|turn|roll .. sides|side|sideways|up|down|around|$eye & $pain ! head|neck|screen|$light, moving|move it|them .. hurts|painful & $eye
   photophobia = mild:
     names: >-
       photophob*|photosensitiv*, sensitiv*|sensative|intoleran* to|of|towards .. $light, $light sensitiv*|intoleran*, $light .. hurt|hurts|hurting|bother*|painful|irritates
     signs: >-
       $pain .. in|with|from|by|at|to|under .. $light, $pain ... look|looking|exposed .. $light, $cannot to? stand|tolerate|bear|handle|look|face|take .. $light, $light .. makes|make .. worse|$pain, bothered by .. $light,
-      $cannot to? open ... in .. $light, sensitiv* to sound|noise and|+ light, avoid* .. $light, $light and|+ sound|noise sensitiv*
+      $cannot to? open ... in .. $light, sensitiv* to sound|noise and|+ light, avoid* .. $light, $light and|+ sound|noise sensitiv*,
+      $light ... they|it hurt|hurts .. $eye, scream*|cries|cry|squint* .. in|at .. $light, $light .. too bright|much, $light .. unbearable|intolerable|uncomfortable|kills|killing, sensitive to? $light, wear|wearing sunglasses indoors|inside, $eye .. sensitive .. $light, light|lights .. trigger*|aggravat*|affects|affect
   photophobia = severe:
     signs: >-
       $severe|marked|significant photophob*, $severe|very sensitiv* to .. $light, $severe|very $light sensitiv*, cant|cannot|unable to? stand|tolerate|bear .. $light, $cannot to? open ... in .. $light, photophobia + +,
@@ -655,34 +714,43 @@ answers:
   # Other symptoms
   red_eye = mild:
     names: $red @ eye|white, redness @ unsaid, bloodshot|pinkeye|redeye, blood shot, conjunctival|conj|ciliary|scleral injection|congestion
-    signs: $red @ unsaid & $eye|$sight ! $spot|rash|colour|color|green|light|lights, red veins|vessels|lines & $eye|$white
+    signs: >-
+      $red @ unsaid & $eye|$sight|itch*|$pain|watery|watering|sticky ! $spot|rash|colour|color|green|light|lights, red veins|vessels|lines & $eye|$white,
+      $red @ cornea|inner_corner ! $spot|$lump|reflex, $eye .. red in colour|color
   red_eye = marked:
     signs: >-
       very|really|extremely|so|intensely|severely|super|deep|bright|completely|totally|angry|blood|fiery red|bloodshot @ eye|white ! $spot, $severe|marked|significant|diffuse eye? redness|injection @ eye|white|unsaid, red + +
   red_eye = blood_patch:
     signs: >-
       subconjunctival|subconj|sch hemorrhage|haemorrhage|haem|heme|bleed?, burst|broken|popped|ruptured|bust|busted blood? vessel|vessels|vein|capillary|capillaries & $eye|$white, blood? vessel|vein .. burst|popped|broke & $eye|$white,
-      blood|red|bloody .. $spot|clot|blob @ eye|white ! see|seeing|$sight, $spot|pool of .. blood|red @ eye|white ! $cornea, blood on|in $white
+      blood|red|bloody .. $spot|clot|blob @ eye|white ! see|seeing|$sight, $spot|pool of .. blood|red @ eye|white ! $cornea, blood on|in $white,
+      red ... patch on|in $white, bleeding|bleed @ white, blood in $eye ! $splash|got|$cornea|$pupil|vessel|vessels|patient
   double_vision:
     names: double|doubled $sight, diplopia|dv, see|sees|seeing|saw .. double|doubles, $sight .. double|doubled|doubles|doubling, double or|and blur* $sight
-    signs: see|sees|seeing|saw two|2 of|images, double|two|ghost image|images, ghosting, everything|things|objects|words|letters .. double|doubled|twice
+    signs: >-
+      see|sees|seeing|saw two|2 of|images, double|two|ghost image|images, ghosting, everything|things|objects|words|letters .. double|doubled|twice,
+      second|extra|ghost|shadow|shadowy|duplicate|overlapping|multiple .. image|images & $seeing, two|2 images, see|seeing|sees everything|things|objects .. two|twice|2, triple $sight
   squint:
     names: strabismus|esotropia|exotropia|hypertropia|squint|squints|squinted|crosseyed, cross|crossed|wall eye|eyes|eyed
     signs: >-
       lazy|wandering|turned|drifting|squint eye|eyes, $eye .. turn|turns|turning|turned|drift*|wander*|deviat*|point|points|pointing|goes|moves|pulls .. in|inward|inwards|out|outward|outwards|outside|inside|nose|side|sideways ! $red|$lid|water*|pain,
       $eye wander*|drift*|cross|crosses|crossed|crossing|deviat*|misalign*|lazy, $eye not|arent|dont|isnt align*|straight|together, $eye .. not|dont|doesnt|wont|cant move|moving, misalign* .. $eye, $cannot to? move|moving $eye ! $pain,
-      eye? movement|movements .. restricted|limited, restricted|limited .. eye movement|movements, deviation .. $eye, sixth|third|fourth|th|rd nerve palsy, $eye .. different directions
+      eye? movement|movements .. restricted|limited, restricted|limited .. eye movement|movements, deviation .. $eye, sixth|third|fourth|th|rd nerve palsy, $eye .. different directions,
+      $eye .. toward|towards .. nose|ear|side|corner, $eye .. off centre|center, $eye .. look|looks|looking .. other|another|different way|direction, $eye .. not|isnt|arent parallel|centered|centred|level, cockeyed|squinty|squinteye
   nystagmus:
     names: nystagmus|oscillopsia
     signs: >-
       $eye .. wobbl*|jerk*|shake|shakes|shaking|shaky|jiggl*|oscillat*|vibrat*|dart|darts|darting|dancing ! $lid, $eye .. move|moves|moving .. side to side, $eye .. move|moves|moving .. back and forth,
-      $eye .. move|moves|moving .. rapidly|uncontrollabl*|involuntar*|constantly|continuously, involuntary|uncontrolled|rapid|uncontrollable eye movement|movements, shaky|wobbly|dancing $eye
+      $eye .. move|moves|moving .. rapidly|uncontrollabl*|involuntar*|constantly|continuously, involuntary|uncontrolled|rapid|uncontrollable eye movement|movements, shaky|wobbly|dancing $eye,
+      $eye .. flick*|swing*|drift*|go|going .. side to side, $eye .. back and forth, $eye .. flicking|quiver*|trembl* ! $lid|twitch*, $eye .. not stay|keep still|steady, $eye .. move|moves|moving .. by|on themselves|own|itself, rapid eye movement|movements
   lid_lump:
     names: $lump @ lid, stye|styes|sty|sties|stie|chalazi*|hordeol*|xanthelasma
     signs: $lump @ around, $lump @ eye ! $white|$cornea|eyeball|clear|ball|bubble|growth, white|yellow $spot @ lid
   lid_swelling:
     names: $swollen @ lid|around|eye
-    signs: $swollen @ unsaid & $ocular, $swollen @ inner_corner, bags under $eye, inflamed|inflammation @ lid, $swollen shut|closed
+    signs: >-
+      $swollen @ unsaid & $ocular|$red|itch*, bags under $eye, inflamed|inflammation @ lid, $swollen shut|closed,
+      $lid .. big|huge|fat|thick|enlarged ! $lump|$spot|pupil
   lid_crusting:
     names: crust*|flak* @ lid|eye|unsaid|inner_corner
     signs: scal*|dandruff|scab*|peeling @ lid
@@ -693,17 +761,23 @@ answers:
     names: $swollen|$lump @ inner_corner, dacryocystitis
   ptosis:
     names: ptosis, droop*|drooop* @ lid|eye|around
-    signs: sag*|drops|dropped|dropping|hang* @ lid, $lid .. lower than, $eye|$lid half closed|shut|open, $eye .. smaller than, one eye smaller, $cannot to? lift|raise $lid
+    signs: >-
+      sag*|drops|dropped|dropping|hang* @ lid, $lid .. lower than, $eye|$lid half closed|shut|open, $eye .. smaller than, one eye smaller, $cannot to? lift|raise $lid,
+      $lid .. $cannot to? open ! big|$swollen|stuck|morning|$pain|crust*, $lid .. falling|falls|closing|closes|covers|covering ! sleep|lash|lashes|eyelashes, lazy $lid
   sunken_eye:
     names: enophthalmos, sunken|sunk|sinking|hollow @ eye
+    signs: $eye ... further|farther|deeper|pushed|set back|in & look|looks|sits|appears|seems
   bulging_eye:
     names: proptosis|proptotic|exophthalm*, bulg*|protrud*|protrusion @ eye
-    signs: $eye .. stick*|pop*|push*|coming out|forward|outward ! $as_if|like|water|pus|discharge|$something|blood|stuff
+    signs: >-
+      $eye .. stick*|pop*|push*|coming out|forward|outward ! $as_if|like|water|pus|discharge|$something|blood|stuff,
+      $eye ... sticks|stick|sticking|pops|popping|pushed out|forward ! $as_if|like, bug|frog|big|prominent eyes|eyed
   spot_on_white:
     names: pterygi*|pinguecul*
     signs: >-
-      $spot|$lump|blister @ white, yellow|yellowish|brown|brownish|grey|gray|black|dark|blue .. $spot @ eye ! $seeing|float*|move|moves|moving|look|$cornea, $lump|blister .. on|in eyeball|eyeballs, $lump|blister .. on|in eye ball,
-      growth|growing|bubble|blister|tissue .. on|in|over $eye ! $lid, clear|fleshy|yellow|yellowish $lump|blister @ eye
+      $spot|$lump|blister @ white, yellow|yellowish|brown|brownish|grey|gray|black|dark|blue .. $spot @ eye ! $seeing|float*|move|moves|moving|look|$cornea|flash*|new|follow*, $lump|blister .. on|in eyeball|eyeballs, $lump|blister .. on|in eye ball,
+      growth|growing|bubble|blister|tissue .. on|in|over $eye ! $lid, clear|fleshy|yellow|yellowish $lump|blister @ eye,
+      fleshy|yellow|yellowish|pink growth|tissue|patch|$lump & $pupil|$cornea|$white
   conjunctival_swelling:
     names: chemosis|chemotic, $swollen @ white
     signs: jelly|gel|jello like? @ white, jelly|jello like? @ eye, $swollen .. eyeball
@@ -712,14 +786,19 @@ answers:
     signs: white|whitish|grey|gray|cloudy .. $spot|$lump @ cornea|pupil, white|whitish $spot @ eye ! $seeing|$lid|float*, ulcer @ cornea|eye, $spot @ cornea ! dark|black|brown|red
   cloudy_cornea:
     names: $misty|opaque|steamy @ cornea, corneal edema|oedema|haze
-    signs: $eye look|looks|looked|appears $misty|glazed|opaque
+    signs: >-
+      $eye look|looks|looked|appears $misty|glazed|opaque,
+      $eye look|looks|looked|appears ... $misty|bluish ! $sight|see|things, white|cloudy|milky|grey|gray|bluish film|layer|coating|haze over|on|covering .. $eye|$cornea ! $seeing|like
   white_pupil:
     names: leukocoria|leucocoria, white|whitish|$misty|grey|gray pupil|pupils, pupil|pupils white|whitish|$misty|grey|gray
-    signs: white|yellow|whitish reflex|reflection|glow|glint & $eye|$pupil, pupil ... white ! $spot|part, $eye|pupil glow*|shines white, absent|no red reflex
+    signs: >-
+      white|yellow|whitish reflex|reflection|glow|glint & $eye|$pupil, pupil ... white ! $spot|part, $eye|pupil glow*|shines white, absent|no red reflex,
+      $eye .. white .. photo|photos|picture|pictures|flash, photo|photos|picture|pictures ... $eye .. white, white .. centre|center|middle of $eye
   unequal_pupils:
     names: anisocoria, unequal|uneven|irregular|different|asymmetric* size|sizes|sized? @ pupil
     signs: >-
-      bigger|larger|smaller|enlarged|blown|oval|peaked|misshapen|teardrop @ pupil ! both|pupils, dilated|fixed @ pupil ! both|pupils|drops|exam|doctor, pupil|pupils ... than other, pupils not|arent same|equal
+      bigger|larger|smaller|enlarged|blown|oval|peaked|misshapen|teardrop @ pupil ! both|pupils, dilated|fixed @ pupil ! both|pupils|drops|exam|doctor, pupil|pupils ... than other, pupils not|arent same|equal,
+      one .. pupil|pupils .. bigger|larger|smaller|dilated|enlarged|big|large|small, pupil|pupils .. different|uneven|unequal, pupil .. big|large|huge|small|tiny
   unequal_pupils = no:
     signs: pupils equal, perrla|perla|perl|pearl
   blood_in_eye:
@@ -727,40 +806,47 @@ answers:
     signs: blood @ cornea|pupil, blood .. anterior chamber, level|pool of blood ... front
   dryness:
     names: dry|dryness|drier|dried|drying @ eye, dryness @ unsaid
-    signs: dry @ unsaid & $eye
+    signs: >-
+      dry @ unsaid & $eye|gritty|itch*|burning|$red,
+      chronic dry eye|eyes, lack of tears|moisture, no tears & $eye ! retina|retinal|holes
   stinging:
     names: sting|stings|stinging|stingy|smarting @ eye|lid|around|white|unsaid
     signs: stung @ eye ! bee|wasp|insect
   burning:
-    names: burning|burn|burns @ eye|lid|white ! $firework|$hot|chemical|chem|degree|flash|fire|sustained|thermal, burning @ unsaid|around
+    names: burn|burns @ eye|lid|white ! $firework|$hot|chemical|chem|degree|flash|fire|sustained|thermal, burning @ eye|lid|white|unsaid|around
     signs: burned|burnt @ eye ! $firework|$hot|fire, $eye on fire, burns|burn @ unsaid & $eye ! $firework|$hot|chemical|chem|degree|flash|fire, eyes|eye burn|burns|burning
   eye_fatigue:
     names: eyestrain|asthenopia, strain|strained|straining|strains|tired|tiredness|tire|tires|fatigue|fatigued @ eye ! im|am
     signs: eye|eyes strain|fatigue|tired|strained, tired eye|eyes, $eye .. $pain .. after|when|while|from .. reading|screen|screens|computer|studying
   itching:
     names: itch*|pruritus|pruritis @ eye|lid|around|white|inner_corner|unsaid
+    signs: keeps|keep|constantly|always|want|urge|been to? scratching|scratch it|them|at|$eye & $eye
   gritty:
     names: gritty|grittiness|fbs, foreign body|object sensation|sens|feeling, fb sensation|sens|feeling, sensation|feeling of foreign body
     signs: >-
       scratchy|sandy|grainy|scratchiness @ eye|lid|unsaid ! $sight, $as_if ... $something|$debris|foreign ... in|inside|under|on|into|stuck|poking|scratching|rubbing $eye|$lid|it|there|them ! $seeing|pressing|pushing|pulling,
-      feel|feels|felt|thinks|think|feeling $something|$debris .. in|into|inside? $eye ! hit, $eye ... $as_if .. sand|grit|sandpaper|gravel|dust|glass, $as_if .. $something|$debris stuck|in|inside & $eye ! throat|ear
+      feel|feels|felt|thinks|think|feeling $something .. in|into|inside? $eye ! hit, feel|feels|felt|feeling $debris in|inside? $eye, $eye ... $as_if .. sand|grit|sandpaper|gravel|dust|glass, $as_if .. $something|$debris stuck|in|inside & $eye ! throat|ear,
+      feel|feels|felt it .. under|in|inside|there|moving|scratching & $eye|$lid ! $pain|pressure|pulse|twitch*|throb*|$lump|head, full of sand|grit, feels|feel|felt like $debris|$something $eye, like sand|sandpaper|grit|gravel & $eye, $something .. rubbing|scratching|poking .. $eye, pricking|poking|scratching|rough feeling|sensation & $eye
   discharge:
     names: discharg*|drainage|draining|d/c|pus|puss|purulent|mucopurulent|mucus|mucous|secretion* @ eye|lid|unsaid|inner_corner|white|around
     signs: >-
-      goo|gooey|goop*|gunk*|gunge|gungy|sticky|stickiness|ooz*|matter|matted|mattering|boogers|slime|slimy|gummy|gummed|muck|mucky|rheum @ eye|lid|inner_corner, goo|goop*|gunk*|sticky|ooz* @ unsaid & $eye,
+      goo|gooey|goop*|gunk*|gunge|gungy|sticky|stickiness|ooz*|matter|matted|mattering|boogers|slime|slimy|gummy|gummed|muck|mucky|rheum @ eye|lid|inner_corner, goo|goop*|gunk*|sticky|ooz* @ unsaid & $eye|$red,
       stuck|glued|sealed|crusted|matted|stick|sticks|sticking shut|together|closed ! $glue, yellow|green|yellowish|greenish|white stuff|fluid|liquid|substance|material & $ocular
   watering:
     names: watery|watering|teary|tearing|waters|watered|weepy|weeping|streaming @ eye|lid|unsaid|around|inner_corner|white, epiphora|lacrimation, watery|clear discharge|drainage @ eye|unsaid
     signs: >-
       eye|eyes water|tear|tears|run|runs|running|runny|leak|leaks|leaking ! with|hit|splash*|rins*|wash*, runny|running|leaky|leaking eye|eyes, tears .. coming|come|comes|running|flow*|rolling|falling|pour*|stream*, excess*|constant|continuous|lot|lots of? tears,
-      water|fluid .. coming|comes|come|running|flow*|leak*|drip* .. from|out .. $eye, and|+|$pause water $pause|and|a|constantly|all & $eye ! wash*|rins*|soap|salt|flush*, tears from|in $eye, tear|tears up, and|+|with tears
+      water|fluid .. coming|comes|come|running|flow*|leak*|drip* .. from|out .. $eye, and|+|$pause water $pause|and|a|constantly|all & $eye ! wash*|rins*|soap|salt|flush*, tears from|in $eye, tear|tears up, and|+|with tears,
+      pouring|streaming|running|filled|fill|filling|full with|of water|tears & $eye, stop running|crying & $eye, $eye .. wet|moist|teared, tears & $eye ! cry|crying|cried|artificial|drops|retina|retinal|no|refresh|natural, water .. from $eye ! wash*|rins*,
+      $eye .. and|+|$pause water|tear|tears|run|weep ! wash*|rins*|flush*|soap|splash*, they|it water|tear|run|waters|tears & $eye ! wash*|rins*, water|tear a lot & $eye, $eye .. weep|weeps, tear|water production|flow
   nausea:
     names: nausea|nauseous|nauseated|nauseas|nausious|nauseating|queasy|n/v, n +|and v, feel|feels|feeling|felt sick
     signs: vomit*|emesis|puk*|retching, throw|throws|throwing|threw|thrown up, sick to stomach, been sick ! for|since|with
   headache = mild:
     names: headache*|ha|h/a|cephalgia|headach*|hedache*, head ache|aches|pain|pains, $pain @ head
     signs: >-
-      $pain|pounding @ forehead|temple, pounding|pressure|heaviness|splitting|banging @ head, a|with|having|getting|get|got|and|+ migraine|migraines ! ocular|visual|history|diagnosed|could|thought|think|said|told|aura|retinal|is, migraine headache|headaches
+      $pain|pounding @ forehead|temple ! blister*|rash|$lump|touch, pounding|pressure|heaviness|splitting|banging @ head, a|with|having|getting|get|got|and|+ migraine|migraines ! ocular|visual|history|diagnosed|could|thought|think|said|told|aura|retinal|is, migraine headache|headaches,
+      headache|headaches behind|in $eye, head .. hurts|hurt|hurting|aches|aching|throb*|pounding|pounds|paining, tension|cluster|sinus headache|headaches, migraine|migraines .. now|today|daily|every|lately|since
   headache = severe:
     signs: >-
       $severe|pounding|killer .. headache*|ha|h/a|migraine|migraines, $severe .. $pain @ head|forehead|temple, headache* $severe, $severe head ache|aches, thunderclap, head splitting|exploding|killing
@@ -780,7 +866,10 @@ answers:
       hemipar*|hemipleg*|dysarthri*|aphasi*|dysphasi*, slur|slurs|slurred|slurring|slurry|garbled, speech .. $poor|difficult*|problem|problems|funny|strange|jumbled|off|thick, $cannot to? speak|speaking|talk|talking|speech,
       $cannot to? find|finding|get|getting|form|forming words, words .. wrong|jumbled|muddled|mixed ! read|reading|page, $cannot to? move|lift|raise|feel|use|moving|lifting arm|leg|hand|arms|legs, lost|loss|no|losing of? feeling|sensation|strength|power|use in|of|on $limb,
       confusion|disorient*|incoherent|unresponsive|drowsy|drowsiness ! about|sorry|colours|colors|drops|pills, became|become|becomes|seems|seemed|acting|got|gets|getting|hes|shes|is|and|+ confused ! about|what|why|whether|if|as|worried|by|colours|colors,
-      $cannot to? wake|rouse ! up, not making sense, having stroke ! could|am|was|if|think|afraid|scared|worried, face|mouth .. droop*|dropped & sudden*, dragging leg|foot
+      $cannot to? wake|rouse ! up, not making sense, having stroke ! could|am|was|if|think|afraid|scared|worried, face|mouth .. droop*|dropped & sudden*, dragging leg|foot,
+      words|speech .. not|werent|wont|wouldnt|didnt|dont come|coming|make|making|clear, hand|arm|leg .. dropping|gave|giving|heavy|dragging|drags ! pain, $cannot to? understand .. saying|speech|said, talking nonsense|gibberish|funny,
+      $cannot to? grip|stand|walk & weak|weakness|side|numb ! $light|$pain, no|lost|reduced|decreased feeling|sensation .. face|side, lethargic|lethargy & $head, $cannot to? remember|recognise|recognize .. name|names|where|family,
+      mixing|mixes|muddling|jumbling up? words, arm|leg|hand .. heavy, side .. went|gone|goes|feels dead|numb|weak
   facial_droop:
     names: facial droop*|palsy|weakness|paralysis, droop*|sag*|paraly*|lopsided|dropped|weak|weakness @ face, bells|bell palsy
     signs: >-
