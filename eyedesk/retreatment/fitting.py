@@ -10,7 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from eyedesk.models import metrics
 from eyedesk.models.lvq import LVQVotingClassifier, paper_preset
 from eyedesk.models.lvq.bagging import MOST_CALIBRATION_ROWS, calibrate, out_of_bag
-from eyedesk.models.metrics import Calibration, Estimate, Floats, RiskScores
+from eyedesk.models.lvq.scaling import Floats
+from eyedesk.models.metrics import Calibration, Estimate, RiskScores
 from eyedesk.models.splits import deal_folds
 from eyedesk.models.training import Progress
 from eyedesk.retreatment import encoding
@@ -152,7 +153,7 @@ def evaluate(history: History, held_out: HeldOut) -> Evaluation:
         metrics.risk_statistic(history.retreated, each.risks, each.flagged) for each in predictors
     )
 
-    def figures(weights: Floats) -> Floats:
+    def figures(weights: NDArray[np.float64]) -> Floats:
         vote, baseline = of_vote(weights).mean(axis=0), of_baseline(weights).mean(axis=0)
         return np.concatenate([vote[:1] - baseline[:1], vote, baseline, of_members(weights).ravel()])
 
