@@ -12,7 +12,7 @@ from eyedesk.knowledge.flag_checks import cancelled_by
 from eyedesk.knowledge.loader import bundled_knowledge
 
 _MOST_NAMED = 8
-_NOT_LEARNT = {"name", "plain", "icd10", "self_care", "more_urgent"}
+_NOT_LEARNT = {"name", "plain", "icd10", "icd10_is_wider", "also_called", "self_care", "more_urgent"}
 
 
 def trained_for(knowledge: Knowledge) -> dict[str, Any]:

@@ -277,6 +277,8 @@ class Condition(Entry):
     more_urgent: Escalation | None = None
     self_care: tuple[Id, ...] = ()
     icd10: Annotated[str, Field(pattern=r"^[A-Z][0-9]{2}(\.[0-9A-Z]{1,4})?$")]
+    icd10_is_wider: bool = False
+    also_called: tuple[Text, ...] = ()
     prevalence: Positive
     public_prevalence: Positive | None = None
     age: tuple[float, Positive]

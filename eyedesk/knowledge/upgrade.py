@@ -18,6 +18,7 @@ _GATE = "has_examination_notes"  # not the bundled id, which a clinic may well h
 _INHERITED = {
     "questions": ("questions.yaml", ("grades", "worse", "may_lower"), "group"),
     "flags": ("flags.yaml", ("immediate", "where_if_unsure"), "level"),
+    "conditions": ("conditions.yaml", ("also_called", "icd10_is_wider"), "icd10"),
     "steps": ("advice.yaml", ("first_aid",), "id"),
 }
 

@@ -1,6 +1,8 @@
 # Conditions, and how their patients answer. Model-written estimates from general clinical knowledge; not
 # measured, and not reviewed by clinicians. docs/knowledge.md explains every field.
 #
+#   also_called  other names, abbreviations and ICD-10 codes; one that two conditions list names neither
+#   icd10_is_wider  the code covers other conditions too, so a table's code does not name this one
 #   prevalence  patients in 1,000 who bring a new eye problem
 #   public_prevalence  the same among those who try a public form; left out, the graver the rarer
 #   age         the typical age, and the spread around it
@@ -76,6 +78,8 @@ conditions:
     plain: A sudden rise in the pressure inside the eye
     urgency: red
     icd10: H40.2
+    icd10_is_wider: true
+    also_called: [acute angle closure, acute glaucoma, AACG, AAC, APAC, acute primary angle closure, acute closed-angle glaucoma, H40.21]
     prevalence: 5
     age: [63, 12]
     female: 70
@@ -90,6 +94,7 @@ conditions:
     plain: A cut or split in the wall of the eye
     urgency: red
     icd10: S05.6
+    also_called: [ruptured globe, globe rupture, penetrating eye injury, perforating eye injury, PEI, corneal perforation, S05.2, S05.3]
     prevalence: 5
     age: [32, 20]
     female: 20
@@ -107,6 +112,7 @@ conditions:
     plain: A fragment inside the eye
     urgency: red
     icd10: S05.5
+    also_called: [IOFB, intraocular FB]
     prevalence: 1.5
     age: [37, 13]
     female: 5
@@ -120,6 +126,7 @@ conditions:
     plain: A burn from a chemical
     urgency: red
     icd10: T26.9
+    also_called: [chemical injury, chemical eye injury, alkali burn, alkali injury, acid burn, T26.5, T26.6, T26.7, T26.8]
     prevalence: 18
     age: [33, 18]
     female: 35
@@ -133,6 +140,7 @@ conditions:
     plain: A blocked artery at the back of the eye
     urgency: red
     icd10: H34.2
+    also_called: [CRAO, BRAO, RAO, central retinal artery occlusion, branch retinal artery occlusion, H34.1]
     prevalence: 5
     age: [69, 12]
     female: 42
@@ -148,6 +156,7 @@ conditions:
     plain: Swollen arteries in the head that threaten sight
     urgency: red
     icd10: M31.6
+    also_called: [GCA, temporal arteritis, AAION, arteritic AION, M31.5]
     prevalence: 4
     age: [75, 7]
     female: 70
@@ -161,6 +170,7 @@ conditions:
     plain: An infection behind the eye
     urgency: red
     icd10: H05.0
+    also_called: [postseptal cellulitis, orbital abscess]
     prevalence: 4
     age: [38, 20]
     answers: {lid_swelling: 96, fever: 78, eye_pain: 65, eyelid_pain: 50, pain_on_movement: 62, bulging_eye: 52, double_vision: 35, squint: 32, reduced_vision: 38, red_eye: 48, conjunctival_swelling: 25, common_cold: 55, headache: 38, ptosis: 18, discharge: 15, nausea: 14, photophobia: 8, systemic: {diabetes: 10}, lid_swollen_shut: 50, unwell_child: 45, afferent_pupil_defect: 12}
@@ -177,6 +187,8 @@ conditions:
     plain: Pressure on a nerve that moves the eye
     urgency: red
     icd10: H49.0
+    icd10_is_wider: true
+    also_called: [pupil-involving third nerve palsy, pupil-involving 3rd nerve palsy, third nerve palsy, 3rd nerve palsy]
     prevalence: 2
     age: [56, 15]
     female: 60
@@ -190,6 +202,7 @@ conditions:
     plain: An infection inside the eye
     urgency: red
     icd10: H44.0
+    also_called: [postoperative endophthalmitis, endogenous endophthalmitis]
     prevalence: 2.5
     age: [72, 12]
     answers: {reduced_vision: 96, eye_pain: 82, red_eye: {mild: 42, marked: 36}, photophobia: 30, floaters: 22, lid_swelling: 25, discharge: 18, watering: 15, cloudy_cornea: 14, spot_on_cornea: 8, conjunctival_swelling: 10, headache: 10, systemic: {diabetes: 22}, hypopyon: 75, other_risks: {hospital_stay: 12, injected_drugs: 5}}
@@ -207,6 +220,8 @@ conditions:
     plain: The body rejecting a cornea transplant
     urgency: red
     icd10: T86.8
+    icd10_is_wider: true
+    also_called: [graft rejection, corneal transplant rejection, T86.840]
     prevalence: 1.5
     age: [50, 20]
     answers: {eye_surgery: {corneal_graft: 100}, reduced_vision: 88, red_eye: 65, photophobia: 48, eye_pain: 48, watering: 25, cloudy_cornea: 25, gritty: 14, halos: 8, eye_history: {herpes: 10}}
@@ -219,6 +234,7 @@ conditions:
     plain: A stroke or a mini-stroke
     urgency: red
     icd10: I64
+    also_called: [stroke, TIA, CVA, transient ischaemic attack, amaurosis fugax, occipital stroke, I63, G45]
     prevalence: 12
     age: [68, 11]
     female: 43
@@ -236,6 +252,8 @@ conditions:
     plain: Bleeding behind the eye
     urgency: red
     icd10: H05.2
+    icd10_is_wider: true
+    also_called: [orbital haemorrhage, retrobulbar haematoma, orbital compartment syndrome, H05.23]
     prevalence: 0.6
     age: [60, 22]
     answers: {blunt_injury: 92, head_injury: 30, bulging_eye: 75, lid_swelling: 92, lid_swollen_shut: 70, eye_pain: {bursting: 25, dull: 25, unspecified: 42}, reduced_vision: 78, double_vision: 22, squint: 30, nausea: 25, conjunctival_swelling: 30, red_eye: {blood_patch: 40}, headache: 25, afferent_pupil_defect: 70, systemic: {anticoagulant: 45}}
@@ -249,6 +267,8 @@ conditions:
     plain: An infection at the site of a glaucoma operation
     urgency: red
     icd10: H59.8
+    icd10_is_wider: true
+    also_called: [bleb infection, bleb-related infection, H59.4]
     prevalence: 0.5
     age: [68, 12]
     answers: {eye_surgery: {glaucoma: 100}, red_eye: {mild: 60, marked: 38}, discharge: 55, watering: 45, gritty: 40, eye_pain: 50, photophobia: 22, reduced_vision: 22, spot_on_white: 20}
@@ -261,6 +281,7 @@ conditions:
     plain: A severe reaction of the skin, mouth and eyes
     urgency: red
     icd10: L51.1
+    also_called: [SJS, toxic epidermal necrolysis, L51.2]
     prevalence: 0.2
     age: [34, 20]
     answers: {rash_or_mouth_ulcers: 98, red_eye: {mild: 40, marked: 55}, fever: 85, discharge: 55, burning: 45, eye_pain: 45, photophobia: 40, lid_swelling: 45, lid_crusting: 35, forehead_rash: 25, trouble_swallowing: 35, common_cold: 35, medicines_taken: {new_medicine: 85}}
@@ -273,6 +294,7 @@ conditions:
     plain: Dangerously high blood pressure in pregnancy
     urgency: red
     icd10: O14.9
+    also_called: [eclampsia, O14, O15]
     prevalence: 0.3
     age: [31, 5]
     female: 100
@@ -285,6 +307,8 @@ conditions:
     plain: Bleeding or infection inside the head
     urgency: red
     icd10: G96.9
+    icd10_is_wider: true
+    also_called: [subarachnoid haemorrhage, SAH, intracranial haemorrhage, meningitis, I60, I61, G00, G03]
     prevalence: 0.8
     age: [48, 18]
     answers: {headache: {severe: 88, mild: 10}, nausea: 65, stiff_neck: 60, photophobia: {mild: 35, severe: 15}, stroke_signs: 18, fainting: 18, dizziness: 25, reduced_vision: 15, double_vision: 8}
@@ -301,6 +325,7 @@ conditions:
     plain: A scratch on the front of the eye
     urgency: orange
     icd10: S05.0
+    also_called: [abrasion, scratched cornea, corneal scratch]
     prevalence: 70
     age: [33, 17]
     answers: {foreign_body: 78, blunt_injury: 14, eye_pain: {sharp: 38, unspecified: 54, dull: 3}, gritty: 68, watering: 72, photophobia: 55, red_eye: {mild: 62, marked: 10}, reduced_vision: 32, stinging: 18, burning: 10, lid_swelling: 10, fluorescein_staining: {patch: 88, specks: 8}}
@@ -317,6 +342,7 @@ conditions:
     plain: A speck stuck on the front of the eye
     urgency: orange
     icd10: T15.0
+    also_called: [corneal FB, CFB, rust ring, FB, foreign body]
     prevalence: 55
     age: [38, 13]
     female: 10
@@ -330,6 +356,7 @@ conditions:
     plain: A speck under the eyelid
     urgency: orange
     icd10: T15.1
+    also_called: [conjunctival FB, subtarsal foreign body, subtarsal FB, STFB, FB, foreign body]
     prevalence: 22
     age: [35, 18]
     female: 35
@@ -342,6 +369,7 @@ conditions:
     plain: An infected sore on the front of the eye
     urgency: orange
     icd10: H16.0
+    also_called: [corneal ulcer, microbial keratitis, bacterial keratitis, infectious keratitis, fungal keratitis, acanthamoeba keratitis, MK, keratitis]
     prevalence: 28
     age: [55, 18]
     answers: {eye_pain: 94, red_eye: {mild: 55, marked: 30}, reduced_vision: 76, photophobia: 58, watering: 48, discharge: 35, gritty: 35, spot_on_cornea: 36, cloudy_cornea: 12, lid_swelling: 18, fluorescein_staining: {patch: 92}, hypopyon: 22, treatment_failed: 25, medicines_taken: {steroid: 10}}
@@ -358,6 +386,7 @@ conditions:
     plain: Cold sore virus on the front of the eye
     urgency: orange
     icd10: B00.5
+    also_called: [HSK, HSV keratitis, herpetic keratitis, dendritic ulcer, dendritic keratitis, keratitis]
     prevalence: 16
     age: [40, 18]
     answers: {eye_pain: 78, red_eye: {mild: 68, marked: 10}, photophobia: 62, watering: 65, reduced_vision: 62, gritty: 42, burning: 10, forehead_rash: 7, common_cold: 10, lid_swelling: 8, spot_on_cornea: 7, eye_history: {herpes: 35}, systemic: {immunocompromised: 6}, fluorescein_staining: {branching: 70, patch: 12, specks: 8}, treatment_failed: 25, medicines_taken: {steroid: 10}}
@@ -370,6 +399,8 @@ conditions:
     plain: Sunburn of the front of the eye
     urgency: orange
     icd10: H16.1
+    icd10_is_wider: true
+    also_called: [photokeratitis, welder's flash, flash burn, UV keratitis, snow blindness, H16.13]
     prevalence: 8
     age: [33, 12]
     female: 15
@@ -383,6 +414,7 @@ conditions:
     plain: Bleeding inside the front of the eye
     urgency: orange
     icd10: H21.0
+    also_called: [traumatic hyphaema, microhyphaema]
     prevalence: 6
     age: [23, 15]
     female: 22
@@ -397,6 +429,7 @@ conditions:
     plain: Bruising in or around the eye
     urgency: orange
     icd10: S05.1
+    also_called: [blunt trauma, ocular contusion, black eye, periorbital haematoma, commotio retinae, S00.1]
     prevalence: 28
     age: [30, 18]
     female: 30
@@ -410,6 +443,7 @@ conditions:
     plain: A broken bone in the eye socket
     urgency: orange
     icd10: S02.3
+    also_called: [blowout fracture, orbital floor fracture]
     prevalence: 6
     age: [29, 15]
     female: 22
@@ -423,6 +457,7 @@ conditions:
     plain: Inflammation inside the front of the eye (iritis)
     urgency: orange
     icd10: H20.9
+    also_called: [iritis, iridocyclitis, AAU, acute anterior uveitis, uveitis, H20.0]
     prevalence: 42
     age: [40, 15]
     answers: {eye_pain: {dull: 32, unspecified: 53, sharp: 5}, photophobia: {mild: 62, severe: 22}, red_eye: {mild: 58, marked: 26}, reduced_vision: 66, watering: 36, floaters: 9, headache: {mild: 14}, unequal_pupils: 8, pain_on_movement: 7, lid_swelling: 4, systemic: {autoimmune: 35}, eye_history: {uveitis: 25}, hypopyon: 5, treatment_failed: 20}
@@ -438,6 +473,7 @@ conditions:
     plain: Inflammation at the back of the eye
     urgency: orange
     icd10: H30.9
+    also_called: [posterior uveitis, retinitis, chorioretinitis, choroiditis, panuveitis, uveitis, H30]
     prevalence: 8
     age: [39, 15]
     answers: {reduced_vision: 94, floaters: 62, field_defect: 24, flashes: 17, eye_pain: 24, red_eye: {mild: 22}, photophobia: {mild: 24}, fever: 12, headache: 15, distortion: 7, systemic: {immunocompromised: 34, autoimmune: 16}, eye_history: {uveitis: 10}, other_risks: {sexual_infection: 10, cancer: 8, hospital_stay: 8, injected_drugs: 4}}
@@ -450,6 +486,7 @@ conditions:
     plain: The retina coming away from the back of the eye
     urgency: orange
     icd10: H33.0
+    also_called: [RD, RRD, detached retina, rhegmatogenous retinal detachment, macula-on RD, macula-off RD, H33.2, H33.4]
     prevalence: 14
     age: [57, 16]
     female: 40
@@ -466,6 +503,7 @@ conditions:
     plain: A tear in the retina, at the back of the eye
     urgency: orange
     icd10: H33.3
+    also_called: [retinal break, horseshoe tear, HST, U-tear]
     prevalence: 10
     age: [57, 11]
     answers: {floaters: 94, flashes: 86, reduced_vision: 28, field_defect: 2, blunt_injury: 4, eye_history: {short_sight: 42, retinal_detachment: 6}, eye_surgery: {cataract: 14}}
@@ -477,6 +515,7 @@ conditions:
     plain: Bleeding into the jelly inside the eye
     urgency: orange
     icd10: H43.1
+    also_called: [VH, vit haem, vitreous haem]
     prevalence: 10
     age: [58, 14]
     answers: {reduced_vision: 93, floaters: 78, field_defect: 22, flashes: 12, colour_change: 6, blunt_injury: 4, systemic: {diabetes: 66, hypertension: 35, anticoagulant: 10}, eye_history: {diabetic_retinopathy: 36}, eye_surgery: {retina: 8, injection: 7}}
@@ -488,6 +527,7 @@ conditions:
     plain: Deep inflammation of the white of the eye
     urgency: orange
     icd10: H15.0
+    also_called: [anterior scleritis, posterior scleritis]
     prevalence: 5
     age: [52, 14]
     female: 66
@@ -501,6 +541,7 @@ conditions:
     plain: Shingles around the eye
     urgency: orange
     icd10: B02.3
+    also_called: [HZO, ophthalmic shingles, ophthalmic zoster]
     prevalence: 12
     age: [65, 15]
     answers: {forehead_rash: 96, eyelid_pain: 62, eye_pain: 52, red_eye: 55, lid_swelling: 48, headache: 42, fever: 22, reduced_vision: 35, photophobia: 32, watering: 30, burning: 20, jaw_or_scalp_pain: 10, discharge: 8, systemic: {immunocompromised: 18}}
@@ -513,6 +554,8 @@ conditions:
     plain: An infection of the eyelid skin
     urgency: orange
     icd10: L03.2
+    icd10_is_wider: true
+    also_called: [periorbital cellulitis, lid cellulitis, L03.213]
     prevalence: 12
     age: [42, 20]
     answers: {lid_swelling: 99, eyelid_pain: 84, fever: 50, common_cold: 26, red_eye: {mild: 14}, eye_pain: 14, discharge: 14, watering: 14, lid_lump: 10, ptosis: 8, itching: 7, headache: {mild: 8}, lid_swollen_shut: 25, unwell_child: 6}
@@ -527,6 +570,7 @@ conditions:
     plain: An infected tear duct
     urgency: orange
     icd10: H04.3
+    also_called: [dacryocystitis]
     prevalence: 6
     age: [60, 16]
     female: 70
@@ -543,6 +587,7 @@ conditions:
     plain: Weakness of the face that stops the eye closing (such as Bell's palsy)
     urgency: orange
     icd10: G51.0
+    also_called: [Bell's palsy, seventh nerve palsy, 7th nerve palsy]
     prevalence: 5
     age: [45, 17]
     answers: {facial_droop: 99, watering: 42, dryness: 38, gritty: 18, red_eye: {mild: 22}, burning: 10, ptosis: 12, common_cold: 18, headache: {mild: 14}, reduced_vision: 12, eye_pain: 10, lid_turned: 7, systemic: {diabetes: 10}}
@@ -555,6 +600,7 @@ conditions:
     plain: Raised pressure inside the head
     urgency: orange
     icd10: H47.1
+    also_called: [papilledema, IIH, idiopathic intracranial hypertension, G93.2]
     prevalence: 5
     age: [29, 11]
     female: 80
@@ -568,6 +614,7 @@ conditions:
     plain: A cut eyelid
     urgency: orange
     icd10: S01.1
+    also_called: [lid lac, canalicular laceration]
     prevalence: 2
     age: [24, 20]
     female: 30
@@ -580,6 +627,7 @@ conditions:
     plain: A burn from heat
     urgency: orange
     icd10: T26.4
+    also_called: [thermal injury, T26.0, T26.1]
     prevalence: 1.5
     age: [30, 18]
     answers: {heat_burn: 98, explosion: 22, foreign_body: 30, eyelid_pain: 70, eye_pain: 65, burning: 50, lid_swelling: 55, red_eye: 62, watering: 55, reduced_vision: 35, photophobia: 28, spot_on_cornea: 15, fluorescein_staining: {patch: 50, specks: 20}}
@@ -592,6 +640,7 @@ conditions:
     plain: A fault in a nerve that runs from the neck to the eye
     urgency: orange
     icd10: G90.2
+    also_called: [Horner's, Horner]
     prevalence: 0.7
     age: [48, 16]
     answers: {ptosis: 96, unequal_pupils: 58, sunken_eye: 12, red_eye: {mild: 10}, other_risks: {cancer: 10}}
@@ -606,6 +655,8 @@ conditions:
     plain: A side effect of a medicine
     urgency: orange
     icd10: T88.7
+    icd10_is_wider: true
+    also_called: [drug toxicity, hydroxychloroquine retinopathy]
     prevalence: 0.6
     age: [45, 16]
     female: 65
@@ -622,6 +673,7 @@ conditions:
     plain: High pressure in a baby's eye
     urgency: orange
     icd10: Q15.0
+    also_called: [buphthalmos, primary congenital glaucoma]
     prevalence: 0.2
     age: [0.5, 0.5]
     answers: {watering: 85, photophobia: {mild: 60, severe: 20}, cloudy_cornea: 65, bulging_eye: 30, red_eye: {mild: 18}, family_history: 10}
@@ -637,6 +689,7 @@ conditions:
     more_urgent: {level: red, when: vision_duration = under_1_day}
     self_care: [check_each_eye]
     icd10: H34.8
+    also_called: [RVO, CRVO, BRVO, central retinal vein occlusion, branch retinal vein occlusion]
     prevalence: 14
     age: [66, 11]
     answers: {reduced_vision: 98, field_defect: 26, distortion: 12, floaters: 7, systemic: {hypertension: 66, vascular: 36, diabetes: 26}, eye_history: {glaucoma: 14}, afferent_pupil_defect: 20}
@@ -649,6 +702,7 @@ conditions:
     urgency: yellow
     self_care: [check_each_eye, good_light]
     icd10: H35.3
+    also_called: [nAMD, wAMD, wet ARMD, neovascular AMD, exudative AMD, wet macular degeneration, AMD, ARMD, macular degeneration, H35.32]
     prevalence: 16
     age: [76, 8]
     female: 60
@@ -662,6 +716,8 @@ conditions:
     urgency: yellow
     self_care: [check_each_eye]
     icd10: H35.7
+    icd10_is_wider: true
+    also_called: [CSR, CSC, CSCR, central serous retinopathy, H35.71]
     prevalence: 7
     age: [43, 9]
     female: 18
@@ -675,6 +731,8 @@ conditions:
     urgency: yellow
     self_care: [check_each_eye]
     icd10: H43.8
+    icd10_is_wider: true
+    also_called: [PVD, vitreous detachment, H43.81]
     prevalence: 48
     age: [63, 9]
     female: 62
@@ -687,6 +745,7 @@ conditions:
     plain: Inflammation of the nerve that carries sight
     urgency: yellow
     icd10: H46
+    also_called: [retrobulbar neuritis, papillitis]
     prevalence: 8
     age: [31, 9]
     female: 75
@@ -701,6 +760,7 @@ conditions:
     urgency: yellow
     self_care: [mind_diabetes, check_each_eye]
     icd10: H36.0
+    also_called: [PDR, proliferative diabetic retinopathy, diabetic macular oedema, DMO, DME, diabetic retinopathy]
     prevalence: 12
     age: [54, 13]
     answers: {systemic: {diabetes: 100, hypertension: 50, vascular: 25}, reduced_vision: 92, floaters: 36, distortion: 17, field_defect: 14, blur_near: 14, blur_distance: 10, night_blindness: 9, eye_history: {diabetic_retinopathy: 42}, eye_surgery: {injection: 8, retina: 7}}
@@ -713,6 +773,7 @@ conditions:
     urgency: yellow
     self_care: [cool_compress, lubricate]
     icd10: H15.1
+    also_called: [nodular episcleritis]
     prevalence: 22
     age: [40, 13]
     female: 65
@@ -726,6 +787,8 @@ conditions:
     urgency: yellow
     self_care: [stop_the_spread, cool_compress]
     icd10: H10.0
+    icd10_is_wider: true
+    also_called: [gonococcal conjunctivitis, hyperacute conjunctivitis, ophthalmia neonatorum, conjunctivitis]
     prevalence: 18
     age: [29, 15]
     answers: {red_eye: {marked: 64, mild: 34}, discharge: 90, lid_swelling: 62, eye_pain: 52, conjunctival_swelling: 32, watering: 42, gritty: 36, reduced_vision: 34, photophobia: {mild: 28}, lid_crusting: 32, burning: 20, eyelid_pain: 20, common_cold: 16, fever: 10, profuse_pus: 40, other_risks: {sexual_infection: 25}, treatment_failed: 25}
@@ -741,6 +804,7 @@ conditions:
     plain: Weakness of a nerve or muscle that moves the eye
     urgency: yellow
     icd10: H49.9
+    also_called: [sixth nerve palsy, 6th nerve palsy, fourth nerve palsy, 4th nerve palsy, abducens palsy, myasthenia, myasthenia gravis, ocular myasthenia, third nerve palsy, 3rd nerve palsy, H49.1, H49.2, G70.0]
     prevalence: 14
     age: [62, 14]
     answers: {double_vision: 97, squint: 48, headache: {mild: 20}, eye_pain: 12, reduced_vision: 10, systemic: {diabetes: 42, hypertension: 48, vascular: 20}, double_vision_cover: {goes: 97, stays: 3}, head_injury: 5}
@@ -758,6 +822,7 @@ conditions:
     urgency: yellow
     self_care: [lubricate, sun_protection]
     icd10: H06.2
+    also_called: [TED, Graves' orbitopathy, Graves' ophthalmopathy, thyroid orbitopathy]
     prevalence: 6
     age: [45, 13]
     female: 78
@@ -771,6 +836,8 @@ conditions:
     plain: A white pupil in a child
     urgency: yellow
     icd10: H57.8
+    icd10_is_wider: true
+    also_called: [leukocoria, leucocoria, retinoblastoma, congenital cataract, C69.2, Q12.0]
     prevalence: 1.5
     age: [1.2, 1.6]
     answers: {white_pupil: 94, squint: 32, reduced_vision: 22, nystagmus: 12, family_history: 14, red_eye: {mild: 6}}
@@ -782,6 +849,8 @@ conditions:
     plain: A swelling in the eye socket
     urgency: yellow
     icd10: H05.9
+    icd10_is_wider: true
+    also_called: [orbital tumour, orbital tumor, C69.6]
     prevalence: 0.4
     age: [48, 22]
     answers: {bulging_eye: 80, lid_swelling: 35, double_vision: 32, reduced_vision: 38, eye_pain: 28, ptosis: 22, lid_lump: 18, squint: 15, headache: {mild: 14}, red_eye: {mild: 14}}
@@ -795,6 +864,8 @@ conditions:
     urgency: yellow
     self_care: [sun_protection]
     icd10: D48.7
+    icd10_is_wider: true
+    also_called: [BCC, basal cell carcinoma, OSSN, conjunctival melanoma, C44.1, C69.0]
     prevalence: 1
     age: [70, 13]
     answers: {red_eye: {mild: 25}, gritty: 22, watering: 10}
@@ -808,6 +879,7 @@ conditions:
     plain: Damage to the nerve that carries sight
     urgency: yellow
     icd10: H47.0
+    also_called: [NAION, compressive optic neuropathy, toxic optic neuropathy]
     prevalence: 1.5
     age: [52, 17]
     answers: {reduced_vision: 96, field_defect: 42, colour_change: 36, headache: {mild: 12}, afferent_pupil_defect: 60, medicines_taken: {ethambutol: 5}}
@@ -823,6 +895,7 @@ conditions:
     urgency: yellow
     self_care: [check_each_eye]
     icd10: H35.3
+    also_called: [FTMH, epiretinal membrane, ERM, macular pucker, H35.34, H35.37]
     prevalence: 1.5
     age: [68, 8]
     female: 65
@@ -836,6 +909,7 @@ conditions:
     urgency: yellow
     self_care: [clean_lids, lubricate]
     icd10: H16.0
+    also_called: [marginal ulcer, keratitis, H16.04]
     prevalence: 4
     age: [52, 16]
     answers: {red_eye: {mild: 85, marked: 8}, gritty: 75, watering: 55, eye_pain: 55, photophobia: {mild: 40}, lid_crusting: 60, spot_on_cornea: 25, burning: 20, fluorescein_staining: {patch: 40, specks: 35}}
@@ -850,6 +924,7 @@ conditions:
     urgency: green
     self_care: [stop_the_spread, cool_compress]
     icd10: H10.9
+    also_called: [viral conjunctivitis, bacterial conjunctivitis, adenoviral conjunctivitis, infective conjunctivitis, pink eye, conjunctivitis, B30]
     prevalence: 95
     age: [34, 17]
     answers: {red_eye: {mild: 82, marked: 9}, discharge: 80, watering: 52, gritty: 42, lid_crusting: 42, common_cold: 36, itching: 28, burning: 24, stinging: 10, lid_swelling: 18, eye_pain: 13, fever: 10, photophobia: {mild: 7}, reduced_vision: 7, clears_on_blinking: 70, family_history: 10}
@@ -866,6 +941,7 @@ conditions:
     urgency: green
     self_care: [cool_compress, avoid_allergens]
     icd10: H10.1
+    also_called: [hay fever, seasonal allergic conjunctivitis, allergic eye disease, conjunctivitis, H10.45]
     prevalence: 52
     age: [25, 15]
     answers: {itching: 97, watering: 72, red_eye: {mild: 74, marked: 4}, allergy: 70, lid_swelling: 32, conjunctival_swelling: 14, burning: 20, gritty: 18, stinging: 9, discharge: 10, common_cold: 10, photophobia: {mild: 8}, family_history: 10}
@@ -881,6 +957,7 @@ conditions:
     urgency: green
     self_care: [warm_compress, clean_lids]
     icd10: H01.0
+    also_called: [MGD, meibomian gland dysfunction, meibomianitis]
     prevalence: 50
     age: [52, 18]
     answers: {lid_crusting: 86, itching: 56, gritty: 54, burning: 48, red_eye: {mild: 48}, dryness: 32, watering: 32, lid_swelling: 28, eyelid_pain: 20, stinging: 14, discharge: 14, photophobia: {mild: 12}, reduced_vision: 10, clears_on_blinking: 75, eye_history: {dry_eye: 12}}
@@ -894,6 +971,7 @@ conditions:
     urgency: green
     self_care: [warm_compress]
     icd10: H00.1
+    also_called: [meibomian cyst, chalazia]
     prevalence: 38
     age: [36, 17]
     answers: {lid_lump: 99, lid_swelling: 30, eyelid_pain: 12, lid_crusting: 9, gritty: 7, reduced_vision: 4, ptosis: 4}
@@ -910,6 +988,7 @@ conditions:
     urgency: green
     self_care: [warm_compress]
     icd10: H00.0
+    also_called: [hordeolum, sty]
     prevalence: 48
     age: [30, 17]
     answers: {eyelid_pain: 86, lid_lump: 74, lid_swelling: 78, watering: 22, red_eye: {mild: 14}, discharge: 15, gritty: 14, eye_pain: 12, itching: 12, lid_crusting: 10}
@@ -922,6 +1001,7 @@ conditions:
     urgency: green
     self_care: [lubricate, screen_breaks]
     icd10: H04.1
+    also_called: [dry eyes, DED, DES, dry eye syndrome, keratoconjunctivitis sicca, KCS, H04.12]
     prevalence: 70
     age: [53, 16]
     female: 70
@@ -936,6 +1016,7 @@ conditions:
     urgency: green
     self_care: [lubricate, leave_lashes]
     icd10: H02.9
+    also_called: [ectropion, entropion, H02.1]
     prevalence: 14
     age: [73, 11]
     course: {one_eye: 62, sudden: 2, persistent: 92, worsening: 50}
@@ -952,6 +1033,7 @@ conditions:
     urgency: green
     self_care: [massage_tear_duct]
     icd10: H04.5
+    also_called: [NLDO, blocked tear duct, epiphora, H04.2]
     prevalence: 14
     age: [66, 13]
     female: 65
@@ -968,6 +1050,7 @@ conditions:
     urgency: green
     self_care: [let_the_patch_fade]
     icd10: H11.3
+    also_called: [SCH, subconj haem, subconjunctival haem, subconj haemorrhage]
     prevalence: 34
     age: [55, 19]
     answers: {red_eye: {blood_patch: 85, marked: 8, mild: 7}, gritty: 12, common_cold: 14, systemic: {hypertension: 25, anticoagulant: 16}}
@@ -980,6 +1063,7 @@ conditions:
     urgency: green
     self_care: [lubricate, sun_protection]
     icd10: H11.0
+    also_called: [pinguecula, H11.15]
     prevalence: 10
     age: [50, 14]
     female: 38
@@ -994,6 +1078,7 @@ conditions:
     urgency: green
     self_care: [mind_diabetes, eye_test]
     icd10: H36.0
+    also_called: [NPDR, background diabetic retinopathy, BDR, diabetic retinopathy]
     prevalence: 10
     age: [58, 12]
     answers: {systemic: {diabetes: 100, hypertension: 50, vascular: 25}, reduced_vision: 62, floaters: 9, blur_near: 15, blur_distance: 12, eye_fatigue: 10, eye_history: {diabetic_retinopathy: 26}}
@@ -1007,6 +1092,7 @@ conditions:
     urgency: green
     self_care: [eye_test, good_light]
     icd10: H26.9
+    also_called: [cataracts, nuclear sclerosis, age-related cataract, H25]
     prevalence: 42
     public_prevalence: 18
     age: [70, 10]
@@ -1023,6 +1109,7 @@ conditions:
     urgency: green
     self_care: [eye_test]
     icd10: H40.1
+    also_called: [POAG, COAG, primary open-angle glaucoma, chronic open-angle glaucoma, normal-tension glaucoma, NTG]
     prevalence: 12
     public_prevalence: 5
     age: [65, 11]
@@ -1038,6 +1125,7 @@ conditions:
     urgency: green
     self_care: [check_each_eye, good_light, eye_test]
     icd10: H35.3
+    also_called: [dry ARMD, atrophic AMD, geographic atrophy, dry macular degeneration, AMD, ARMD, macular degeneration, H35.31]
     prevalence: 16
     public_prevalence: 4
     age: [76, 8]
@@ -1065,6 +1153,7 @@ conditions:
     urgency: green
     self_care: [eye_test]
     icd10: H53.5
+    also_called: [color blindness, color vision deficiency]
     prevalence: 2
     age: [15, 10]
     female: 7
@@ -1077,6 +1166,7 @@ conditions:
     urgency: green
     self_care: [eye_test, screen_breaks]
     icd10: H52.1
+    also_called: [short sight, short-sightedness, nearsightedness]
     prevalence: 24
     public_prevalence: 60
     age: [16, 8]
@@ -1090,6 +1180,7 @@ conditions:
     urgency: green
     self_care: [eye_test, good_light]
     icd10: H52.0
+    also_called: [hypermetropia, presbyopia, long sight, farsightedness, H52.4]
     prevalence: 24
     age: [49, 7]
     answers: {reduced_vision: 94, blur_near: 93, eye_fatigue: 58, headache: {mild: 36}, helped_by_lighting: 26, eye_history: {long_sight: 12}}
@@ -1117,6 +1208,8 @@ conditions:
     urgency: green
     self_care: [eye_test]
     icd10: H50.9
+    icd10_is_wider: true
+    also_called: [childhood squint, congenital esotropia]
     prevalence: 8
     public_prevalence: 45
     age: [5, 4]
@@ -1133,6 +1226,7 @@ conditions:
     urgency: green
     self_care: [quiet_rest]
     icd10: G43.1
+    also_called: [visual migraine, ocular migraine, visual aura, migraine aura]
     prevalence: 10
     public_prevalence: 25
     age: [33, 13]
@@ -1148,6 +1242,7 @@ conditions:
     urgency: green
     self_care: [eye_test, good_light]
     icd10: H26.4
+    also_called: [PCO, posterior capsular opacification, after-cataract]
     prevalence: 4
     age: [71, 12]
     answers: {eye_surgery: {cataract: 100}, surgery_elapsed: {over_2_months: 100}, reduced_vision: 97, glare: 45, halos: 18, night_blindness: 12, floaters: 6}
@@ -1160,6 +1255,7 @@ conditions:
     urgency: green
     self_care: [eye_test, good_light]
     icd10: H35.5
+    also_called: [retinitis pigmentosa, RP, Stargardt disease]
     prevalence: 1.2
     age: [28, 14]
     answers: {night_blindness: 78, peripheral_loss: 58, reduced_vision: 68, family_history: 45, colour_change: 16, glare: 14, slow_light_recovery: 18}
@@ -1172,6 +1268,8 @@ conditions:
     urgency: green
     self_care: [lubricate, leave_lashes]
     icd10: H02.0
+    icd10_is_wider: true
+    also_called: [ingrowing lashes, H02.05]
     prevalence: 3
     age: [65, 15]
     answers: {lashes_rubbing: 92, gritty: 90, watering: 60, red_eye: {mild: 40}, eye_pain: {sharp: 15, unspecified: 8}, lid_crusting: 20, fluorescein_staining: {specks: 50}}
@@ -1183,6 +1281,7 @@ conditions:
     urgency: green
     self_care: [sleep_and_caffeine, screen_breaks]
     icd10: G51.4
+    also_called: [myokymia, eyelid twitch]
     prevalence: 1.5
     public_prevalence: 45
     age: [32, 12]
@@ -1195,6 +1294,8 @@ conditions:
     urgency: green
     self_care: [screen_breaks, eye_test]
     icd10: H53.1
+    icd10_is_wider: true
+    also_called: [asthenopia, computer vision syndrome, H53.14]
     prevalence: 3
     public_prevalence: 60
     age: [28, 10]
@@ -1209,6 +1310,7 @@ conditions:
     urgency: green
     self_care: [quiet_rest]
     icd10: G44.2
+    also_called: [tension headache, sinus headache]
     prevalence: 1.5
     public_prevalence: 35
     age: [32, 11]
@@ -1223,6 +1325,7 @@ conditions:
     urgency: green
     self_care: [check_each_eye, eye_test]
     icd10: H43.3
+    also_called: [vitreous syneresis, long-standing floaters]
     prevalence: 0.5
     public_prevalence: 22
     age: [30, 11]
@@ -1236,6 +1339,8 @@ conditions:
     more_urgent: {level: yellow, when: age < 5}
     self_care: [eye_test]
     icd10: H55
+    icd10_is_wider: true
+    also_called: [congenital nystagmus, H55.01]
     prevalence: 0.5
     public_prevalence: 6
     age: [10, 12]
@@ -1248,6 +1353,8 @@ conditions:
     plain: The usual soreness after an eye operation or injection
     urgency: green
     icd10: Z48.8
+    icd10_is_wider: true
+    also_called: [normal post-op, routine post-op]
     prevalence: 3
     age: [70, 12]
     answers: {surgery_elapsed: {under_2_months: 100}, gritty: 65, watering: 40, dryness: 30, itching: 20, glare: 15, red_eye: {blood_patch: 18, mild: 15}}
@@ -1263,6 +1370,7 @@ conditions:
     plain: Nothing wrong with the eye itself
     urgency: green
     icd10: Z71.1
+    also_called: [NAD, no abnormality detected, normal, normal examination, Z01.00]
     prevalence: 2
     public_prevalence: 130
     age: [32, 16]
