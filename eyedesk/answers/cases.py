@@ -1,51 +1,67 @@
 """Patients whose outcome is known, for training and evaluation."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import compress
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eyedesk.answers.cohort import OTHER, simulate
+from eyedesk.answers.condition_names import ConditionNames
 from eyedesk.answers.ecode import ecode_1, ecode_2
-from eyedesk.answers.table import is_about_the_problem, open_answers, patients_of
+from eyedesk.answers.mapping import (
+    ANY_OTHER,
+    NOT_ANSWERS,
+    OUTCOMES,
+    ClinicMapping,
+    condition_id,
+    load_mapping,
+    one_of,
+)
+from eyedesk.answers.table import open_answers, patients_of, telling_columns
+from eyedesk.answers.words import ReadingCounts
 from eyedesk.errors import InputError
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.levels import LEVELS, RANK
-from eyedesk.rules.parser import suggestion
 from eyedesk.rules.schema import Matrix
-from eyedesk.tabular.cells import is_missing, meanings, simplify
+from eyedesk.tabular.cells import is_missing, meanings
 
 JobName = Literal["triage", "diagnosis"]
 COHORT = "simulated patients"  # the source of cases that come from no file
-_OUTCOME_COLUMNS = ("urgency", "urgency_by_diagnosis", "condition", "treatment")
 _MOST_PROBLEMS = 10
+_ARRAYS = ("matrix", "labels", "patients", "simulated")
 
 
 @dataclass(frozen=True)
 class Cases:
-    """`labels` are levels or condition ids. Rows of one patient share their entry in `patients`."""
+    """`labels` are levels or condition ids. Rows of one patient share their entry in `patients`.
+
+    `unmentioned` says what a symptom that the table left out was taken to mean. `remarks` say what else a
+    report should repeat of how the table was read.
+    """
 
     matrix: Matrix
     labels: NDArray[np.str_]
     patients: NDArray[np.str_]
     simulated: NDArray[np.bool_]
     source: str
+    unmentioned: str = "unknown"
+    remarks: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def __getitem__(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> Self:
-        return type(self)(
-            self.matrix[rows], self.labels[rows], self.patients[rows], self.simulated[rows], self.source
-        )
+        return replace(self, **{name: getattr(self, name)[rows] for name in _ARRAYS})
 
     def __add__(self, other: Self) -> Self:
-        arrays = ("matrix", "labels", "patients", "simulated")
-        joined = {name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in arrays}
-        return type(self)(**joined, source=self.source)
+        joined: Any = {name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in _ARRAYS}
+        return replace(self, **joined)
 
 
 def simulated_cases(
@@ -67,14 +83,17 @@ def read_cases(
     job: JobName,
     ecode: int = 2,
     note: Callable[[str], None] = lambda message: None,
+    mapping: Path | str | None = None,
 ) -> Cases:
     """Read a labelled table. A row with no label or no answers is left out, and `note` is told.
 
     For triage, `urgency` is taken as it stands. Without it, the label is worked out from `condition` and
     `treatment`, and for ECode II from Table 1's flags too. ECode I prefers `urgency_by_diagnosis`.
+    `mapping` is the file that says what a clinic's own headings and words mean.
     """
-    with open_answers(path, knowledge, ("id", "patient", "simulated", *_OUTCOME_COLUMNS), note) as table:
-        accepted = _OUTCOME_COLUMNS[:3] if job == "triage" else ("condition",)
+    own = load_mapping(mapping, knowledge)
+    with open_answers(path, knowledge, NOT_ANSWERS, note, own) as table:
+        accepted = OUTCOMES[:3] if job == "triage" else ("condition",)
         if not any(name in table.extra for name in accepted):
             raise InputError(
                 f"{path}: needs a column {'urgency or condition' if job == 'triage' else 'condition'}"
@@ -87,19 +106,21 @@ def read_cases(
     def texts(name: str) -> Sequence[str]:
         return [text for block in blocks for text in block.extra.get(name, [""] * len(block.numbers))]
 
-    def column(name: str, allowed: Collection[str], needed: NDArray[np.bool_]) -> NDArray[np.str_]:
+    def column(name: str, read: Callable[[str], str], needed: NDArray[np.bool_]) -> NDArray[np.str_]:
+        """Read a column of labels. A word that is not known is refused once, if its row needs it."""
+        words: dict[str, str] = {}
         written = texts(name)
-        words = {text: "" if is_missing(text) else simplify(text) for text in set(written)}
-        for number, text, matters in zip(numbers, written, needed, strict=True):
-            if matters and words[text] and words[text] not in allowed and len(problems) <= _MOST_PROBLEMS:
-                hint = suggestion(words[text], allowed) or (
-                    f"; use {', '.join(allowed)}" if len(allowed) < 9 else ""
-                )
-                problems.append(f"row {number}, column '{name}': '{text[:40]}' is not known{hint}")
-        return np.array([words[text] for text in written])
+        for number, text in compress(zip(numbers, written, strict=True), needed):
+            if text not in words and len(problems) <= _MOST_PROBLEMS:
+                words[text] = ""
+                try:
+                    words[text] = _label(own, name, text, read)
+                except InputError as error:
+                    problems.append(f"row {number}, column '{name}': {error}")
+        return np.array([words.get(text, "") for text in written])
 
     everywhere = np.ones(len(matrix), dtype=bool)
-    conditions = [*knowledge.conditions, OTHER]
+    conditions, levels = partial(condition_id, ConditionNames(knowledge)), partial(one_of, LEVELS)
     if job == "diagnosis":
         labels = column("condition", conditions, everywhere)
         labels[labels == OTHER] = ""
@@ -109,13 +130,13 @@ def read_cases(
             return np.array([RANK.get(word, -1) for word in words])
 
         has_ecode_1 = "urgency_by_diagnosis" in table.extra
-        stated = ranks_of(column("urgency", LEVELS, everywhere & (ecode == 2 or not has_ecode_1)))
+        stated = ranks_of(column("urgency", levels, everywhere & (ecode == 2 or not has_ecode_1)))
         if ecode == 1 and has_ecode_1:
             stated[:] = -1
-        ranks = ranks_of(column("urgency_by_diagnosis", LEVELS, stated < 0))
+        ranks = ranks_of(column("urgency_by_diagnosis", levels, stated < 0))
         by_condition = ecode_1(knowledge, matrix, column("condition", conditions, (stated < 0) & (ranks < 0)))
         ranks = np.where(ranks < 0, by_condition, ranks)
-        treatments = column("treatment", knowledge.treatments, stated < 0)
+        treatments = column("treatment", partial(one_of, knowledge.treatments), stated < 0)
         raised = np.maximum(ranks, [RANK[knowledge.treatments.get(t, "green")] for t in treatments])
         if ecode == 2:
             raised = ecode_2(knowledge, matrix, raised)
@@ -123,16 +144,48 @@ def read_cases(
     if problems:
         raise InputError("\n".join(f"{path}, {problem}" for problem in problems[:_MOST_PROBLEMS]))
 
-    telling = [
-        knowledge.schema.column(id) for id, q in knowledge.questions.items() if is_about_the_problem(q)
-    ]
-    if np.isnan(matrix[:, telling]).all():
+    if np.isnan(matrix[:, telling_columns(knowledge)]).all():
         raise InputError(f"{path}: no row has an answer about a symptom or a finding")
     patients = np.array(patients_of(blocks))
-    usable = (labels != "") & ~np.isnan(matrix).all(axis=1)
+    answered = np.array(
+        [row not in block.unanswered for block in blocks for row in range(len(block.numbers))]
+    )
+    usable = (labels != "") & answered
     if not usable.any():
         raise InputError(f"{path}: no row has both answers and a label")
     if not usable.all():
         note(f"Leaving out {np.sum(~usable):,} of {len(usable):,} rows: no answers, no label, or 'other'")
     simulated = np.array(["yes" in meanings(text) for text in texts("simulated")])
-    return Cases(matrix, labels, patients, simulated, Path(path).name)[usable]
+    remarks: list[str] = []
+    if table.is_interpreted:
+        counts = ReadingCounts(own.unmentioned)
+        counts.add(compress((reading for block in blocks for reading in block.readings), usable))
+        remarks += counts.remarks()
+    if table.is_interpreted or mapping:
+        remarks += _left_out(labels, answered, job)
+    return Cases(matrix, labels, patients, simulated, Path(path).name, own.unmentioned, tuple(remarks))[
+        usable
+    ]
+
+
+def _label(mapping: ClinicMapping, column: str, text: str, read: Callable[[str], str]) -> str:
+    """Read an outcome, as the mapping has it or else as it stands. One that is unknown gives ''."""
+    try:
+        word = mapping.translate(column, text)
+        return "" if is_missing(word) else read(word)
+    except InputError:
+        if other := mapping.entry(column, ANY_OTHER):
+            return other
+        raise
+
+
+def _left_out(labels: NDArray[np.str_], answered: NDArray[np.bool_], job: JobName) -> Iterator[str]:
+    """Say which rows no figure counts. They may be the hard ones, and then the figures flatter."""
+    if unread := Counter(labels[(labels != "") & ~answered].tolist()):
+        levels = ", ".join(f"{unread[level]:,} {level}" for level in reversed(LEVELS) if unread[level])
+        yield (
+            f"Left out because no symptom could be read: {unread.total():,} of {len(labels):,} rows"
+            + (f" ({levels})." if job == "triage" else ".")
+        )
+    if unlabelled := np.sum(labels == ""):
+        yield f"Left out for no outcome, or an unlisted one: {unlabelled:,} of {len(labels):,} rows."

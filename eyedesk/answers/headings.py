@@ -11,6 +11,7 @@ from eyedesk.tabular.headings import unit_of
 
 _LIKELY_MISSPELLING = 0.82  # difflib's similarity
 _UNITS = {"years": {"years", "year", "yrs", "yr", "y"}, "decimal_acuity": {"decimal", "snellen"}}
+_OTHER_UNITS = {"years": {"days", "weeks", "months"}, "decimal_acuity": {"logmar", "letters", "etdrs"}}
 _SMALL_WORDS = {"a", "an", "the", "of", "in", "or", "to", "on"}
 _SIDES = {"left", "right", "l", "r", "os", "od", "le", "re"}
 # With one of these, a heading is about something else: `discharge_date` is not a sticky eye.
@@ -27,6 +28,11 @@ def has_its_own_unit(heading: str, question: Question) -> bool:
     low, high = question.range
     own = {"mmhg", "mm_hg"} if question.id.startswith("pressure") else question.id.split("_")[1:]
     return unit in {"", f"{low:g}_{high:g}", *own}
+
+
+def names_another_unit(heading: str, question: Question) -> bool:
+    """Say whether a heading such as `Age in months` would be misread, though a mapping vouches for it."""
+    return not _OTHER_UNITS.get(question.unit or "", set()).isdisjoint(_words(heading.casefold()))
 
 
 def likely_question(heading: str, knowledge: Knowledge, present: Collection[str]) -> str | None:

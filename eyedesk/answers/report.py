@@ -38,17 +38,19 @@ def data_figures(cases: Cases) -> dict[str, Any]:
     return {
         "source": cases.source,
         "simulated": bool(cases.simulated.all()),
+        "unmentioned": cases.unmentioned,
+        "remarks": list(cases.remarks),
         "rows": len(cases),
         "patients": len(set(cases.patients)),
     }
 
 
 def data_warnings(cases: Cases) -> list[str]:
-    """Warn of simulated patients, and of too few."""
+    """Warn of simulated patients, and of too few, and repeat how their table was read."""
     warnings = [SIMULATED] if cases.simulated.any() else []
     if (patients := len(set(cases.patients))) < FEW_PATIENTS:
         warnings.append(f"With only {counted(patients, 'patient')}, read the intervals and not the figures.")
-    return warnings
+    return [*warnings, *cases.remarks]
 
 
 def describe_model(model: AnswerModel) -> str:

@@ -116,6 +116,7 @@ def fit_model(
     parameters = {
         name: value for name, value in estimator.get_params().items() if name not in ("branches", "rising")
     }
+    this_run = {"branches": recipe.branches, "epochs": estimator.n_iter_, "unmentioned": cases.unmentioned}
     card = Card(
         job=recipe.job,
         origin=Origin(
@@ -124,7 +125,7 @@ def fit_model(
         seed=seed,
         classes=tuple(classes),
         trained_for=trained_for(knowledge),
-        settings=recipe.settings | parameters | {"branches": recipe.branches, "epochs": estimator.n_iter_},
+        settings=recipe.settings | parameters | this_run,
         inputs=tuple(inputs),
     )
     return Model(card, {NETWORK: estimator.to_onnx()})

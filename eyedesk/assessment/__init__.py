@@ -1,6 +1,7 @@
 """Answers in; level, reasons, differential and next question out."""
 
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from eyedesk.assessment.assessor import Assessor
@@ -50,15 +51,20 @@ def interview(answers: Answers) -> "Turn":
 
 
 def assess_table(
-    table: Any, *, job: Literal["triage", "diagnosis"] = "triage", assessor: Assessor | None = None
+    table: Any,
+    *,
+    job: Literal["triage", "diagnosis"] = "triage",
+    assessor: Assessor | None = None,
+    mapping: Path | str | None = None,
 ) -> "pandas.DataFrame":
     """Assess each row of a pandas data frame, or of the file at a path.
 
     The result has the frame's index, and the columns of `eyedesk triage`, or of `eyedesk diagnose` if the
-    `job` is diagnosis. A row that cannot be read has only its `id` and its `error`.
+    `job` is diagnosis. A row that cannot be read has only its `id` and its `error`. `mapping` is a
+    file from `eyedesk mapping`, for a table with a clinic's own headings and words.
     """
     from eyedesk.assessment.batch import assess_frame
 
     if job not in ("triage", "diagnosis"):
         raise InputError("the job must be triage or diagnosis")
-    return assess_frame(assessor or _default_assessor(), job, table)
+    return assess_frame(assessor or _default_assessor(), job, table, mapping)

@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eyedesk.answers.cases import JobName
+from eyedesk.answers.mapping import COMPLAINT, load_mapping
 from eyedesk.answers.network import Finding
 from eyedesk.answers.table import open_answers
+from eyedesk.answers.words import Reading, ReadingCounts
 from eyedesk.assessment.assessor import DECIDERS, Assessor, Verdict
 from eyedesk.assessment.reasons import reason, reasons_for_clinician
 from eyedesk.diagnosis.model import CANDIDATES
@@ -39,29 +41,39 @@ def assess_file(
     *,
     note: Callable[[str], None],
     tally: Tally,
+    mapping: Path | None = None,
 ) -> dict[str, int]:
     """Write a row for each row of `source`, and count the levels. A bad one has only `id` and `error`."""
-    protect_inputs(destination, source)
+    protect_inputs(destination, source, mapping)
     levels = Counter(dict.fromkeys(map(str, reversed(LEVELS)), 0))
-    write_results(_assess_blocks(assessor, job, source, note, levels), destination, tally)
+    write_results(_assess_blocks(assessor, job, source, mapping, note, levels), destination, tally)
     return levels
 
 
-def assess_frame(assessor: Assessor, job: JobName, source: Source) -> "pandas.DataFrame":
+def assess_frame(
+    assessor: Assessor, job: JobName, source: Source, mapping: Path | str | None = None
+) -> "pandas.DataFrame":
     """Give the same rows as `assess_file`, as a data frame. Its notes become warnings."""
     notes: list[str] = []
-    results = results_frame(_assess_blocks(assessor, job, source, notes.append, Counter()), source)
+    results = results_frame(_assess_blocks(assessor, job, source, mapping, notes.append, Counter()), source)
     for note in notes:
         warnings.warn(note, stacklevel=3)
     return results
 
 
 def _assess_blocks(
-    assessor: Assessor, job: JobName, source: Source, note: Callable[[str], None], levels: Counter[str]
+    assessor: Assessor,
+    job: JobName,
+    source: Source,
+    mapping: Path | str | None,
+    note: Callable[[str], None],
+    levels: Counter[str],
 ) -> Iterator[Results]:
     report = (_TriageReport if job == "triage" else _DiagnosisReport)(assessor)
     models, repeated, done = " ".join(assessor.models.values()), RepeatedIds(), 0
-    with open_answers(source, assessor.knowledge, ["id"], note) as table:
+    own = load_mapping(mapping, assessor.knowledge)
+    counts = ReadingCounts(own.unmentioned)
+    with open_answers(source, assessor.knowledge, ["id", COMPLAINT], note, own) as table:
         for block in table.blocks():
             size = len(block.numbers)
             given = block.extra.get("id")
@@ -71,12 +83,33 @@ def _assess_blocks(
             columns = dict(
                 zip((*report.header, "models"), (*report(block.matrix), [models] * size), strict=True)
             )
+            if table.is_interpreted:
+                counts.add(each for at, each in enumerate(block.readings) if at not in block.problems)
+                columns["basis"] = [reading.basis for reading in block.readings]
+                if "action" in columns:
+                    columns["action"] = list(
+                        map(_once_checked, columns["action"], columns["level"], block.readings)
+                    )
             if block.problems:
                 columns = {name: blanked(column, block.problems) for name, column in columns.items()}
+            if table.has_complaints:  # even in a row with no result, to show why
+                columns["read"] = [" | ".join(reading.read) for reading in block.readings]
+                columns["unplaced"] = [" | ".join(reading.unplaced) for reading in block.readings]
             levels.update(filter(None, columns["level"]))
             yield Results(block.numbers, {"id": ids, **columns}, block.problems)
     if warning := repeated.warning():
         note(warning)
+    for remark in counts.remarks() if table.is_interpreted else ():
+        note(remark)
+
+
+def _once_checked(action: str, level: str, reading: Reading) -> str:
+    """Put what a person must check before advice that rests on words or on silence. Red never waits."""
+    checks = ["Read the complaint."] if reading.has_words else []
+    checks += [f"Ask about: {'; '.join(reading.to_ask)}."] if reading.to_ask else []
+    if level == "red" or not checks:
+        return action
+    return f"Not confirmed, and may be more urgent. {' '.join(checks)} If nothing is new: {action}"
 
 
 def _levels(verdict: Verdict) -> list[str]:

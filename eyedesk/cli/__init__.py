@@ -22,6 +22,7 @@ from eyedesk.cli import (
     iol,
     knowledge,
     learning,
+    mapping,
     paper,
     retreatment,
     rules,
@@ -100,6 +101,7 @@ def main(context: click.Context, encoding: str | None) -> None:
 
 main.add_command(batch.triage)
 main.add_command(batch.diagnose)
+main.add_command(mapping.mapping)
 main.add_command(train.train)
 main.add_command(evaluate.evaluate)
 main.add_command(paper.paper)

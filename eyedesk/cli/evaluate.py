@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from eyedesk.cli.mapping import mapping_option
 from eyedesk.cli.options import FILE, ecode_option, note, progress_bars, seed_option, with_any_assessor
 from eyedesk.cli.reporting import reports
 from eyedesk.cli.train import MOST_SIMULATED
@@ -29,6 +30,7 @@ def evaluate() -> None:
 
 @evaluate.command()
 @click.argument("file", type=FILE, required=False)
+@mapping_option
 @simulated_option
 @ecode_option("II")
 @click.option(
@@ -41,7 +43,13 @@ def evaluate() -> None:
 @with_any_assessor
 @reports
 def triage(
-    file: Path | None, simulated: int | None, ecode: int, folds: int | None, seed: int, assessor: "Assessor"
+    file: Path | None,
+    mapping: Path | None,
+    simulated: int | None,
+    ecode: int,
+    folds: int | None,
+    seed: int,
+    assessor: "Assessor",
 ) -> "Report":
     """Score the flags alone, the network alone and both.
 
@@ -50,7 +58,7 @@ def triage(
     return _evaluate(
         "triage",
         assessor,
-        _cases(assessor, "triage", file, simulated, seed, ecode),
+        _cases(assessor, "triage", file, mapping, simulated, seed, ecode),
         ecode=ecode,
         folds=folds,
         seed=seed,
@@ -59,16 +67,19 @@ def triage(
 
 @evaluate.command()
 @click.argument("file", type=FILE, required=False)
+@mapping_option
 @simulated_option
 @seed_option
 @with_any_assessor
 @reports
-def diagnosis(file: Path | None, simulated: int | None, seed: int, assessor: "Assessor") -> "Report":
+def diagnosis(
+    file: Path | None, mapping: Path | None, simulated: int | None, seed: int, assessor: "Assessor"
+) -> "Report":
     """Score the first diagnosis and the first three.
 
     FILE has answers and a column `condition`. Rows whose condition is `other` are left out.
     """
-    return _evaluate("diagnosis", assessor, _cases(assessor, "diagnosis", file, simulated, seed))
+    return _evaluate("diagnosis", assessor, _cases(assessor, "diagnosis", file, mapping, simulated, seed))
 
 
 def _evaluate(job: "JobName", assessor: "Assessor", cases: "Cases", **options: Any) -> "Report":
@@ -81,13 +92,19 @@ def _evaluate(job: "JobName", assessor: "Assessor", cases: "Cases", **options: A
 
 
 def _cases(
-    assessor: "Assessor", job: "JobName", file: Path | None, simulated: int | None, seed: int, ecode: int = 2
+    assessor: "Assessor",
+    job: "JobName",
+    file: Path | None,
+    mapping: Path | None,
+    simulated: int | None,
+    seed: int,
+    ecode: int = 2,
 ) -> "Cases":
     from eyedesk.answers.cases import read_cases
     from eyedesk.answers.scoring import unseen_patients
 
     if file and not simulated:
-        return read_cases(file, assessor.knowledge, job, ecode, note)
-    if simulated and not file:
+        return read_cases(file, assessor.knowledge, job, ecode, note, mapping)
+    if simulated and not file and not mapping:
         return unseen_patients(assessor.knowledge, job, simulated, seed, ecode)
-    raise click.UsageError("give either FILE or --simulated N")
+    raise click.UsageError("give either FILE or --simulated N; --mapping is for a FILE")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from eyedesk import extras
+from eyedesk.cli.mapping import mapping_option
 from eyedesk.cli.options import (
     FILE,
     FOLDER,
@@ -43,6 +44,7 @@ def _training_options(command: Callable[..., "Trained"]) -> Callable[..., "Train
             type=click.FloatRange(1, 100),
             help="How many times worse a level too low is than a level too high.",
         ),
+        mapping_option,
         knowledge_option,
     ]
     for option in reversed(options):
@@ -84,6 +86,7 @@ def _train(
     job: "JobName",
     *,
     file: Path | None,
+    mapping: Path | None,
     progress: "Progress",
     with_simulated: bool,
     simulated: int | None,
@@ -96,10 +99,12 @@ def _train(
     from eyedesk.jobs import get_job
     from eyedesk.knowledge import load_knowledge
 
+    if mapping and not file:
+        raise click.UsageError("--mapping is for a FILE")
     extras.require("train")
     harness = Harness(load_knowledge(knowledge), diagnosis_model=diagnosis_model)
     # Read here, so that what is left out is told before the training and not after it.
-    own = read_cases(file, harness.knowledge, job, options.get("ecode", 1), note) if file else None
+    own = read_cases(file, harness.knowledge, job, options.get("ecode", 1), note, mapping) if file else None
     if file and not with_simulated:
         simulated = simulated or 0
     given = {name: value for name, value in options.items() if value is not None}

@@ -64,6 +64,7 @@ def train(
         progress=progress,
     )
     objection = held_out_objection(model.card)
+    notes += own.remarks if own else ()
     return Trained(model, held_out_report(model, _MEASURES, [*filter(None, [objection]), *notes]), objection)
 
 

@@ -47,7 +47,7 @@ def test_a_stated_urgency_is_taken_as_it_stands(read):
             "age,itching,urgency\n30,no,red\n40,no,amber\n",
             "row 3, column 'urgency': 'amber' is not known; use green",
         ),
-        ("age,itching,condition\n30,no,sty\n", "row 2, column 'condition': .*did you mean 'stye'"),
+        ("age,itching,condition\n30,no,stey\n", "row 2, column 'condition': .*did you mean 'stye'"),
         ("age,itching,urgency\nold,no,red\n", "row 2, column 'age': 'old' is not a number"),
         ("age,itching,sex\n30,no,male\n", "needs a column urgency or condition"),
         ("age,itching,urgency\n", "no rows"),

@@ -91,7 +91,7 @@ def test_a_heading_may_carry_its_own_unit_and_no_other(run):
 
 
 def test_a_table_that_says_nothing_of_the_eyes_is_refused(run):
-    result, rows = run("triage", "id,age,complaint\n1,30,bleach in both eyes\n")
+    result, rows = run("triage", "id,age,notes\n1,30,bleach in both eyes\n")
     assert (result.exit_code, rows) == (1, None)
 
 
