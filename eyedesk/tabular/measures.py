@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from eyedesk.errors import InputError
@@ -20,6 +21,26 @@ _YEARS_IN = {
     **dict.fromkeys(("w", "wk", "wks", "week", "weeks", "semana", "semanas"), 7 / 365.25),
     **dict.fromkeys(("d", "day", "days", "día", "días", "dia", "dias"), 1 / 365.25),
 }
+_NEWBORN = {
+    "newborn",
+    "new born",
+    "new-born",
+    "recién nacido",
+    "recién nacida",
+    "recien nacido",
+    "recien nacida",
+}
+_COUNTS = {"a": 1, "un": 1, "una": 1} | {
+    word: count
+    for words in (
+        "one two three four five six seven eight nine ten eleven twelve",
+        "uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
+    )
+    for count, word in enumerate(words.split(), 1)
+}
+_AGE_PART = re.compile(rf"({_NUMBER}|\b(?:{'|'.join(_COUNTS)})\b)[\s-]*+({'|'.join(_YEARS_IN)})(?![^\W\d])")
+_AGE = re.compile(rf"{_AGE_PART.pattern}(?:,?\s*+(?:and |y )?{_AGE_PART.pattern})*(?:[ -]old)?")
+_LONGEST_AGE = 60
 
 _LONGEST_ACUITY = 200
 _BELOW_THE_CHART = {"fingers": 0.01, "hand": 0.005, "light": 0.002, "no_light": 0.0}
@@ -94,10 +115,16 @@ class Acuity:
 
 
 def parse_age(text: str) -> float:
-    """Years, from `42`, `0,5` or `3 weeks`."""
-    match = re.fullmatch(rf"({_NUMBER})\s*([^\W\d]+)(?: old)?", text.strip().casefold())
-    if match and match[2] in _YEARS_IN:
-        return parse_number(match[1]) * _YEARS_IN[match[2]]
+    """Read an age in years from `42`, `0,5`, `3 weeks`, `10-day-old`, `1 year 3 months` or `newborn`."""
+    plain = text.strip().casefold()
+    if plain in _NEWBORN:
+        return 0.0
+    if len(plain) <= _LONGEST_AGE and _AGE.fullmatch(plain):
+        parts = _AGE_PART.findall(plain)
+        sizes = [_YEARS_IN[unit] for _, unit in parts]
+        if all(larger > smaller for larger, smaller in pairwise(sizes)):
+            counts = (_COUNTS.get(count) or parse_number(count) for count, _ in parts)
+            return sum(count * size for count, size in zip(counts, sizes, strict=True))
     return parse_number(text)
 
 
