@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from werkzeug.datastructures import MultiDict
 
 from eyedesk.answers.questionnaire import Questionnaire
+from eyedesk.answers.writing import as_typed
 from eyedesk.clinic.dates import DateOrder
 from eyedesk.clinic.examination import ALSO_ANSWERS, Examination
 from eyedesk.clinic.fields import Fields
@@ -141,6 +142,11 @@ def stored_values(knowledge: Knowledge, assessment: StoredAssessment, patient: P
     for id in _questionnaire(knowledge).closed(answers):
         if knowledge.questions[id].is_denied_if_closed and answers.get(id) == knowledge.questions[id].absent:
             del entered[id]
+    entered |= {
+        id: as_typed(knowledge.questions[id], answer)
+        for id, answer in answers.items()
+        if isinstance(answer, float)
+    }
     named = {name if name in Examination.model_fields else ANSWER + name: v for name, v in entered.items()}
     return _as_values({**dict(details_of(patient)), **named})
 
