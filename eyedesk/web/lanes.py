@@ -26,7 +26,7 @@ class Lane(Enum):
 # By endpoint or blueprint. Whatever is not named here is taken to need the database.
 _LANES = {
     **dict.fromkeys(("patient", "rules", "api.assess", "fhir", "cds_hooks", "openapi"), Lane.TRIAGE),
-    "complaints": Lane.TRIAGE,
+    **dict.fromkeys(("complaints", "interview"), Lane.TRIAGE),
     "health.triage": Lane.HEALTH,
     "health.clinic": Lane.WRITING,
     "hand_in": Lane.HAND_IN,

@@ -8,7 +8,9 @@ from flask import Blueprint, Flask, Response, current_app
 from pydantic import TypeAdapter
 
 from eyedesk.answers.cases import OTHER
+from eyedesk.answers.complaint import MAX_CHARACTERS
 from eyedesk.assessment import DISCLAIMER
+from eyedesk.assessment.interviewing.progress import AGE, COMPLAINT, WHO, WHO_OPTIONS
 from eyedesk.clinic import Permission
 from eyedesk.clinic.access.roles import ROLES
 from eyedesk.knowledge import Knowledge
@@ -134,11 +136,26 @@ def _schemas(knowledge: Knowledge, bodies: tuple[type, ...]) -> Schema:
     for shape in (shapes.AssessRequest, shapes.NewVisit, shapes.Reassessment):
         schemas[shape.__name__]["properties"]["answers"] = _reference("Answers")
     schemas["AssessRequest"]["properties"]["answers"]["minProperties"] = 1
+    schemas["InterviewRequest"]["properties"]["answers"] = _interview_answers(knowledge, schemas["Answers"])
     schemas["PastAssessment"]["properties"]["result"] = _reference("Result")
     closing = schemas["Closing"]["properties"]
     closing["condition"]["enum"] = [*knowledge.conditions, OTHER]
     closing["treatment"]["enum"] = list(knowledge.treatments)
     return schemas
+
+
+def _interview_answers(knowledge: Knowledge, answers: Schema) -> Schema:
+    not_sure = {"const": "not_sure"}
+    properties = {
+        id: each if id == AGE else {"anyOf": [each, not_sure]} for id, each in answers["properties"].items()
+    }
+    own = {
+        topic.answer_id: {"title": topic.title, "enum": ["yes", "no", "not_sure"]}
+        for topic in knowledge.topics.values()
+    }
+    own |= {WHO: {"enum": list(WHO_OPTIONS)}, COMPLAINT: {"type": "string", "maxLength": MAX_CHARACTERS}}
+    described = "Every reply so far. Leave out what has not been asked, and send `not_sure` for a doubt."
+    return answers | {"description": described, "properties": own | properties}
 
 
 def _answer(question: Question) -> Schema:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from eyedesk import assessment
 from eyedesk.answers.complaint import MAX_CHARACTERS
+from eyedesk.assessment.interviewing import Turn
 from eyedesk.clinic.fields import Fields, Line, Note
 from eyedesk.clinic.intake import Intake
 from eyedesk.clinic.patients.details import PatientDetails
@@ -31,6 +32,23 @@ class Result(assessment.Assessment):
 
 class AssessRequest(Fields):
     answers: dict[str, Any]
+
+
+class InterviewRequest(Fields):
+    answers: dict[str, Any]
+    language: Annotated[
+        str,
+        Field(
+            strict=True, max_length=35, description="Of the wording and of any complaint.", examples=["en"]
+        ),
+    ] = "en"
+
+
+@dataclass(frozen=True, slots=True)
+class InterviewTurn(Turn):
+    """The questions to ask now, or else the result."""
+
+    result: Result | None = None
 
 
 class ComplaintRequest(Fields):
