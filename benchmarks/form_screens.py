@@ -1,54 +1,89 @@
-"""Takes patients through the web form, and counts their screens and how often its level is `assess`'s.
+"""Takes patients through the web form's pages, and measures what it asks and what it concludes.
 
     python -m benchmarks.form_screens [CASES.csv] [--simulated 500]
 
-Every page before the result is counted, the first and check-your-answers too. Exits with 1 if a median is
-over the target, or the form's level ever differs from that of the answers that were given to it.
+Each patient types nothing, and answers only what a page shows, from their record. Words are all those in the
+main content of the pages before check-your-answers: headings, hints, options and buttons. A record with no
+age is given one of 40, for the form and for the whole record alike. Exits with 1 if a target is missed.
 """
 
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 import click
 
 from eyedesk.answers.cases import read_cases
 from eyedesk.answers.cohort import simulate
-from eyedesk.answers.questionnaire import Questionnaire
-from eyedesk.assessment import Assessor
+from eyedesk.assessment import Assessment, Assessor
 from eyedesk.cli.options import FILE, seed_option
+from eyedesk.errors import InputError
 from eyedesk.knowledge import RANK
 from eyedesk.rules.schema import Matrix
 from eyedesk.web import create_app
+from tests.interviewee import GUESSED_AGE
 from tests.web.patients import go_through
-from tests.web.visitor import Visitor
+from tests.web.visitor import Page, Visitor
 
-MOST_SCREENS = 10
+MOST_WORDS, MOST_SCREENS = 600, 7  # medians
+MOST_LOWER, MOST_DIAGNOSES_LOST = 0.01, 0.03
 
 
-def measure(name: str, assessor: Assessor, matrix: Matrix) -> bool:
-    visitor, questionnaire = Visitor(create_app(assessor)), Questionnaire(assessor.knowledge)
-    screens, unhurried, counts = [], [], Counter[str]()
-    for record in filter(None, map(assessor.knowledge.schema.record, matrix)):
+def words_on(page: Page) -> int:
+    return sum(len(text.split()) for text in page.root.xpath("//main//text()"))
+
+
+def in_first_three(assessment: Assessment, condition: str) -> bool:
+    return any(candidate.id == condition for candidate in assessment.differential.candidates)
+
+
+def measure(name: str, assessor: Assessor, matrix: Matrix, conditions: Sequence[str]) -> bool:
+    knowledge, visitor = assessor.knowledge, Visitor(create_app(assessor))
+    words, screens, early, counts = [], [], [], Counter[str]()
+    for row, condition in zip(matrix, conditions, strict=True):
+        record = {"age": GUESSED_AGE} | knowledge.schema.record(row)
         visitor.open()
-        visit = go_through(visitor, record)
-        screens.append(len(visit.pages))
-        if not visit.ended_early:
-            unhurried.append(len(visit.pages))
-        given = questionnaire.settle(visit.said)
-        counts["given"] += visit.level == (assessor.assess(given).level if given else None)
-        difference = RANK[visit.level or "yellow"] - RANK[assessor.assess(record).level]
-        counts["same" if not difference else "higher" if difference > 0 else "lower"] += 1
-    total = len(screens)
+        visit = go_through(visitor, record, knowledge=knowledge)
+        if visit.ended_early:
+            early.append(len(visit.pages))
+        else:
+            screens.append(len(visit.pages) - 1)
+            words.append(sum(map(words_on, visit.pages[:-1])))
+        given, whole = assessor.assess(visit.said), assessor.assess(record)
+        counts["as given"] += visit.level == given.level
+        difference = RANK[visit.level or "green"] - RANK[whole.level]
+        kind = "red" if whole.level == "red" else "other"
+        counts.update([kind, *[f"{kind} lower"] * (difference < 0), *["higher"] * (difference > 0)])
+        if condition in knowledge.conditions:
+            counts.update(
+                listed=1, form=in_first_three(given, condition), whole=in_first_three(whole, condition)
+            )
+
+    total, listed = len(matrix), max(counts["listed"], 1)
+    lower, _, upper = quantiles(words) if len(words) > 1 else (0, 0, 0)
     click.echo(
-        f"{name}: {total} patients\n"
-        f"  screens: median {median(screens):g}, most {max(screens)}\n"
-        f"  without the {total - len(unhurried)} ended by a red flag: median {median(unhurried or [0]):g}\n"
-        f"  same level as assess on the answers given to the form: {counts['given']} of {total}\n"
-        f"  against assess on the whole record: {counts['same']} the same, "
-        f"{counts['higher']} higher, {counts['lower']} lower"
+        f"{name}: {total} patients, of whom {len(early)} were ended by a red flag "
+        f"after a median of {median(early or [0]):g} screens\n"
+        f"  words: median {median(words or [0]):g}, quartiles {lower:.0f} and {upper:.0f}\n"
+        f"  screens: median {median(screens or [0]):g}, most {max(screens, default=0)}, "
+        f"over {MOST_SCREENS} for {sum(count > MOST_SCREENS for count in screens)} of {len(screens)}\n"
+        f"  same level as assess on the answers given to the form: {counts['as given']} of {total}\n"
+        f"  lower than on the whole record: {counts['red lower']} of {counts['red']} reds, "
+        f"{counts['other lower']} of {counts['other']} others\n"
+        f"  higher than on the whole record: {counts['higher']} of {counts['other']} others\n"
+        f"  diagnosis in the first three, of {counts['listed']} with a listed one: "
+        f"{counts['form'] / listed:.1%}, against {counts['whole'] / listed:.1%} on the whole record"
     )
-    return median(screens) <= MOST_SCREENS and counts["given"] == total
+    return (
+        median(words or [0]) <= MOST_WORDS
+        and median(screens or [0]) <= MOST_SCREENS
+        and counts["as given"] == total
+        and not counts["red lower"]
+        and counts["other lower"] <= MOST_LOWER * counts["other"]
+        and counts["whole"] - counts["form"] <= MOST_DIAGNOSES_LOST * listed
+    )
 
 
 @click.command(help=__doc__)
@@ -56,11 +91,18 @@ def measure(name: str, assessor: Assessor, matrix: Matrix) -> bool:
 @click.option("--simulated", type=click.IntRange(0), default=500, show_default=True)
 @seed_option
 def main(cases: Path | None, simulated: int, seed: int) -> None:
-    assessor = Assessor.from_environment()
-    tables = {cases.name: read_cases(cases, assessor.knowledge, "triage").matrix} if cases else {}
+    assessor, met = Assessor.from_environment(), []
+    if cases:
+        read, diagnoses = read_cases(cases, assessor.knowledge, "triage"), {}
+        with suppress(InputError):  # a table of levels alone still gives the other figures
+            diagnosed = read_cases(cases, assessor.knowledge, "diagnosis")
+            diagnoses = dict(zip(diagnosed.patients, diagnosed.labels, strict=True))
+        met.append(
+            measure(cases.name, assessor, read.matrix, [diagnoses.get(id, "") for id in read.patients])
+        )
     if simulated:
-        tables["simulated"] = simulate(assessor.knowledge, simulated, seed).matrix
-    met = [measure(name, assessor, matrix) for name, matrix in tables.items()]
+        cohort = simulate(assessor.knowledge, simulated, seed)
+        met.append(measure("simulated", assessor, cohort.matrix, cohort.conditions.tolist()))
     raise SystemExit(not all(met))
 
 

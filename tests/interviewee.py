@@ -6,6 +6,7 @@ from eyedesk.assessment.interviewing import Turn
 from eyedesk.assessment.interviewing.prompts import TOPIC_LIST
 
 MOST_TURNS = 20
+GUESSED_AGE = 40  # the interview needs an age, and some records have none
 
 
 def has(record, id):
@@ -14,8 +15,8 @@ def has(record, id):
 
 def is_unsure(knowledge, record, id):
     """A usual answer that the record lacks is "not sure". An optional one, or a test's result, is no tick."""
-    question = knowledge.questions[id]
-    return id not in record and not (question.optional or question.range)
+    question = knowledge.questions.get(id)
+    return id not in record and question is not None and not (question.optional or question.range)
 
 
 def ticks(knowledge, record, ids, *, even_if_unsure):
@@ -28,7 +29,7 @@ def replies(knowledge, prompt, record):
     if prompt.kind == "text":
         return {prompt.id: record[prompt.id]} if prompt.id in record else {}
     if prompt.id == "who":
-        return {"who": record.get("who", "child" if record["age"] < 13 else "self")}
+        return {"who": record.get("who") or ("child" if record["age"] < 13 else "self")}
     if prompt.kind == "checklist":
         named = {option.id: option.covers or [option.id] for option in prompt.options}
         even_if_unsure = prompt.id == TOPIC_LIST  # as its hint asks

@@ -9,7 +9,7 @@ import eyedesk
 from eyedesk import Assessor, InputError
 from eyedesk.answers.cohort import simulate
 from eyedesk.knowledge import RANK, load_knowledge
-from tests.interviewee import go_through, has
+from tests.interviewee import GUESSED_AGE, go_through, has
 from tests.web.patients import healthy
 
 SAFE = {"chemical_splash": "no", "penetrating_injury": "no", "stroke_signs": "no"}
@@ -28,7 +28,9 @@ def wording(interview):
 
 
 def simulated(knowledge, size, seed):
-    return [{"age": 40} | knowledge.schema.record(row) for row in simulate(knowledge, size, seed).matrix]
+    return [
+        {"age": GUESSED_AGE} | knowledge.schema.record(row) for row in simulate(knowledge, size, seed).matrix
+    ]
 
 
 def test_it_opens_with_the_safety_checks_and_then_the_patient_and_what_is_wrong():
@@ -79,7 +81,7 @@ def test_a_red_flag_ends_it_at_once_and_offers_a_few_more_questions(assessor):
     turn = assessor.interview({"chemical_splash": "yes"})
     assert (turn.result.level, turn.ended_early, turn.questions) == ("red", True, ())
     further = ids_in(turn.further_questions)
-    assert len(further) <= 5
+    assert len(further) <= 6
     assert {"chemical_kind", "penetrating_injury"} <= set(further)
     sharper = assessor.interview({"chemical_splash": "yes", "chemical_kind": "cement"})
     assert "dry powder" in sharper.advice.do[0]
@@ -160,7 +162,7 @@ def test_the_same_answers_bring_the_same_turn(assessor):
 def test_a_clinics_new_question_and_flag_are_asked_about_with_no_other_edit(edited_knowledge):
     question = "  - {id: diver, group: patient, optional: yes, label: Diver, text: Have you been diving}\n"
     edited_knowledge("questions.yaml", "  - id: sex\n", question + "  - id: sex\n")
-    edited_knowledge("questions.yaml", "contact_lenses, sex]", "contact_lenses, sex, diver]")
+    edited_knowledge("questions.yaml", "      - sex\n", "      - sex\n      - diver\n")
     flag = (
         "  - {id: bends, level: red, when: diver and itching, reason: The bends, route: emergency_now,\n"
         "     do: [], avoid: [], guidance: [practice], fires_for: [{diver: yes, itching: yes}],\n"

@@ -10,9 +10,9 @@ from tests.web import patients, visitor
 from tests.web.patients import Record, replies_to
 
 _SET_CONTROLS = """controls => {
-    for (const input of document.querySelectorAll("input:not([type=hidden])")) {
+    for (const input of document.querySelectorAll("input:not([type=hidden]), textarea")) {
         if (!(input.name in controls)) continue;
-        if (input.type === "text") input.value = controls[input.name];
+        if (input.type.startsWith("text")) input.value = controls[input.name];
         else input.checked = [controls[input.name]].flat().includes(input.value);
     }
 }"""

@@ -22,7 +22,7 @@ from tests.clinic.samples import (
     set_up,
 )
 from tests.journeys.conftest import PHONE
-from tests.journeys.patient import choose, heading, press
+from tests.journeys.patient import choose, heading, leave_by, press
 from tests.web.serving import running
 
 DESK = {"width": 1366, "height": 768}
@@ -239,6 +239,12 @@ def test_a_patient_sends_ahead_and_a_nurse_on_a_phone_checks_them_in(
     check_accessible(patient)
     expect(patient.get_by_text("Rinse your eye now")).to_be_visible()
     assert not patient.context.cookies()
+    code = patient.locator(".hand-in-code").inner_text()
+    leave_by(patient, "history.back()")
+    expect(patient.get_by_label("full name")).to_have_value("Test Patient")
+    patient.wait_for_load_state()
+    press(patient)
+    expect(patient.locator(".hand-in-code")).to_have_text(code)
 
     employ(sqlite_clinic, "clinician")
     page = sign_in("nurse", viewport=PHONE)

@@ -40,7 +40,7 @@ def test_every_screen_and_its_errors_are_accessible_on_a_small_phone(open_page, 
     page = open_page(site)
     while heading(page) != "Check your answers":
         check_accessible(page)
-        for box in page.get_by_role("textbox").all():
+        for box in page.locator("input[type=text]").all():
             box.fill("no idea at all")
         press(page)
         expect(page.get_by_role("alert")).to_be_focused()
@@ -79,7 +79,7 @@ def test_in_spanish_at_200_percent_with_a_doubt(open_page, site, check_accessibl
 
     page = open_page(site, locale="es-MX", **ZOOMED)
     record = {id: answer for id, answer in EVERY_BRANCH.items() if id != "chemical_splash"}
-    go_through(page, record, until="Su vista")
+    go_through(page, record, until="El paciente")
     expect(page.get_by_text("lave el ojo con agua corriente durante 20 minutos")).to_be_visible()
     check_accessible(page)
     go_through(page, record, on_each=fits)
@@ -98,6 +98,19 @@ def test_a_chemical_splash_without_javascript(open_page, site):
     press(page, "Back")
     expect(page.get_by_label("Yes").first).to_be_checked()
     assert not page.context.cookies()
+
+
+def test_words_are_confirmed_and_a_red_ending_is_sharpened(open_page, site, app, check_accessible):
+    page = open_page(site)
+    skip_ahead(page, app, healthy(KNOWLEDGE), until="What is wrong?")
+    page.get_by_label("In your own words").fill("I splashed bleach in my eye and it stings")
+    press(page)
+    expect(page.get_by_label("Stinging")).to_be_checked()
+    check_accessible(page)
+    press(page)
+    press(page, "Answer a few more questions")
+    expect(page.get_by_text("Start first aid now")).to_be_in_viewport()
+    check_accessible(page)
 
 
 def test_with_only_a_keyboard(open_page, site):
@@ -124,11 +137,14 @@ def test_with_only_a_keyboard(open_page, site):
     expect(page.locator("legend").first).to_be_in_viewport()
 
     while heading(page) != "Check your answers":
+        if page.locator("#age").count():
+            tab_to("#age")
+            page.keyboard.type("42")
         for name in page.eval_on_selector_all(
             "fieldset", "all => all.map(set => [...set.elements].at(-1).name)"
         ):
             wanted = page.locator(
-                f"[name={name}]:is([value=no], [value=none], [value=other][type=radio])"
+                f"[name={name}]:is([value=no], [value=none], [value=self], [value=other][type=radio])"
             ).first
             if wanted.get_attribute("type") == "checkbox":
                 tab_to(f"[name={name}][value=none]")
@@ -150,16 +166,16 @@ def test_the_browsers_back_and_forward_keep_the_answers(open_page, site):
         page.wait_for_load_state()
 
     page = open_page(site)
-    go_through(page, EVERY_BRANCH, until="Pain")
+    go_through(page, EVERY_BRANCH, until="Some details")
     leave_by(page, "history.back()")
-    arrives_at("More about your sight")
+    arrives_at("Tell us more")
     leave_by(page, "history.back()")
-    arrives_at("Your sight")
-    expect(page.get_by_label("Flashes of light")).to_be_checked()
+    arrives_at("What is wrong?")
+    expect(page.get_by_label("Change in sight")).to_be_checked()
     leave_by(page, "history.forward()")
-    arrives_at("More about your sight")
+    arrives_at("Tell us more")
     press(page)
-    assert heading(page) == "Pain"
+    assert heading(page) == "Some details"
     assert page.locator("[name=flashes]").input_value() == "yes"
     assert page.url == f"{site}/questions"
 
@@ -169,20 +185,20 @@ def test_start_again_leaves_no_answer_behind(open_page, site):
     go_through(page, healthy(KNOWLEDGE, stroke_signs="yes"))
     with page.expect_navigation():
         page.get_by_role("link", name="Start again").click()
-    assert heading(page) == "First, three safety checks"
+    assert heading(page) == "Eye problem: safety checks"
     assert not page.locator(":checked").count()
 
 
 def test_change_goes_to_its_question_and_none_of_these_clears_the_rest(open_page, site, app):
     page = open_page(site)
     skip_ahead(page, app, healthy(KNOWLEDGE, halos="yes"), until="Check your answers")
-    press(page, "Have you noticed any of these?")
-    expect(page.get_by_label("Rings around lights")).to_be_in_viewport()
-    choose(page, "Have you noticed any of these?", "None of these")
+    press(page, "Change in sight")
+    expect(page.get_by_label("Blurred, dim or lost sight")).to_be_in_viewport()
+    choose(page, "Change in sight", "None of these")
     expect(page.get_by_label("Rings around lights")).not_to_be_checked()
     press(page)
     assert heading(page) == "Check your answers"
-    assert not page.get_by_text("More about your sight").count()
+    assert not page.get_by_text("sight problem").count()
 
 
 def test_the_result_prints_in_black_on_one_page_without_its_buttons(open_page, site):

@@ -9,7 +9,7 @@ from eyedesk.web.wording import page_wording, translate
 from tests.web.patients import go_through, healthy
 from tests.web.visitor import Visitor
 
-FIRST_IN_SPANISH = "Primero, tres preguntas de seguridad"
+FIRST_IN_SPANISH = "Problema de ojos: preguntas de seguridad"
 
 
 @pytest.fixture
@@ -41,10 +41,10 @@ def test_a_link_can_choose_the_language(visitor):
 
 
 def test_the_switch_keeps_the_answers_even_on_a_half_done_screen(visitor, knowledge):
-    go_through(visitor, healthy(knowledge), until="About you")
-    before = visitor.fill(age="not a number", contact_lenses="yes").page.fields()
+    go_through(visitor, healthy(knowledge), until="The patient")
+    before = visitor.fill(age="not a number", who="child").page.fields()
     page = visitor.press("Español")
-    assert (page.heading, page.errors) == ("Sobre usted", [])
+    assert (page.heading, page.errors) == ("El paciente", [])
     before["page-language"] = "es"
     assert page.fields() == before
     assert "modelo de lenguaje" in page.text
@@ -59,6 +59,7 @@ def test_the_switch_keeps_the_result(visitor):
 @pytest.mark.parametrize(
     "answers",
     [{"chemical_splash": "yes"}, {"chemical_splash": None, "fever": None}, {"itching": "yes"},
+     {"age": 0.5, "discharge": "yes"}, {"who": "relative", "complaint": "qwerty", "headache": "mild"},
      {"glare": "yes", "eye_pain": "dull", "pain_score": 2.0, "blunt_injury": "yes"}],
 )  # fmt: skip
 def test_no_text_escapes_translation(public_app, knowledge, answers):
@@ -71,7 +72,7 @@ def test_no_text_escapes_translation(public_app, knowledge, answers):
         pages += [*visit.pages, visit.result]
         texts.append({text.strip() for page in pages for text in page.root.itertext()})
     shared = {text for text in texts[0] & texts[1] if any(map(str.isalpha, text))}
-    assert shared <= {"eyedesk", "No", "Diabetes", "Glaucoma", "Error:"}
+    assert shared <= {"eyedesk", "No", "Diabetes", "Glaucoma", "Error:", "Retina", "qwerty"}
 
 
 def test_an_edited_sentence_falls_back_to_english(own_knowledge, edited_knowledge):

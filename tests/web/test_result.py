@@ -74,7 +74,7 @@ def test_phone_now_leads_and_nothing_contradicts_it(visitor, knowledge):
 def test_someone_sure_of_nothing_is_told_to_phone(visitor):
     page = go_through(visitor, {}).result
     assert page.heading == "Phone for advice now"
-    assert "we cannot tell how urgent" in page.text
+    assert "cannot rule them out" in page.text
 
 
 def test_an_open_question_can_be_answered_from_the_result(visitor, knowledge):

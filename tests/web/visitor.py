@@ -52,7 +52,7 @@ class Visitor:
 
     def fill(self, **values: str | list[str]) -> "Visitor":
         """Set controls by name. Underscores may stand for the hyphens in a name."""
-        controls = self.page.root.xpath("//input[@type!='hidden'][@name] | //select")
+        controls = self.page.root.xpath("//input[@type!='hidden'][@name] | //select | //textarea")
         for name, value in values.items():
             wanted = {value} if isinstance(value, str) else set(value)
             named = [

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from eyedesk.assessment.interviewing.flag_needs import FlagNeeds
 from eyedesk.assessment.interviewing.model_needs import ModelNeeds
-from eyedesk.assessment.interviewing.phrases import Phrase
+from eyedesk.assessment.interviewing.phrases import TITLES, Phrase
 from eyedesk.assessment.interviewing.progress import AGE, COMPLAINT, WHO, Progress, ProgressReader, is_history
 from eyedesk.assessment.interviewing.prompts import Prompter
 from eyedesk.assessment.interviewing.sharpening import sharpening_questions
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # What each outcome of a question is worth, in words that the patient must read. These were chosen on
 # simulated patients. The flags are not weighed in this way: a question that one hangs on is always asked.
-_RED, _HIGHER, _LOWER, _DIFFERENTIAL = 1_000_000, 2_000, 200, 700
+_RED, _HIGHER, _LOWER, _DIFFERENTIAL = 1_000_000, 1_200, 150, 900
 _SCREEN = 15  # what one more screen costs
 _MOST_SYMPTOMS = 40  # on one screen
 
@@ -41,6 +41,10 @@ class Interviewer:
         self._model_needs = ModelNeeds(assessor, self._trials)
         self._costs = {id: self._prompter.words_in(q) for id, q in knowledge.questions.items()}
         self._flag_needs = FlagNeeds(knowledge, self._costs)
+        self.answer_ids = frozenset({WHO, COMPLAINT, *self._prompter.topics, *knowledge.questions})
+        self._screen_of = {
+            id: screen.id for screen in knowledge.screens.values() for id in screen.question_ids
+        }
         self._topic_of = {id: topic for topic in knowledge.topics.values() for id in topic.names}
 
     def turn(self, answers: Answers, *, language: str = "en", translate: Translate = str) -> Turn:
@@ -50,9 +54,9 @@ class Interviewer:
         suggested = self.suggestions(progress, language)
         is_emergency = self._assessor.red_flags.certain_emergency(progress.row, set(progress.open))
         stage, ids = ("result", []) if is_emergency else self._next(progress, suggested)
-        title = say(Phrase[stage.upper()])
+        title = self.title(stage, say)
         if ids:
-            doubt = self._phone_now(progress)
+            doubt = self.phone_now(progress)
             questions = self._prompter(ids, progress, say, suggested)
             return Turn(stage, title, questions, gathered, advice=doubt and say.advice(doubt))
         result = self._assessor.assess(gathered)
@@ -70,6 +74,9 @@ class Interviewer:
 
     def voice(self, progress: Progress, translate: Translate = str) -> Voice:
         return Voice(self._knowledge, progress.who, progress.age, translate)
+
+    def title(self, stage: str, say: Voice) -> str:
+        return say(TITLES.get(stage, Phrase.HISTORY))
 
     def prompts(
         self, ids: Iterable[str], progress: Progress, say: Voice, suggested: Mapping[str, Any]
@@ -164,7 +171,13 @@ class Interviewer:
 
     def _follow_up(self, progress: Progress, suggested: Mapping[str, Any]) -> tuple[Stage, list[str]]:
         questions, gravity = self._knowledge.questions, self._wanted(progress, suggested)
-        ids = sorted((id for id in progress.open if id in gravity), key=lambda id: -gravity[id])
+        # Gravest first, but the questions about one thing stay together.
+        gravest: dict[str, int] = {}
+        for id, at_stake in gravity.items():
+            gravest[self._screen_of[id]] = max(at_stake, gravest.get(self._screen_of[id], GREEN))
+        ids = sorted(
+            (id for id in progress.open if id in gravity), key=lambda id: -gravest[self._screen_of[id]]
+        )
         stage: Stage = "history" if ids else "result"
         has_details = any(questions[id].detail and questions[id].ask_if for id in progress.asked)
         if not has_details and any(questions[id].group not in ("patient", "examination") for id in ids):
@@ -206,7 +219,7 @@ class Interviewer:
             id if topic is None or id in suggested or topic.answer_id in progress.topics else topic.answer_id
         )
 
-    def _phone_now(self, progress: Progress) -> Advice | None:
+    def phone_now(self, progress: Progress) -> Advice | None:
         """What a doubt about a safety check calls for, which should not wait for the end of the questions."""
         knowledge, floor = self._knowledge, self._assessor.red_flags(progress.row)
         asked = [id in progress.asked and id in knowledge.gravest_questions for id in knowledge.questions]

@@ -85,5 +85,5 @@ def _gains(conditions: NDArray[np.float32]) -> NDArray[np.float32]:
     """For each row, how much likelier its own leading conditions are than those of the first row."""
     order = np.argsort(-conditions, axis=1)[:, :CANDIDATES]
     leaders, former = np.take_along_axis(conditions, order, axis=1), conditions[:, order[0]]
-    # A better first guess is worth half as much as a better first three.
-    return (leaders - former).sum(axis=1) + (leaders - former)[:, 0] / 2
+    # A better first guess is worth a quarter as much as a better first three.
+    return (leaders - former).sum(axis=1) + (leaders - former)[:, 0] / 4

@@ -4,8 +4,8 @@ from enum import StrEnum
 
 
 class Phrase(StrEnum):
-    SAFETY = "Safety checks"
-    PATIENT = "About the patient"
+    SAFETY = "Eye problem: safety checks"
+    PATIENT = "The patient"
     TOPICS = "What is wrong?"
     TOPICS_FOR_CARER = "What is wrong with %(patient)s?"
     SYMPTOMS = "Tell us more"
@@ -25,8 +25,18 @@ class Phrase(StrEnum):
     IN_WORDS = "In your own words"
     WHICH_TOPICS = "Or tick all that apply"
     OTHER_TOPICS = "Is anything else wrong?"
-    EVEN_IF_UNSURE = "Even if mild, or you are unsure."
-    ANY_OF_THESE = "Do any of these apply?"
+    EVEN_IF_UNSURE = "Even if mild or unsure."
+    ABOUT = "About: %(symptoms)s"
+    ANY_OF_THESE = "Which apply?"
 
 
+TITLES = {
+    "safety": Phrase.SAFETY,
+    "patient": Phrase.PATIENT,
+    "topics": Phrase.TOPICS,
+    "symptoms": Phrase.SYMPTOMS,
+    "details": Phrase.DETAILS,
+    "history": Phrase.HISTORY,
+    "result": Phrase.RESULT,
+}
 PHRASES = [phrase.value for phrase in Phrase]

@@ -25,7 +25,8 @@ class Progress:
     """`answers` are for `assess`, and `row` holds them. `topics` has the reply to each, by its answer id.
 
     `complaint` is what was typed, and `complaints` are the symptoms and events that have been reported.
-    A question is `open` if it has not been put, and could be now or later; they are in the screens' order.
+    A question is `closed` if its branch rules it out, whether or not it has an answer.
+    It is `open` if it has not been put, and could be now or later; they are in the screens' order.
     One `waits` for the answers that decide whether it applies, and the `follow_ups` are known to apply.
     """
 
@@ -38,6 +39,7 @@ class Progress:
     complaints: frozenset[str]
     asked: frozenset[str]
     too_young: frozenset[str]
+    closed: frozenset[str]
     open: dict[str, Question]
     waits: dict[str, tuple[str, ...]]
     follow_ups: frozenset[str]
@@ -93,6 +95,7 @@ class ProgressReader:
         # A baby's flashes stay unknown for the level, but are no reason to ask when the flashes began.
         for_branches = self._reader.row(answers | self._denials(too_young)) if too_young else row
         waits, follow_ups = self._follow_branches(for_branches, unasked)
+        may_apply = {self._branched[way.rule] for way in self._branches(for_branches, unasked)}
         who = own.pop(WHO, None)
         return Progress(
             answers=answers,
@@ -104,6 +107,7 @@ class ProgressReader:
             complaints=frozenset(self._complaints(row)),
             asked=frozenset(asked),
             too_young=frozenset(too_young),
+            closed=frozenset(self._branched) - may_apply,
             open=unasked,
             waits=waits,
             follow_ups=frozenset(follow_ups),

@@ -11,6 +11,7 @@ from eyedesk.assessment.interviewing.turn import Option, Prompt
 from eyedesk.assessment.interviewing.voice import Voice
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.entries import Checklist, Question, Topic
+from eyedesk.rules import comparisons
 
 TOPIC_LIST = "list-topics"  # no answer's id can hold a hyphen
 _SHARED_LIST = "list-others"
@@ -63,10 +64,31 @@ class Prompter:
                 items.setdefault(heading[0], []).append(item)
             else:
                 prompts[id] = self._alone(id, say, suggested.get(id), with_who=WHO in ids)
+        if vague := next((id for id in ids if id in prompts and self._is_vague(id)), None):
+            prompts[vague] = replace(
+                prompts[vague], hint=self._about(vague, progress, say) or prompts[vague].hint
+            )
         return tuple(
             replace(prompt, options=tuple(items[id])) if id in items else prompt
             for id, prompt in prompts.items()
         )
+
+    def _is_vague(self, id: str) -> bool:
+        """Whether this is a detail of "the problem", which stands for any of the many other symptoms."""
+        question = self._knowledge.questions.get(id)
+        return bool(question and question.detail and question.group == "other" and not question.optional)
+
+    def _about(self, id: str, progress: Progress, say: Voice) -> str:
+        """Name the symptoms that a detail is about, if the patient has others that it is not about."""
+        questions = self._knowledge.questions
+        branch = questions[id].ask_if
+        meant = (
+            progress.complaints & {test.variable for test in comparisons(branch)} if branch else frozenset()
+        )
+        if not meant or meant == progress.complaints:
+            return ""
+        labels = (say(question.label).lower() for each, question in questions.items() if each in meant)
+        return say(Phrase.ABOUT) % {"symptoms": "; ".join(labels)}
 
     def _topic(self, topic: Topic, progress: Progress, say: Voice, suggested: Mapping[str, Any]) -> Option:
         """The topic's title, and under it each name that the title does not already hold."""

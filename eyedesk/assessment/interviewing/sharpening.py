@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eyedesk.assessment.interviewing.progress import Progress
+from eyedesk.assessment.interviewing.progress import AGE, WHO, Progress
 from eyedesk.assessment.interviewing.trials import Trials
 from eyedesk.knowledge import RED
 from eyedesk.triage.advice import Advice
@@ -40,4 +40,7 @@ def sharpening_questions(assessor: "Assessor", trials: Trials, progress: Progres
         refits = (refitted.do, refitted.avoid) != (now.do, now.avoid)
         if reroutes or refits:
             merit[id] = max(merit.get(id, 0), 2 * reroutes + (id in own))
-    return sorted((id for id in progress.open if id in merit), key=lambda id: -merit[id])[:MOST_QUESTIONS]
+    ids = sorted((id for id in progress.open if id in merit), key=lambda id: -merit[id])[:MOST_QUESTIONS]
+    if AGE in ids and progress.who is None:  # the two are asked together, and decide how the advice is worded
+        ids.insert(ids.index(AGE), WHO)
+    return ids

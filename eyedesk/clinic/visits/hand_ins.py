@@ -3,14 +3,17 @@
 import secrets
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from eyedesk.clinic import audit, settings, visits
 from eyedesk.clinic.access import limits
 from eyedesk.clinic.access.roles import PATIENT
 from eyedesk.clinic.assessments import Submission
 from eyedesk.clinic.context import Clinic
-from eyedesk.clinic.errors import NotAllowed
+from eyedesk.clinic.errors import Conflict, NotAllowed
+from eyedesk.clinic.examination import Examination
 from eyedesk.clinic.intake import Intake
+from eyedesk.clinic.patients import register
 from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.storage.tables import Visit
 from eyedesk.clinic.visits.decisions import Decision
@@ -28,21 +31,36 @@ def hand_in(
     details: PatientDetails,
     answers: Answers,
     *,
+    words: str = "",
     consent: bool,
     address: str,
     key: str | None = None,
 ) -> str:
-    """Save a self-triage as an expected visit and return its code, which only signed-in staff can use."""
+    """Save a self-triage as an expected visit and return its code, which only signed-in staff can use.
+
+    `words` are the patient's own, and become the visit's note. The same `key`, answers and words make one
+    visit however often they are sent, and sending them again corrects its name and phone number.
+    """
     if not consent:
         raise FieldError(consent="nothing is sent without consent")
     if not settings.current(clinic).accept_hand_ins:
         raise NotAllowed("This clinic does not take answers in advance.")
     # Nobody has checked who this is, so the visit must not join or alter a known patient's record.
-    intake = Intake(patient=details.model_copy(update={"number": ""}), answers=dict(answers))
-    submission = Submission(clinic, intake, key and f"hand-in {key}")
+    intake = Intake(
+        patient=details.model_copy(update={"number": ""}),
+        answers=dict(answers),
+        examination=Examination(note=words and f"In the patient's own words: {words}"),
+    )
+    submission = Submission(
+        clinic, intake, key and f"hand-in {key} {intake.model_dump_json(exclude={'patient'})}"
+    )
     limits.spend(clinic, {limits.HAND_INS_FROM_ADDRESS: address})
     with visits.changing(clinic) as session:
-        visit = submission.already_saved(session)
+        try:
+            visit = submission.already_saved(session)
+        except Conflict as conflict:
+            visit = visits.load(session, conflict.visit_id)
+            _correct(clinic, session, visit, details)
         if visit is None:
             drafted = draft(clinic, session, intake, submission.entered)
             decision = Decision(drafted.evaluation.result.level, "self_triage")
@@ -53,6 +71,17 @@ def hand_in(
             visit.code, visit.consented_at, visit.unclaimed_since = code, clinic.now(), clinic.now()
             audit.record(clinic, session, PATIENT, "handed in a self-triage", "with consent", visit)
         return str(visit.code)
+
+
+def _correct(clinic: Clinic, session: Session, visit: Visit, details: PatientDetails) -> None:
+    """Change the sender's name and phone number, unless staff have since taken the record over."""
+    patient = visit.patient
+    has_other_visits = session.scalar(select(Visit.id).where(Visit.patient == patient, Visit.id != visit.id))
+    if visit.unclaimed_since is None or patient.number or patient.born or has_other_visits:
+        return
+    new = {"name": details.name, "phone": details.phone}
+    if corrected := register.change(session, patient, new, clinic.now(), PATIENT.name, visit.id):
+        audit.record(clinic, session, PATIENT, "corrected a patient", ", ".join(corrected), visit)
 
 
 def as_code(text: str) -> str | None:

@@ -17,18 +17,18 @@ topics:
       halos: rings
       glare: dazzle
       colour_change: faded colours
-      night_blindness: poor in dim light
+      night_blindness: poor at night
   - id: injury
     title: Injury
     names:
       blunt_injury: blow
       head_injury: hit head
-      foreign_body: something in the eye
+      foreign_body: something in it
       heat_burn: burn
       explosion: firework
       fumes: fumes
       body_fluid: body fluid
-      arc_exposure: welding or ultraviolet light
+      arc_exposure: welding or ultraviolet
   - id: pain
     title: Eye or eyelid pain
     names:
@@ -68,7 +68,7 @@ topics:
     names:
       lid_swelling: swollen
       ptosis: drooping
-      inner_corner_swelling: swelling by the nose
+      inner_corner_swelling: swelling near nose
       lid_lump: lump
       lid_crusting: crusts
       lid_turned: turned
@@ -92,7 +92,7 @@ topics:
 
   # A topic of history is asked later, and only when what it holds could matter.
   - id: operation
-    title: Any eye operation, laser or injection, ever
+    title: Past eye operation, laser or injection
     names:
       eye_surgery: operation
   - id: sight_test
@@ -100,7 +100,7 @@ topics:
     names:
       acuity: sight test
   - id: notes
-    title: Have an eye examination's notes
+    title: Have eye examination notes
     names:
       examined: examination
 

@@ -63,13 +63,23 @@ screens:
     parts: [eye_pain, photophobia, eyelid_pain, headache]
   - id: pain_details
     title: More about the eye pain
-    parts: [pain_score, pain_persistent, pain_on_movement, pain_duration, pain_eyes, pain_worsening]
+    parts:
+      - pain_score
+      - pain_persistent
+      - {text: Is this true?, checklist: [pain_on_movement]}
+      - pain_duration
+      - pain_eyes
+      - pain_worsening
   - id: headache_details
     title: Headache and migraine
     parts: [thunderclap, headache_duration, usual_migraine]
   - id: about_you
     title: About you
-    parts: [age, eye_surgery, contact_lenses, sex]
+    parts:
+      - age
+      - eye_surgery
+      - {text: Is this true?, checklist: [contact_lenses]}
+      - sex
   - id: lead_up
     title: What else has happened
     parts:
@@ -167,7 +177,7 @@ questions:
     options:
       diabetes: Diabetes
       hypertension: High blood pressure
-      vascular: Heart trouble, high cholesterol or past stroke
+      vascular: Heart trouble, high cholesterol or stroke
       autoimmune: Autoimmune illness, like rheumatoid arthritis
       thyroid: Thyroid problem
       immunocompromised: Weak immune system
@@ -176,7 +186,7 @@ questions:
   - id: allergy
     group: patient
     label: Allergies
-    text: Hay fever, asthma, eczema or allergy
+    text: Allergies, asthma or eczema
   - id: eye_history
     group: patient
     label: Eye problems before this one
@@ -199,37 +209,37 @@ questions:
   - id: eye_surgery
     group: patient
     label: Eye operations
-    text: Which eye operations or injections have you had?
-    for_carer: Which eye operations or injections has %(patient)s had?
+    text: Which eye operations have you had?
+    for_carer: Which eye operations has %(patient)s had?
     several: yes
     options:
-      cataract: Cataract operation
-      refractive: Laser or lens operation, so as not to need glasses
-      glaucoma: Glaucoma operation
-      retina: Operation on the retina, at the back of the eye
-      injection: Injection into the eye
-      corneal_graft: Cornea transplant (a new front window for the eye)
-      other: Another eye operation
+      cataract: Cataract
+      refractive: Laser or lens, to replace glasses
+      glaucoma: Glaucoma
+      retina: Retina
+      injection: Injection
+      corneal_graft: Cornea transplant
+      other: Other
       none: None of these
   - id: surgery_elapsed
     group: patient
     label: Time since the last eye operation
     text: When was the last eye operation or injection?
-    options: {under_2_months: Less than 2 months ago, over_2_months: More than 2 months ago}
+    options: {under_2_months: Under 2 months ago, over_2_months: Over 2 months ago}
     ask_if: past_surgery
   - id: family_history
     group: patient
     label: Similar problem in the family
-    text: Similar eye problem in the family
+    text: Relatives have this too
   - id: contact_lenses
     group: patient
     label: Wears contact lenses
-    text: Do you wear contact lenses?
-    for_carer: Does %(patient)s wear contact lenses?
+    text: I wear contact lenses
+    for_carer: Wears contact lenses
   - id: acuity
     group: patient
     label: Sight test result
-    text: What was the sight test result?
+    text: Sight test result
     hint: Bad eye, with glasses, like 6/12.
     range: [0, 2]
     unit: decimal_acuity
@@ -247,13 +257,13 @@ questions:
     group: patient
     optional: yes
     label: Pregnant
-    text: Pregnant, or gave birth in the last 6 weeks
+    text: Pregnant, or gave birth under 6 weeks ago
     ask_if: sex != male and age >= 10 and age < 60 and (sight_symptom or double_vision or headache != none)
   - id: only_seeing_eye
     group: patient
     optional: yes
     label: Only seeing eye
-    text: It is the only good eye
+    text: It's the only good eye
     ask_if: sight_symptom or painful_eye or inflamed or injured
   - id: medicines_taken
     group: patient
@@ -267,7 +277,7 @@ questions:
       topiramate: Topiramate
       hydroxychloroquine: Hydroxychloroquine or chloroquine
       ethambutol: Ethambutol
-      new_medicine: Anything started in the last 2 months
+      new_medicine: Anything new, within 2 months
       none: None of these
     ask_if: sight_symptom or painful_eye or inflamed or rash_or_mouth_ulcers
   - id: other_risks
@@ -278,10 +288,10 @@ questions:
     for_carer: Do any of these apply to %(patient)s?
     several: yes
     options:
-      cancer: Cancer in the last 5 years
-      hospital_stay: A hospital stay or drip in the last 2 months
+      cancer: Cancer, within 5 years
+      hospital_stay: Hospital stay or drip, within 2 months
       injected_drugs: Injecting drugs
-      sexual_infection: A possible sexually transmitted infection
+      sexual_infection: Possible sexually transmitted infection
       none: None of these
     ask_if: age >= 12 and (sight_loss or floaters or double_vision or discharge or headache != none)
   - id: treatment_failed
@@ -305,7 +315,7 @@ questions:
   - id: blunt_injury
     group: event
     label: Blow to the eye
-    text: A blow on or near the eye
+    text: Blow on or near the eye
   - id: foreign_body
     group: event
     label: Something in the eye, or a scratch
@@ -322,7 +332,7 @@ questions:
   - id: arc_exposure
     group: event
     label: Welding or strong ultraviolet light
-    text: Welding, sunbed, ultraviolet lamp or snow glare in the last 2 days
+    text: Welding, sunbed, ultraviolet lamp or snow glare, within 2 days
     hint: Not ordinary sunshine.
   - id: common_cold
     group: event
@@ -332,27 +342,27 @@ questions:
     group: event
     optional: yes
     label: Blow to the head
-    text: A blow to the head, or bad fall, in the last month
+    text: Hit head or fell badly, within a month
   - id: heat_burn
     group: event
     optional: yes
     label: Burn from heat
-    text: A burn from anything hot
+    text: Burn from heat
   - id: explosion
     group: event
     optional: yes
     label: Firework or explosion
-    text: A firework or explosion
+    text: Firework or explosion
   - id: fumes
     group: event
     optional: yes
     label: Fumes or gas
-    text: Chemical fumes or gas in the eye
+    text: Chemical fumes or gas
   - id: body_fluid
     group: event
     optional: yes
     label: Splash of blood or body fluid
-    text: Someone's blood or body fluid in the eye
+    text: Someone's blood or body fluid
   - id: pointed_object
     group: event
     optional: yes
@@ -393,16 +403,16 @@ questions:
   - id: reduced_vision
     group: vision
     label: Blurred, dim or lost sight
-    text: Blurred, dim or lost sight in either eye
+    text: Blurred, dim or lost sight
     for_carer: Blurred, dim or lost sight, or seems not to see as usual
   - id: field_defect
     group: vision
     label: Shadow, curtain or missing patch
-    text: A shadow, curtain or blank patch
+    text: Shadow, curtain or blank patch
   - id: distortion
     group: vision
     label: Bent or wavy lines
-    text: Lines look bent or wavy
+    text: Lines look wavy
   - id: glare
     group: vision
     label: Dazzled by lights
@@ -421,8 +431,8 @@ questions:
     text: New floating spots
   - id: colour_change
     group: vision
-    label: Faded or confusing colours
-    text: Faded or confusing colours
+    label: Colours faded or confusing
+    text: Colours faded or confusing
   - id: night_blindness
     group: vision
     label: Poor sight in dim light
@@ -440,7 +450,7 @@ questions:
   - id: peripheral_loss
     group: vision
     label: Narrowed side vision
-    text: Narrowed side vision, like a tunnel
+    text: Losing side vision
   - id: sight_blackout
     group: vision
     optional: yes
@@ -455,7 +465,7 @@ questions:
     options:
       none: Ordinary print
       cannot_read: Faces, but not print
-      shapes_only: Only shapes or light, or nothing
+      shapes_only: Only shapes, or less
     ask_if: reduced_vision
   - id: clears_on_blinking
     group: vision
@@ -477,7 +487,7 @@ questions:
     group: vision
     detail: yes
     label: Sight problem in
-    text: Is the sight problem in one eye or both?
+    text: Sight problem in one eye or both?
     options: &eyes {one: One eye, both: Both eyes}
     ask_if: sight_symptom
   - id: vision_onset
@@ -497,7 +507,7 @@ questions:
     text: When did the newest sight problem begin?
     ordered: yes
     options: &durations
-      under_1_day: Under a day ago
+      under_1_day: Under a day
       1_to_7_days: 1 to 7 days
       1_to_4_weeks: 1 to 4 weeks
       over_1_month: Over a month
@@ -512,7 +522,7 @@ questions:
     group: vision
     detail: yes
     label: Sight getting worse
-    text: Is the sight getting worse?
+    text: Is the sight worsening?
     ask_if: sight_symptom
   # A grave symptom has a date of its own, so that it never takes that of an older one in its group.
   - id: shadow_duration
@@ -551,18 +561,18 @@ questions:
   - id: eyelid_pain
     group: pain
     label: Sore eyelid
-    text: Is the eyelid or nearby skin sore?
+    text: Is the eyelid area sore?
   - id: pain_on_movement
     group: pain
     label: Hurts to move the eye
-    text: Does moving the eye hurt?
-    for_carer: Does moving the eye seem to hurt %(patient)s?
+    text: Moving the eye hurts
+    for_carer: Moving the eye seems to hurt
     ask_if: pain_symptom
   - id: photophobia
     group: pain
     label: Light hurts
     ordered: yes
-    text: Does light hurt the eye?
+    text: Does light hurt?
     for_carer: Does light seem to hurt %(patient)s?
     options:
       none: "No"
@@ -583,7 +593,7 @@ questions:
     group: pain
     detail: yes
     label: Pain in
-    text: Is the pain in one eye or both?
+    text: Pain in one eye or both?
     options: *eyes
     ask_if: pain_symptom
   - id: pain_duration
@@ -604,7 +614,7 @@ questions:
     group: pain
     detail: yes
     label: Pain getting worse
-    text: Is the pain getting worse?
+    text: Is the pain worsening?
     ask_if: pain_symptom
 
   # Other symptoms
@@ -615,7 +625,7 @@ questions:
     grades: [mild, marked]
     options:
       none: "No"
-      mild: Pink or a little red
+      mild: Pink or slightly red
       marked: Very red
       blood_patch: One solid bright red patch
   - id: double_vision
@@ -633,7 +643,7 @@ questions:
   - id: lid_lump
     group: other
     label: Lump on an eyelid
-    text: Lump on the eyelid
+    text: Eyelid lump
   - id: lid_swelling
     group: other
     label: Swollen eyelids
@@ -705,7 +715,7 @@ questions:
   - id: eye_fatigue
     group: other
     label: Tired eyes
-    text: Tired after reading or screens
+    text: Tired or strained
   - id: itching
     group: other
     label: Itchy eyes
@@ -910,7 +920,7 @@ questions:
     group: other
     detail: yes
     label: Problem in
-    text: Is the problem in one eye or both?
+    text: Problem in one eye or both?
     options: *eyes
     ask_if: other_symptom
   - id: other_duration
@@ -931,7 +941,7 @@ questions:
     group: other
     detail: yes
     label: Problem getting worse
-    text: Is the problem getting worse?
+    text: Is the problem worsening?
     ask_if: other_symptom
 
   # What a nurse or optometrist finds

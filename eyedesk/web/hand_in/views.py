@@ -1,45 +1,52 @@
 """Asks for consent, a name and a phone number, and gives a code. Like the form, it sets no cookie."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+import re
+
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eyedesk.clinic import settings
-from eyedesk.clinic.access.credentials import new_secret
-from eyedesk.clinic.errors import Conflict, NotAllowed, StorageError, TooManyAttempts
+from eyedesk.clinic.errors import NotAllowed, StorageError, TooManyAttempts
 from eyedesk.clinic.patients.details import PatientDetails
 from eyedesk.clinic.visits import hand_ins
 from eyedesk.errors import FieldError, InputError
-from eyedesk.web.current import current_assessor
+from eyedesk.web.current import current_assessor, current_clinic
+from eyedesk.web.language import SWITCH_FIELD, negotiate_language
 from eyedesk.web.language import gettext as _
-from eyedesk.web.language import negotiate_language
 from eyedesk.web.patient.journey import Journey
 from eyedesk.web.patient.result import care_card
-from eyedesk.web.patient.views import PAGE_FIELD, RESULT
-from eyedesk.web.staff import access, current_clinic, public
+from eyedesk.web.patient.views import GO_FIELD, KEY_FIELD, render_page, result_page, start
+from eyedesk.web.staff import access
+from eyedesk.web.staff.access import public
 from eyedesk.web.staff.refusals import status_of
 
 blueprint = Blueprint("hand_in", __name__, template_folder="templates")
 blueprint.before_request(negotiate_language)
 
+SEND = "send"
+_PHONE = re.compile(r"(?:\+?(?:[ ()./-]*+\d){5,15})?")
+
 
 @blueprint.route("/send", methods=["GET", "POST"])
 @public
 def send() -> ResponseReturnValue:
-    assessor, sent = current_assessor(), request.form
-    if request.method == "POST" and request.headers.get("Sec-Fetch-Site") == "cross-site":
+    if request.method != "POST":  # the browser's Back, after which the page's script restores the answers
+        return start()
+    if request.headers.get("Sec-Fetch-Site") == "cross-site":
         abort(403)
-    journey = Journey.carried_in(sent, assessor, except_on=None)
+    assessor, sent = current_assessor(), request.form
+    journey = Journey.carried_in(sent, assessor).tidied()
     try:
-        assessment = journey.assess()
+        assessment = assessor.assess(journey.progress.answers)
     except InputError:
         return redirect(url_for("patient.start"), 303)
-    key, code, errors, status = sent.get("send-key"), None, {}, 200
+    errors, status = {}, 200
     try:
         if not settings.current(current_clinic()).accept_hand_ins:
             raise NotAllowed
-        if key:
-            errors = _mistakes()
-            code = None if errors else _hand_in(journey, key)
+        is_sending = "send-name" in sent and GO_FIELD not in sent and SWITCH_FIELD not in sent
+        if is_sending and not (errors := _mistakes()):
+            return result_page(journey, assessment, _hand_in(journey))
     except NotAllowed as error:
         status = status_of(error)
     except (StorageError, TooManyAttempts) as error:
@@ -47,15 +54,12 @@ def send() -> ResponseReturnValue:
             "main": _("We cannot take your answers just now. Follow the advice, and do not wait for this.")
         }
         status = status_of(error)
-    page = render_template(
-        "hand_in/sent.html" if code else "hand_in/send.html",
+    page = render_page(
+        "hand_in/send",
+        journey,
+        SEND,
+        back=None,
         card=care_card(assessor.knowledge, assessment.advice, assessment),
-        carried=[
-            (PAGE_FIELD, RESULT),
-            *((id, value) for id, reply in journey.replies.items() for value in reply),
-        ],
-        key=key or new_secret(),
-        code=code,
         refused=status == 403,
         errors=errors,
     )
@@ -68,24 +72,24 @@ def _details() -> PatientDetails:
 
 def _mistakes() -> dict[str, str]:
     wording = {"name": _("Enter the patient's name"), "phone": _("Enter a phone number, or leave it empty")}
-    mistakes = {}
+    wrong = set() if _PHONE.fullmatch(request.form.get("send-phone", "").strip()) else {"phone"}
     try:
         _details()
     except FieldError as error:
-        mistakes = {f"send-{name}": wording[name] for name in error.problems}
+        wrong.update(error.problems)
+    mistakes = {f"send-{name}": text for name, text in wording.items() if name in wrong}
     if "send-consent" not in request.form:
         mistakes["send-consent"] = _("Tick the box to agree, or go back without sending")
     return mistakes
 
 
-def _hand_in(journey: Journey, key: str) -> str:
-    def under(key: str | None) -> str:
-        consent = "send-consent" in request.form
-        return hand_ins.hand_in(
-            current_clinic(), _details(), journey.answers, consent=consent, address=access.address(), key=key
-        )
-
-    try:
-        return under(key)
-    except Conflict:  # they went back and changed something, which makes it a new message
-        return under(None)
+def _hand_in(journey: Journey) -> str:
+    return hand_ins.hand_in(
+        current_clinic(),
+        _details(),
+        journey.progress.answers,
+        words=journey.progress.complaint or "",
+        consent="send-consent" in request.form,
+        address=access.address(),
+        key=request.form.get(KEY_FIELD),
+    )

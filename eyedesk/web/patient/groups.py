@@ -1,25 +1,26 @@
-"""The groups of controls on a screen: what each offers, and how what was sent is read."""
+"""The groups of controls on a screen: what each offers for a prompt, and how what was sent is read."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import ClassVar
 
 from werkzeug.datastructures import MultiDict
 
+from eyedesk.assessment.interviewing import Option, Prompt
+from eyedesk.assessment.interviewing.prompts import TOPIC_LIST
 from eyedesk.errors import InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import cells
-from eyedesk.knowledge.entries import Question, Screen
-from eyedesk.rules import comparisons
-from eyedesk.web.language import current_language
+from eyedesk.knowledge.entries import Question
+from eyedesk.tabular.cells import is_missing
 from eyedesk.web.language import gettext as _
 
 NOT_SURE = "not_sure"
 NONE = "none"
-LEFT_EMPTY = ""
 LONGEST_NUMBER = 40
+LONGEST_COMPLAINT = 1500  # it must fit in a visit's note
 _LONGEST_SCALE = 10
 
 # What the patient said to each question that they have been asked, as the values of its form field.
@@ -31,21 +32,12 @@ class Problem(Exception):
     """What the patient must put right in a group, in their language."""
 
 
-@dataclass(frozen=True)
-class Option:
-    name: str
-    value: str
-    label: str
-    hint: str = ""
-
-
 class Group(ABC):
     kind: ClassVar[str]
-    optional = False
 
-    def __init__(self, name: str, text: str, hint: str, questions: list[Question]) -> None:
-        self.name, self.questions = name, questions
-        self.text, self.hint = _(text), _(hint)
+    def __init__(self, prompt: Prompt) -> None:
+        self.prompt, self.name, self.text, self.hint = prompt, prompt.id, prompt.text, prompt.hint
+        self.options = list(prompt.options)
 
     @abstractmethod
     def read(self, sent: Fields) -> Replies:
@@ -56,98 +48,119 @@ class Group(ABC):
         """The patient's reply, for them to check."""
 
     def fields(self, replies: Replies) -> list[tuple[str, str]]:
-        """The fields that `read` would turn back into these replies."""
-        return [(self.name, value) for value in replies.get(self.name, ())]
+        """The fields that `read` would turn back into these replies or, with none, what the words suggest."""
+        if self.name in replies:
+            return [(self.name, value) for value in replies[self.name]]
+        return [(option.id, option.value) for option in self.options if option.suggested]
 
 
-class _OneQuestion(Group):
-    def __init__(self, question: Question) -> None:
-        super().__init__(question.id, question.text, question.hint, [question])
-        self.question = question
-
-
-class Number(_OneQuestion):
-    kind = "number"
-    optional = True
-    longest = LONGEST_NUMBER
+class Words(Group):
+    kind = "words"
 
     def read(self, sent: Fields) -> Replies:
-        text = " ".join(sent.get(self.name, LEFT_EMPTY).split())
+        text = " ".join(sent.get(self.name, "").split())
+        if len(text) > LONGEST_COMPLAINT:
+            raise Problem(_("Use %(most)s characters or fewer") % {"most": LONGEST_COMPLAINT})
+        return {self.name: (text,)}
+
+    def in_words(self, replies: Replies) -> list[str]:
+        return [replies[self.name][0] or _("Not given")]
+
+
+class Number(Group):
+    kind = "number"
+    longest = LONGEST_NUMBER
+
+    def __init__(self, prompt: Prompt, question: Question) -> None:
+        super().__init__(prompt)
+        self._question = question
+
+    def read(self, sent: Fields) -> Replies:
+        text = " ".join(sent.get(self.name, "").split())
+        if self._question.unit == "years":
+            # In a clinic's table 18m may be a man of 18. In this box it can only be months.
+            text = re.sub(r"(?<=\d) ?m\b", " " + _("months"), text, flags=re.IGNORECASE)
         try:
-            if len(text) <= LONGEST_NUMBER:
-                cells(self.question, text)
+            if is_missing(text) and not self.prompt.required:
+                return {self.name: (NOT_SURE,)}
+            if len(text) <= LONGEST_NUMBER and (
+                cells(self._question, text)[0] >= 0 or not self.prompt.required
+            ):
                 return {self.name: (text,)}
         except InputError:
             pass
         raise Problem(self._how_to_write_it())
 
     def _how_to_write_it(self) -> str:
-        lowest, highest = self.question.range or (0, 0)
+        lowest, highest = self.prompt.range or (0, 0)
         wording = {
-            "years": _("Enter an age from %(lowest)s to %(highest)s, like 42 or 5 months, or leave it empty"),
+            "years": _("Enter an age, like 42 or 5 months. A guess will do"),
             "decimal_acuity": _("Enter a result like 6/12, 20/40 or 0.5, or leave it empty"),
             None: _("Enter a number from %(lowest)s to %(highest)s, or leave it empty"),
         }
-        return wording[self.question.unit] % {"lowest": f"{lowest:g}", "highest": f"{highest:g}"}
+        return wording[self._question.unit] % {"lowest": f"{lowest:g}", "highest": f"{highest:g}"}
+
+    def fields(self, replies: Replies) -> list[tuple[str, str]]:
+        return [field for field in super().fields(replies) if field[1] != NOT_SURE]
 
     def in_words(self, replies: Replies) -> list[str]:
-        return [replies[self.name][0] or _("Not given")]
+        return [value for _name, value in self.fields(replies)] or [_("Not given")]
 
 
-class Radios(_OneQuestion):
+class Radios(Group):
     kind = "radios"
 
-    def __init__(self, question: Question, *, optional: bool = False) -> None:
-        super().__init__(question)
-        self.optional = optional
-        self.is_scale = question.range is not None
-        if question.range:
-            labels = {str(n): str(n) for n in range(int(question.range[0]), int(question.range[1]) + 1)}
-        else:
-            labels = {value: _(label) for value, label in question.options.items()}
-        self._labels = labels | {NOT_SURE: _("I'm not sure")}
-        self.options = [Option(self.name, value, label) for value, label in self._labels.items()]
+    def __init__(self, prompt: Prompt) -> None:
+        super().__init__(prompt)
+        self.is_scale = prompt.range is not None
+        self.are_short = {option.value for option in self.options} == {"yes", "no"}
+        if prompt.range:
+            steps = map(str, range(int(prompt.range[0]), int(prompt.range[1]) + 1))
+            self.options = [Option(self.name, step, step) for step in steps]
+        if not prompt.required:
+            self.options.append(Option(self.name, NOT_SURE, _("Not sure")))
 
     def read(self, sent: Fields) -> Replies:
-        chosen = tuple(dict.fromkeys(sent.getlist(self.name))) or (LEFT_EMPTY,)
-        if len(chosen) == 1 and (chosen[0] in self._labels or (self.optional and chosen[0] == LEFT_EMPTY)):
+        chosen = tuple(dict.fromkeys(sent.getlist(self.name)))
+        if len(chosen) == 1 and any(option.value == chosen[0] for option in self.options):
             return {self.name: chosen}
-        raise Problem(_("Choose an answer, or “I'm not sure”"))
+        raise Problem(_("Choose an answer") if self.prompt.required else _("Choose an answer, or “Not sure”"))
 
     def in_words(self, replies: Replies) -> list[str]:
-        return [self._labels.get(replies[self.name][0]) or _("Not given")]
+        reply = replies[self.name][0]
+        return [next((option.text for option in self.options if option.value == reply), reply)]
 
 
 class _Checkboxes(Group):
-    """Things to tick, and then two ways out: none of these, and not sure."""
+    """Things to tick, and then the ways out: none of these, and not sure."""
 
     kind = "checkboxes"
-    options: list[Option]
 
     @property
     def ways_out(self) -> list[Option]:
-        return [Option(self.name, NONE, _("None of these")), Option(self.name, NOT_SURE, _("I'm not sure"))]
+        return [Option(self.name, NONE, _("None of these")), Option(self.name, NOT_SURE, _("Not sure"))]
+
+    def _boxes(self, sent: Fields) -> list[Option]:
+        return [box for box in (*self.options, *self.ways_out) if box.value in sent.getlist(box.id)]
 
     def _ticked(self, sent: Fields) -> list[Option]:
-        ticked = [box for box in (*self.options, *self.ways_out) if box.value in sent.getlist(box.name)]
-        if not ticked:
-            raise Problem(_("Tick any that are true, or “None of these”, or “I'm not sure”"))
+        if not (ticked := self._boxes(sent)):
+            raise Problem(self._if_skipped())
         if len(ticked) > 1 and any(box.value == NONE for box in ticked):
             raise Problem(_("Untick “None of these”, or untick everything else"))
         return ticked
 
+    def _if_skipped(self) -> str:
+        return _("Tick any that apply, or “None of these”, or “Not sure”")
+
     def in_words(self, replies: Replies) -> list[str]:
-        ticked = self._ticked(MultiDict(self.fields(replies)))
-        others = _("I'm not sure about the others")
-        return [others if box.value == NOT_SURE and len(ticked) > 1 else box.label for box in ticked]
+        ticked = self._boxes(MultiDict(self.fields(replies)))
+        others = _("Not sure about the others")
+        return [others if box.value == NOT_SURE and len(ticked) > 1 else box.text for box in ticked]
 
 
-class Several(_OneQuestion, _Checkboxes):
+class Several(_Checkboxes):
     """One question that can have several answers."""
-
-    def __init__(self, question: Question) -> None:
-        super().__init__(question)
-        self.options = [Option(self.name, v, _(question.options[v])) for v in question.variable.values]
 
     def read(self, sent: Fields) -> Replies:
         return {self.name: tuple(box.value for box in self._ticked(sent))}
@@ -156,17 +169,13 @@ class Several(_OneQuestion, _Checkboxes):
 class Checklist(_Checkboxes):
     """Several yes-or-no questions asked at once."""
 
-    def __init__(self, name: str, text: str, questions: list[Question]) -> None:
-        super().__init__(name, text, "", questions)
-        self.options = [Option(q.id, "yes", _(q.text), _(q.hint)) for q in questions]
-
     def read(self, sent: Fields) -> Replies:
         ticked = self._ticked(sent)
         the_rest = NOT_SURE if any(box.value == NOT_SURE for box in ticked) else "no"
-        return {box.name: ("yes" if box in ticked else the_rest,) for box in self.options}
+        return {box.id: ("yes" if box in ticked else the_rest,) for box in self.options}
 
     def fields(self, replies: Replies) -> list[tuple[str, str]]:
-        said = {question.id: replies.get(question.id) for question in self.questions}
+        said = {box.id: replies.get(box.id, ("yes",) if box.suggested else None) for box in self.options}
         fields = [(id, "yes") for id, reply in said.items() if reply == ("yes",)]
         if (NOT_SURE,) in said.values():
             fields.append((self.name, NOT_SURE))
@@ -175,41 +184,44 @@ class Checklist(_Checkboxes):
         return fields
 
 
-def group_for(question: Question, knowledge: Knowledge) -> Group:
-    """How a question is asked by itself."""
-    return _group_in(current_language().code, question.id, knowledge)
+class Topics(Checklist):
+    """A doubt is shown by a tick, so that it opens one topic and not all of them.
+
+    Someone who writes in the box above has not been through the list, so what they leave is asked again.
+    """
+
+    def __init__(self, prompt: Prompt, words: str | None) -> None:
+        if words:  # the next screen is where the words are confirmed
+            prompt = replace(prompt, options=tuple(replace(box, suggested=False) for box in prompt.options))
+        super().__init__(prompt)
+        self._words = words
+
+    @property
+    def ways_out(self) -> list[Option]:
+        return super().ways_out[:1]
+
+    def read(self, sent: Fields) -> Replies:
+        if self._words and sent.get(self._words, "").strip():
+            return {box.id: ("yes",) for box in self._boxes(sent) if box.value == "yes"}
+        return super().read(sent)
+
+    def _if_skipped(self) -> str:
+        if self._words:
+            return _("Write what is wrong, or tick any that apply, or “None of these”")
+        return _("Tick any that apply, or “None of these”")
 
 
-# Every page reads all the replies so far, and wording their groups afresh would be a quarter of its time.
-@lru_cache(maxsize=2048)
-def _group_in(language: str, id: str, knowledge: Knowledge) -> Group:
-    question = knowledge.questions[id]
-    if question.several:
-        return Several(question)
-    if question.range and not _is_short_scale(question, *question.range):
-        return Number(question)
-    return Radios(question, optional=question.id in _background(knowledge))
+def groups_for(prompts: tuple[Prompt, ...], knowledge: Knowledge) -> list[Group]:
+    words = next((prompt.id for prompt in prompts if prompt.kind == "text"), None)
+    return [_group_for(prompt, knowledge, words) for prompt in prompts]
 
 
-def groups_on(screen: Screen, knowledge: Knowledge, closed: Container[str]) -> Iterator[Group]:
-    for number, part in enumerate(screen.parts, 1):
-        if isinstance(part, str):
-            if part not in closed:
-                yield group_for(knowledge.questions[part], knowledge)
-        elif questions := [knowledge.questions[id] for id in part.checklist if id not in closed]:
-            yield Checklist(f"{screen.id}-list-{number}", part.text, questions)
-
-
-def _is_short_scale(question: Question, lowest: float, highest: float) -> bool:
-    whole = lowest.is_integer() and highest.is_integer()
-    return question.unit is None and whole and highest - lowest <= _LONGEST_SCALE
-
-
-@lru_cache(maxsize=8)
-def _background(knowledge: Knowledge) -> frozenset[str]:
-    """Facts about the patient on which no flag or usual question depends. These may be skipped."""
-    questions = knowledge.questions.values()
-    rules = [flag.when for flag in knowledge.flags.values()]
-    rules += [q.ask_if for q in questions if q.ask_if and not q.optional]
-    needed = {test.variable for rule in rules for test in comparisons(rule)}
-    return frozenset(q.id for q in questions if q.group == "patient" and q.id not in needed)
+def _group_for(prompt: Prompt, knowledge: Knowledge, words: str | None) -> Group:
+    if prompt.id == TOPIC_LIST:
+        return Topics(prompt, words)
+    if prompt.range:
+        question, (lowest, highest) = knowledge.questions[prompt.id], prompt.range
+        whole = lowest.is_integer() and highest.is_integer()
+        is_scale = question.unit is None and whole and highest - lowest <= _LONGEST_SCALE
+        return Radios(prompt) if is_scale else Number(prompt, question)
+    return {"text": Words, "choice": Radios, "several": Several, "checklist": Checklist}[prompt.kind](prompt)

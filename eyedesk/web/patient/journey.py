@@ -1,127 +1,150 @@
 """How far a patient has got. It is rebuilt from the form's fields on every request, and never stored."""
 
-from collections.abc import Container
-from contextlib import suppress
-from functools import lru_cache
-from typing import Self
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
-from eyedesk.answers.questionnaire import Questionnaire
-from eyedesk.assessment import Assessment, Assessor
-from eyedesk.knowledge.entries import Question, Screen
-from eyedesk.rules import comparisons
+from eyedesk.assessment import Assessor
+from eyedesk.assessment.interviewing import Prompt, Turn
+from eyedesk.assessment.interviewing.progress import AGE, COMPLAINT
+from eyedesk.assessment.interviewing.revising import outdated_answers
+from eyedesk.knowledge.answers import AnswerError
+from eyedesk.web.language import current_language, gettext
 from eyedesk.web.patient.groups import (
-    LEFT_EMPTY,
+    LONGEST_COMPLAINT,
     NOT_SURE,
     Fields,
     Group,
     Problem,
     Replies,
-    group_for,
-    groups_on,
+    groups_for,
 )
 
-_questionnaire = lru_cache(maxsize=8)(Questionnaire)
+# No id in the knowledge can hold a hyphen, so these clash with no question.
+SCREEN_FIELD = "form-screen"  # one for each screen so far
+_FORMER = "was-"  # before the id of a reply whose control is on the page, and may have been altered
+_MOST_SCREENS = 50
+_KEPT_WHOLE = ("safety", "topics")  # these can be left half answered, by a red ending or by writing instead
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The answers that one turn of the interview asked for."""
+
+    stage: str
+    ids: tuple[str, ...]
+
+    @classmethod
+    def of(cls, stage: str, prompts: Sequence[Prompt]) -> Self:
+        return cls(stage, tuple(id for prompt in prompts for id in prompt.answer_ids))
+
+    def __str__(self) -> str:
+        return " ".join((self.stage, *self.ids))
 
 
 class Journey:
-    """`answers` are for the assessor. `screens` are those that apply, and `pending` the questions left."""
+    """The interview chooses each new screen. The `screens` so far are kept only for Back and Change."""
 
-    def __init__(self, assessor: Assessor, replies: Replies) -> None:
-        self._assessor = assessor
-        self.knowledge = knowledge = assessor.knowledge
-        questionnaire = _questionnaire(knowledge)
-        self.answers = questionnaire.settle(self._known(replies))
-        self._closed = questionnaire.closed(self.answers)
-        # Dropped, so that a branch that is opened again is asked again.
-        self.replies = {id: reply for id, reply in replies.items() if id not in self._closed}
-        self.screens = [s for s in knowledge.screens.values() if not self._closed.issuperset(s.question_ids)]
-        self.pending = knowledge.questions.keys() - self._closed - self.replies.keys()
+    def __init__(self, assessor: Assessor, replies: Replies, screens: Sequence[Screen] = ()) -> None:
+        self.assessor, self.knowledge, self._interviewer = assessor, assessor.knowledge, assessor.interviewer
+        self.replies, self.screens = dict(replies), list(screens)
+        self.progress = self._interviewer.progress(self.said)
+        self.say = self._interviewer.voice(self.progress, gettext)
 
     @classmethod
-    def carried_in(cls, sent: Fields, assessor: Assessor, *, except_on: Screen | None) -> Self:
+    def carried_in(cls, sent: Fields, assessor: Assessor, page: str = "") -> Self:
         """From a page's hidden fields. One that makes no sense is dropped, so its question is asked again."""
-        replies: dict[str, tuple[str, ...]] = {}
-        shown = except_on.question_ids if except_on else []
-        for id, question in assessor.knowledge.questions.items():
-            if id in sent and id not in shown:
-                with suppress(Problem):
-                    replies.update(group_for(question, assessor.knowledge).read(sent))
-        return cls(assessor, replies)
+        known = assessor.interviewer.answer_ids
+        screens = []
+        for written in sent.getlist(SCREEN_FIELD)[:_MOST_SCREENS]:
+            stage, *ids = written.split(" ")
+            screens.append(Screen(stage, tuple(id for id in dict.fromkeys(ids) if id in known)))
+        shown = next((screen.ids for place, screen in enumerate(screens) if str(place) == page), ())
+        fields = {id: _FORMER + id if id in shown else id for id in known}
+        replies = {id: tuple(sent.getlist(name)) for id, name in fields.items() if name in sent}
+        if len(replies.get(COMPLAINT, [""])[0]) > LONGEST_COMPLAINT:
+            del replies[COMPLAINT]
+        try:
+            journey = cls(assessor, replies, screens)
+        except AnswerError as error:
+            journey = cls(assessor, {id: r for id, r in replies.items() if id not in error.problems}, screens)
+        if AGE in journey.replies and math.isnan(journey.progress.age):
+            return cls(assessor, {id: r for id, r in journey.replies.items() if id != AGE}, screens)
+        return journey
 
-    def with_screen(
-        self, screen: Screen, sent: Fields, reported: Container[str]
-    ) -> tuple[Self, dict[str, str]]:
-        """The journey with every usable reply on this screen, and the problem with each other group.
+    def carried(self, shown: Screen | None = None) -> Iterator[tuple[str, str]]:
+        """Yield the hidden fields that `carried_in` reads."""
+        yield from ((SCREEN_FIELD, str(screen)) for screen in self.screens)
+        for id, reply in self.replies.items():
+            yield from ((_FORMER + id if shown and id in shown.ids else id, value) for value in reply)
 
-        `reported` is what `reported_on` gave when the screen was shown. The details of a symptom that has
-        been added since are asked again, for those given before were about another.
-        """
-        replies, problems = dict(self.replies), {}
-        for group in self.groups(screen):
-            try:
-                replies.update(group.read(sent))
-            except Problem as problem:
-                problems[group.name] = str(problem)
-        added = {id for id, report in self._reports(screen, replies).items() if report not in reported}
-        for id, question in self.knowledge.questions.items():
-            prompts = comparisons(question.ask_if) if question.ask_if else ()
-            if not question.only_raises and any(test.variable in added for test in prompts):
-                replies.pop(id, None)
-        return type(self)(self._assessor, replies), problems
+    @property
+    def said(self) -> dict[str, Any]:
+        """The replies as the interview takes them. A doubt beside a tick adds nothing to a list."""
+        said: dict[str, Any] = {}
+        for id, reply in self.replies.items():
+            said[id] = reply[0] if len(reply) == 1 else [value for value in reply if value != NOT_SURE]
+        return said
 
-    def reported_on(self, screen: Screen) -> list[str]:
-        """A word for each symptom on this screen that the patient has, with its grade."""
-        return list(self._reports(screen, self.replies).values())
+    @cached_property
+    def turn(self) -> Turn:
+        return self._interviewer.turn(self.said, language=current_language().code, translate=gettext)
 
-    def _reports(self, screen: Screen, replies: Replies) -> dict[str, str]:
-        questions = (self.knowledge.questions[id] for id in screen.question_ids if id in replies)
-        present = [q.id for q in questions if q.is_complaint and replies[q.id][0] not in (q.absent, NOT_SURE)]
-        return {id: f"{id}:{replies[id][0]}" for id in present}
+    @cached_property
+    def suggested(self) -> dict[str, Any]:
+        return self._interviewer.suggestions(self.progress, current_language().code)
 
-    def assess(self) -> Assessment:
-        """Raises `InputError` if the patient was sure of nothing."""
-        return self._assessor.assess(self.answers | dict.fromkeys(self.unsure, NOT_SURE))
+    def title(self, screen: Screen) -> str:
+        return self._interviewer.title(screen.stage, self.say)
 
     def groups(self, screen: Screen) -> list[Group]:
-        return list(groups_on(screen, self.knowledge, self._closed))
+        prompts = self._interviewer.prompts(screen.ids, self.progress, self.say, self.suggested)
+        return groups_for(prompts, self.knowledge)
 
-    @property
-    def is_emergency(self) -> bool:
-        return self._assessor.ends_early(self.answers, self.pending)
+    def with_screen(self, screen: Screen, sent: Fields) -> tuple["Journey", dict[str, str]]:
+        """The journey with every usable reply on this screen, and the problem with each other group."""
+        given: dict[str, tuple[str, ...]] = {}
+        problems, left = {}, set[str]()
+        for group in self.groups(screen):
+            try:
+                given.update(group.read(sent))
+                left.update(group.prompt.answer_ids)
+            except Problem as problem:
+                problems[group.name] = str(problem)
+        # Topics that are left unticked beside the same words as before were denied on a later screen.
+        if given.get(COMPLAINT) == self.replies.get(COMPLAINT):
+            left = {id for id in left if self.replies.get(id) != ("no",)}
+        replies = {id: reply for id, reply in self.replies.items() if id not in left} | given
+        while True:  # forgetting a symptom outdates its details in turn
+            revised = Journey(self.assessor, replies, self.screens)
+            outdated = outdated_answers(self.knowledge, self.progress, revised.progress, revised.suggested)
+            replies = {id: reply for id, reply in replies.items() if id in given or id not in outdated}
+            if replies == revised.replies:
+                return revised, problems
 
-    @property
-    def unsure(self) -> set[str]:
-        """The questions that were asked and have no answer."""
-        return self.replies.keys() - self.answers.keys()
+    def tidied(self) -> "Journey":
+        """Take out of the screens each question that has no reply, or no longer has one."""
+        screens = [
+            screen if screen.stage in _KEPT_WHOLE else Screen(screen.stage, self._answered(screen))
+            for screen in self.screens
+        ]
+        self.screens = [screen for screen in screens if self._answered(screen)]
+        return self
 
-    def prompted(self, screen: Screen) -> list[Question]:
-        """The complaints because of which a screen of follow-up questions is being shown."""
-        questions = self.knowledge.questions
-        branches = [questions[id].ask_if for id in screen.question_ids]
-        if not all(branches):
-            return []
-        names = dict.fromkeys(test.variable for rule in branches if rule for test in comparisons(rule))
-        complaints = [questions[id] for id in names if questions[id].is_complaint]
-        return [q for q in complaints if self.answers.get(q.id, q.absent) != q.absent]
+    def _answered(self, screen: Screen) -> tuple[str, ...]:
+        return tuple(id for id in screen.ids if id in self.replies)
 
-    def first_unfinished(self) -> Screen | None:
-        return next((s for s in self.screens if not self.pending.isdisjoint(s.question_ids)), None)
+    def place_of(self, id: str) -> int | None:
+        """The last screen on which this was asked."""
+        return next(
+            (place for place, screen in reversed([*enumerate(self.screens)]) if id in screen.ids), None
+        )
 
-    def last_answered(self) -> Screen:
-        answered = [s for s in self.screens if not self.replies.keys().isdisjoint(s.question_ids)]
-        return answered[-1] if answered else self.screens[0]
-
-    def before(self, screen: Screen) -> Screen | None:
-        position = self.screens.index(screen)
-        return self.screens[position - 1] if position else None
-
-    def after(self, screen: Screen) -> Screen | None:
-        position = self.screens.index(screen) + 1
-        return self.screens[position] if position < len(self.screens) else None
-
-    def _known(self, replies: Replies) -> dict[str, object]:
-        known: dict[str, object] = {}
-        for id, reply in replies.items():
-            if values := [value for value in reply if value not in (NOT_SURE, LEFT_EMPTY)]:
-                known[id] = values if self.knowledge.questions[id].several else values[0]
-        return known
+    def to_check(self) -> Iterator[tuple[int, Screen, list[Group]]]:
+        """Yield each screen's place and groups. A question that was asked twice is at its later place."""
+        for place, screen in enumerate(self.screens):
+            ids = tuple(id for id in self._answered(screen) if self.place_of(id) == place)
+            if ids:
+                yield place, screen, self.groups(Screen(screen.stage, ids))

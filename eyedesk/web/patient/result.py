@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from eyedesk.assessment import Assessment, Assessor
+from eyedesk.assessment import Assessment
 from eyedesk.assessment.reasons import reason
 from eyedesk.diagnosis.differential import Candidate
 from eyedesk.knowledge import GREEN, ORANGE, RANK, YELLOW, Knowledge, Level
 from eyedesk.knowledge.base import UNSURE_ROUTE
-from eyedesk.knowledge.entries import LevelAdvice, Question, Screen
+from eyedesk.knowledge.entries import LevelAdvice, Question
 from eyedesk.triage.advice import Advice
 from eyedesk.web.language import gettext
 from eyedesk.web.patient.journey import Journey
@@ -47,22 +45,13 @@ def care_card(knowledge: Knowledge, advice: Advice, assessment: Assessment | Non
     )
 
 
-def advice_for_doubts(assessor: Assessor, journey: Journey) -> Advice:
-    """What the patient's "I'm not sure" replies call for by themselves. It needs no answer at all."""
-    floor = assessor.red_flags(assessor.reader.row(journey.answers))
-    unsure = journey.unsure
-    doubts = floor.open_questions[:, 0] & np.array([id in unsure for id in assessor.knowledge.questions])
-    in_doubt = not unsure.isdisjoint(assessor.knowledge.gravest_questions)
-    masks = (bytes(len(floor.fired)), doubts.tobytes(), floor.advice_applies.tobytes())
-    return assessor.adviser.advise(YELLOW, None, in_doubt, *masks)[2]
-
-
-def open_questions(journey: Journey, assessment: Assessment) -> list[tuple[Screen, list[Question]]]:
-    """By screen, the open questions that the patient was asked."""
-    asked = journey.unsure.intersection(assessment.open_questions)
-    questions = journey.knowledge.questions
-    by_screen = [(s, [questions[id] for id in s.question_ids if id in asked]) for s in journey.screens]
-    return [(screen, found) for screen, found in by_screen if found]
+def open_questions(journey: Journey, assessment: Assessment) -> dict[int, list[Question]]:
+    """The open questions that the patient was asked, by the place of their screen."""
+    by_screen: dict[int, list[Question]] = {}
+    for id in assessment.open_questions:
+        if (place := journey.place_of(id)) is not None:
+            by_screen.setdefault(place, []).append(journey.knowledge.questions[id])
+    return dict(sorted(by_screen.items()))
 
 
 def reasons(knowledge: Knowledge, assessment: Assessment) -> list[str]:

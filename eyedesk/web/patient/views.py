@@ -1,25 +1,20 @@
 """The patient's pages. Every page is one form, which carries all the replies so far to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, g, render_template, request
 from werkzeug.datastructures import MultiDict
 
-from eyedesk.errors import InputError
-from eyedesk.knowledge.base import UNSURE_ROUTE
-from eyedesk.knowledge.entries import Screen
+from eyedesk.assessment import Assessment
+from eyedesk.assessment.interviewing.progress import COMPLAINT
+from eyedesk.clinic.access.credentials import new_secret
+from eyedesk.clinic.visits.hand_ins import as_code
 from eyedesk.web.current import current_assessor
-from eyedesk.web.language import SWITCH_FIELD, negotiate_language
+from eyedesk.web.language import SWITCH_FIELD, current_language, negotiate_language
 from eyedesk.web.patient.groups import Fields
-from eyedesk.web.patient.journey import Journey
-from eyedesk.web.patient.result import (
-    advice_for_doubts,
-    care_card,
-    open_questions,
-    possibilities,
-    reasons,
-)
+from eyedesk.web.patient.journey import Journey, Screen
+from eyedesk.web.patient.result import care_card, open_questions, possibilities, reasons
 
 blueprint = Blueprint(
     "patient",
@@ -30,133 +25,168 @@ blueprint = Blueprint(
 )
 blueprint.before_request(negotiate_language)
 
-# No id in the knowledge can hold a hyphen, so these clash with no question and no screen.
-PAGE_FIELD = "form-page"  # the page that was sent
-GO_FIELD = "form-go"  # the page asked for by Back or Change; without it, the patient is going on
-CHECKING_FIELD = "form-checking"  # present once they have seen all their answers
-REPORTED_FIELD = "form-reported"  # the symptoms that were already ticked when the screen was shown
-CHECK, RESULT = "check-answers", "your-result"
+PAGE_FIELD = "form-page"  # the page that was sent: a screen's place, or one of those below
+GO_FIELD = "form-go"  # the page asked for by Back; without it or the next, the patient is going on
+CHANGE_FIELD = "form-change"  # the screen asked for by Change
+CHECKING_FIELD = "form-checking"  # present from Change until they are back at their answers
+# Made with the first page, so that however the patient comes back to Send, the clinic gets one visit.
+KEY_FIELD = "send-key"
+CODE_FIELD = "send-code"  # present once these very answers have been sent
+CHECK, RESULT, FURTHER = "check-answers", "your-result", "further"
 
 
 @blueprint.get("/")
 def start() -> str:
-    journey = Journey(current_assessor(), {})
-    return _screen(journey, journey.screens[0])
+    return _go_on(Journey(current_assessor(), {}), CHECK)
 
 
 @blueprint.route("/questions", methods=["GET", "POST"])
 def questions() -> str:
     if request.method != "POST":
         return start()
-    assessor, sent = current_assessor(), request.form
-    page = sent.get(PAGE_FIELD, "")
-    wanted = page if SWITCH_FIELD in sent else sent.get(GO_FIELD)
-    screen = assessor.knowledge.screens.get(page)
-    journey = Journey.carried_in(sent, assessor, except_on=screen)
-    if screen is None or screen not in journey.screens:
-        return _go_to(journey, wanted or (RESULT if page in (CHECK, RESULT) else CHECK))
+    sent, page = request.form, request.form.get(PAGE_FIELD, "")
+    wanted = page if SWITCH_FIELD in sent else sent.get(GO_FIELD) or sent.get(CHANGE_FIELD)
+    journey = Journey.carried_in(sent, current_assessor(), page)
+    g.code = as_code(sent.get(CODE_FIELD, ""))
+    place = _place(journey, page)
+    if place is not None and wanted == page:
+        return _screen(journey, place, sent)
+    if place is None or wanted:  # Back leaves a screen's replies as they were
+        return _go_to(journey.tidied(), wanted or RESULT)
 
-    if wanted == page:
-        return _screen(journey, screen, sent)
-    journey, problems = journey.with_screen(screen, sent, sent.getlist(REPORTED_FIELD))
-    if wanted:
-        return _go_to(journey, wanted)
+    answered, problems = journey.with_screen(journey.screens[place], sent)
+    if changed := answered.replies != journey.replies:
+        g.code = None
     # Before the problems: a chemical burn cannot wait for a skipped question to be answered.
-    if journey.is_emergency:
-        return _result(journey, back=screen.id)
-    if problems:
-        return _screen(journey, screen, sent, problems)
-    following = None if CHECKING_FIELD in sent else journey.after(screen)
-    return _go_to(journey, following.id if following else CHECK)
+    if problems and not answered.turn.ended_early:
+        return _screen(journey, place, sent, problems)
+    answered.tidied()
+    if not changed and not _is_checking() and place + 1 < len(answered.screens):
+        return _screen(answered, place + 1)
+    return _go_on(answered, CHECK)
+
+
+def _is_checking() -> bool:
+    return CHECKING_FIELD in request.form or CHANGE_FIELD in request.form
+
+
+def _place(journey: Journey, page: str) -> int | None:
+    return next(
+        (place for place, screen in enumerate(journey.screens) if str(place) == page and screen.ids), None
+    )
 
 
 def _go_to(journey: Journey, page: str) -> str:
-    """The page asked for, unless something must come before it."""
-    unfinished = journey.first_unfinished()
-    for screen in journey.screens:
-        if screen.id == page:
-            return _screen(journey, screen)
-        if screen is unfinished:
-            break
-    if journey.is_emergency:
-        return _result(journey, back=journey.last_answered().id)
-    if unfinished:
-        return _screen(journey, unfinished)
-    if page == RESULT:
-        return _result(journey, back=CHECK)
-    return _render("check", journey, CHECK, back=journey.screens[-1].id)
+    if (place := _place(journey, page)) is not None:
+        return _screen(journey, place)
+    if page == FURTHER and journey.turn.further_questions:
+        return _new_screen(journey, Screen.of(FURTHER, journey.turn.further_questions))
+    return _go_on(journey, page)
+
+
+def _go_on(journey: Journey, page: str) -> str:
+    """Show what the interview still has to ask and, if that is nothing, the answers or the result."""
+    turn = journey.turn
+    if turn.result is None:
+        return _new_screen(journey, Screen.of(turn.stage, turn.questions))
+    if turn.ended_early or page == RESULT:
+        return result_page(journey, turn.result, g.get("code"))
+    return render_page("patient/check", journey, CHECK, back=_last_screen(journey))
+
+
+def _last_screen(journey: Journey) -> str | None:
+    return str(len(journey.screens) - 1) if journey.screens else None
+
+
+def _new_screen(journey: Journey, screen: Screen) -> str:
+    journey.screens.append(screen)
+    # Not from the replies, for a safety check that is asked again already has one.
+    suggested = [field for group in journey.groups(screen) for field in group.fields({})]
+    return _screen(journey, len(journey.screens) - 1, MultiDict(suggested))
 
 
 def _screen(
-    journey: Journey, screen: Screen, sent: Fields | None = None, problems: dict[str, str] | None = None
+    journey: Journey, place: int, sent: Fields | None = None, problems: Mapping[str, str] = {}
 ) -> str:
-    groups, problems = journey.groups(screen), problems or {}
-    # A change of language shows the screen again without reading it.
-    reported = sent.getlist(REPORTED_FIELD) if sent and not problems else journey.reported_on(screen)
+    screen = journey.screens[place]
+    groups = journey.groups(screen)
     if sent is None:
         sent = MultiDict([field for group in groups for field in group.fields(journey.replies)])
-    previous = journey.before(screen)
-    back = previous.id if previous else None
-    if CHECKING_FIELD in request.form and not journey.pending and not journey.is_emergency:
+    back = str(place - 1) if place else None
+    if screen.stage == FURTHER:
+        back = RESULT
+    elif _is_checking() and journey.turn.result and not journey.turn.ended_early:
         back = CHECK
-    return _render(
-        "screen",
+    is_new = any(id not in journey.replies for id in screen.ids)
+    follows_words = place and COMPLAINT in journey.screens[place - 1].ids and journey.progress.complaint
+    emergency = journey.turn.result if screen.stage == FURTHER else None
+    return render_page(
+        "patient/screen",
         journey,
-        screen.id,
+        str(place),
+        shown=screen,
         back=back,
-        shown=screen.question_ids,
-        reported=reported,
-        screen=screen,
         groups=groups,
         sent=sent,
         problems=problems,
-        errors={g.name: f"{g.text} {problems[g.name]}" for g in groups if g.name in problems},
+        errors={
+            group.name: f"{group.text} {problems[group.name]}" for group in groups if group.name in problems
+        },
+        has_suggestions=is_new and any(option.suggested for group in groups for option in group.options),
+        unplaced=_unplaced(journey) if follows_words else None,
+        emergency=emergency and care_card(journey.knowledge, emergency.advice, emergency),
     )
 
 
-def _result(journey: Journey, back: str) -> str:
-    assessor = current_assessor()
-    try:
-        assessment = journey.assess()
-    except InputError:  # the replies were checked as they came, so this patient was sure of nothing
-        card = care_card(journey.knowledge, advice_for_doubts(assessor, journey))
-        return _render("no_answers", journey, RESULT, back=back, card=card)
-    return _render(
-        "result",
+def _unplaced(journey: Journey) -> list[str]:
+    """The patient's clinical words that no question takes up."""
+    read = journey.assessor.complaints.read(journey.progress.complaint or "", current_language().code)
+    return [each.words for each in read.unplaced if each.reason in ("no_question", "unclear")]
+
+
+def result_page(journey: Journey, assessment: Assessment, code: str | None) -> str:
+    """`code` is that under which the clinic has these answers."""
+    turn, g.code = journey.turn, code
+    was_sharpened = any(screen.stage == FURTHER for screen in journey.screens)
+    return render_page(
+        "patient/result",
         journey,
         RESULT,
-        back=back,
+        back=_last_screen(journey) if turn.ended_early else CHECK,
         assessment=assessment,
+        ended_early=turn.ended_early,
+        further=FURTHER if turn.further_questions and not (was_sharpened or code) else None,
         card=care_card(journey.knowledge, assessment.advice, assessment),
         open_questions=open_questions(journey, assessment),
+        too_young=not journey.progress.too_young.isdisjoint(assessment.open_questions),
         reasons=reasons(journey.knowledge, assessment),
         possibilities=possibilities(assessment),
         simulated=any("simulated" in name for name in assessment.models.values()),
+        code=code,
     )
 
 
-def _render(
-    template: str,
-    journey: Journey,
-    page: str,
-    shown: Sequence[str] = (),
-    reported: Sequence[str] = (),
-    **context: Any,
+def render_page(
+    template: str, journey: Journey, page: str, shown: Screen | None = None, **context: Any
 ) -> str:
-    carried = [(PAGE_FIELD, page), *((REPORTED_FIELD, report) for report in reported)]
-    if page == CHECK or CHECKING_FIELD in request.form:
+    """Render one of the patient's pages, with the hidden fields that carry the journey on."""
+    carried = [(PAGE_FIELD, page), (KEY_FIELD, request.form.get(KEY_FIELD) or new_secret())]
+    if shown and _is_checking():
         carried.append((CHECKING_FIELD, "yes"))
-    carried += [(id, v) for id, reply in journey.replies.items() if id not in shown for v in reply]
+    if g.get("code"):
+        carried.append((CODE_FIELD, g.code))
     # Only a red flag ends the form, but "phone now" should not wait until the end of it.
-    doubts = advice_for_doubts(current_assessor(), journey) if page != RESULT else None
-    sent_from = journey.knowledge.screens.get(request.form.get(PAGE_FIELD, ""))
+    has_advice = "card" in context or context.get("emergency")
     return render_template(
-        f"patient/{template}.html",
+        f"{template}.html",
         journey=journey,
+        say=journey.say,
         page=page,
-        carried=carried,
+        screen=shown,
+        carried=[*carried, *journey.carried(shown)],
         go=GO_FIELD,
-        phone_now=doubts if doubts and doubts.route == UNSURE_ROUTE else None,
-        just_in_doubt=not journey.unsure.isdisjoint(sent_from.question_ids if sent_from else ()),
+        change=CHANGE_FIELD,
+        phone_now=None if has_advice else journey.assessor.interviewer.phone_now(journey.progress),
+        just_in_doubt=request.form.get(PAGE_FIELD) == "0",
         **context,
     )

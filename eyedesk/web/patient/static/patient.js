@@ -6,11 +6,12 @@ const form = document.getElementById("answers");
 // A browser may not cache these pages, so its Back button would stop to ask about sending the form again.
 // Instead the tab's history keeps each page's fields, and they are sent again from here.
 function remember() {
-  history.replaceState({ fields: [...new FormData(form), [form.dataset.go, form.dataset.page]] }, "");
+  const fields = [...new FormData(form), [form.dataset.go, form.dataset.page]];
+  history.replaceState({ fields, action: form.getAttribute("action") }, "");
 }
 
-function restore(fields) {
-  const again = Object.assign(document.createElement("form"), { method: "post", action: form.getAttribute("action") });
+function restore({ fields, action }) {
+  const again = Object.assign(document.createElement("form"), { method: "post", action });
   for (const [name, value] of fields) {
     again.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   }
@@ -26,7 +27,7 @@ function keepNoneOfTheseAlone({ target }) {
 }
 
 if ("blank" in form.dataset && history.state?.fields) {
-  restore(history.state.fields);
+  restore(history.state);
 } else {
   if (!("blank" in form.dataset)) remember();
   form.addEventListener("change", keepNoneOfTheseAlone);

@@ -1,0 +1,43 @@
+"""Says which answers no longer stand once a patient has gone back and changed another."""
+
+from collections.abc import Collection
+
+from eyedesk.assessment.interviewing.progress import Progress
+from eyedesk.knowledge import Knowledge
+from eyedesk.rules import comparisons
+
+
+def outdated_answers(
+    knowledge: Knowledge, before: Progress, after: Progress, suggested: Collection[str]
+) -> set[str]:
+    """Give the ids to forget, so that the interview asks them again if they still apply.
+
+    `suggested` is what the words of the `after` answers point to.
+    """
+    outdated = set(after.closed - before.closed)
+    for topic in knowledge.topics.values():
+        was, now = (progress.topics.get(topic.answer_id) for progress in (before, after))
+        if now != was and now != "yes":
+            outdated.update(topic.names)
+        # Someone who turns out to be older was not shown all that the topic holds.
+        if now == "no" and not (before.too_young - after.too_young).isdisjoint(topic.names):
+            outdated.add(topic.answer_id)
+    if after.complaint != before.complaint:
+        outdated.update({*suggested} - after.complaints - {*knowledge.gravest_questions})
+
+    # The dates and other details that were given before were about another symptom, or another operation.
+    added = {
+        id
+        for id, answer in after.answers.items()
+        if answer != before.answers.get(id)
+        and (id in after.complaints or (knowledge.questions[id].several and id in before.answers))
+    }
+    for id, question in knowledge.questions.items():
+        describes = question.detail or not question.only_raises
+        if (
+            describes
+            and question.ask_if
+            and any(test.variable in added for test in comparisons(question.ask_if))
+        ):
+            outdated.add(id)
+    return outdated
