@@ -87,7 +87,7 @@ def test_the_bundled_models_fit_the_bundled_knowledge(assessor):
 def test_the_check_says_what_the_models_lack(edited_knowledge):
     edited_knowledge("conditions.yaml", "\nconditions:\n", f"\nconditions:{NEW_CONDITION}")
     edited_knowledge("conditions.yaml", "halos: 50", "halos: 55")
-    edited_knowledge("questions.yaml", "parts: [age,", "parts: [pets, age,")
+    edited_knowledge("questions.yaml", "      - age\n", "      - pets\n      - age\n")
     folder = edited_knowledge(
         "questions.yaml",
         "\nquestions:\n",

@@ -18,7 +18,7 @@ View = Callable[..., ResponseReturnValue]
 Access = Permission | Literal["public", "signed in"]
 
 # Public: these blueprints and endpoints store nothing, and know nothing of the clinic.
-_STATELESS = {"patient", "rules", "api.assess", "complaints"}
+_STATELESS = {"patient", "rules", "api.assess", "complaints", "interview"}
 _SIGN_IN = "sign_in"
 USERNAME_FIELD, PASSWORD_FIELD = "sign-in-username", "sign-in-password"
 AUTOMATIC = "auto"  # in the query of a request that no person made, which must not put off the idle sign-out
