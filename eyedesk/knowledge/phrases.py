@@ -22,7 +22,7 @@ from eyedesk.rules.parser import suggestion
 CUES = (
     "small", "link", "and", "or", "stop", "subject", "now", "verb", "abbreviation", "ignore", "clinical",
     "denial", "list_denial", "denial_after", "not_denial", "carries", "qualifier", "doubt",
-    "fear", "suspicion", "past", "not_past", "self", "not_self", "relative", "third",
+    "fear", "suspicion", "past", "not_past", "self", "not_self", "kin", "relative", "bystander", "third",
     "left", "right", "both", "one", "other_eye", "duration", "not_duration", "onset", "plural",
     "new", "still", "refers_back", "ocular", "sight",
 )  # fmt: skip
@@ -42,6 +42,7 @@ class _Wording(Entry):
     names: Phrasing = ""
     signs: Phrasing = ""
     implies: Phrasing = ""
+    replaces: Phrasing = ""
 
 
 class _File(Entry):
@@ -79,6 +80,7 @@ class Phrases:
     amounts: list[tuple[str, float, Pattern]]
     answers: list[tuple[Meaning, Pattern]]
     implied: dict[str, list[Meaning]]  # by the id of the answer that implies them
+    replaced: dict[str, list[Meaning]]  # by the id of the answer that, in the same sentence, replaces them
     same_sound: dict[str, str]
 
     def patterns(self) -> Iterator[Pattern]:
@@ -143,7 +145,7 @@ def _compile(files: list[tuple[_File, bool]], questions: Mapping[str, Question])
             f"entry 'cues': {missing[0]} is missing. A file of further phrases needs `adds_to_bundled: yes`"
         )
     known = {f"${name}" for name in (*names, *BUILT_IN)}
-    phrases = Phrases({f"${name}": [] for name in names}, sites, [], [], {}, {})
+    phrases = Phrases({f"${name}": [] for name in names}, sites, [], [], {}, {}, {})
     ranks: dict[tuple[tuple[str, ...], Any], int] = {}
 
     def parsed(entry: object, text: str, is_answer: bool = False) -> Iterator[Pattern]:
@@ -169,10 +171,12 @@ def _compile(files: list[tuple[_File, bool]], questions: Mapping[str, Question])
             for is_name, text in ((True, wording.names), (False, wording.signs)) if ids else ():
                 meaning = Meaning(ids, value, is_name, rank)
                 phrases.answers.extend((meaning, each) for each in parsed(entry, text, is_answer=True))
-            for other in filter(str.strip, wording.implies.split(",")) if ids else ():
-                implied, value = _answer(other, questions, is_own)
-                if implied:
-                    phrases.implied.setdefault(ids[0], []).append(Meaning(implied, value, False, -1))
+            for links, text in ((phrases.implied, wording.implies), (phrases.replaced, wording.replaces)):
+                others = (_answer(other, questions, is_own) for other in text.split(",") if other.strip())
+                for other in (
+                    Meaning(*other, is_name=False, rank=-1) for other in others if ids and other[0]
+                ):
+                    links.setdefault(ids[0], []).append(other)
     _check_nesting(phrases)
     return phrases
 

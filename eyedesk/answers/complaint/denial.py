@@ -7,7 +7,7 @@ plain whether a finding is denied, the finding is unclear and its answer stays u
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from eyedesk.answers.complaint.findings import Finding
+from eyedesk.answers.complaint.findings import Finding, Status
 from eyedesk.answers.complaint.matching import Chart, Span
 from eyedesk.answers.complaint.sites import Sites
 
@@ -47,21 +47,25 @@ def mark_denials(chart: Chart, sites: Sites, findings: list[Finding]) -> None:
             continue
         items = _items(chart, sites, users, cue)
         if any(span.end == cue.end for span in chart.starting[cue.start].get("$doubt", ())):
-            _set(items[0].findings, "doubted", cue)
+            # "Not sure if the floaters matter" takes the floaters for granted.
+            in_doubt = [
+                each for each in items[0].findings if not chart.has(each.span.start - 1, "$refers_back")
+            ]
+            _set(in_doubt, "doubted", cue)
         else:
             _deny(items, cue, takes_list=chart.any_in(cue.used, "$list_denial"))
     for cue in cues("$denial_after"):
         _deny_before(chart, users, cue)
     for finding in findings:
-        if (finding.status == "denied" and (finding.says_absent or not finding.meaning.is_name)) or (
-            (finding.status == "denied" or finding.says_absent) and _is_qualified(chart, finding)
-        ):
+        is_denied = finding.status == "denied"
+        tells_nothing = is_denied and (finding.says_absent or not finding.meaning.is_name)
+        if tells_nothing or ((is_denied or finding.says_absent) and _is_qualified(chart, finding)):
             finding.status = "dropped"
 
 
-def _set(findings: list[Finding], status: str, cue: Span | None = None) -> None:
+def _set(findings: list[Finding], status: Status, cue: Span | None = None) -> None:
     for finding in findings:
-        finding.status = status  # type: ignore[assignment]
+        finding.status = status
         finding.shown.update(cue.used if cue else ())
 
 
@@ -72,15 +76,13 @@ def _items(chart: Chart, sites: Sites, users: dict[int, list[Finding]], cue: Spa
         item = items[-1]
         here = [each for each in users.get(position, ()) if each.span.start >= cue.end or len(items) == 1]
         is_started = bool(item.findings or item.unknown)
-        if chart.has(position, "$stop", "$now") and not here:
-            break
-        if any(each.question.range for each in here) or (
-            len(items) > 1 and chart.has(position, "$past") and item.joiner != "or"
-        ):
-            break  # a measurement or a history begins the next part of a note
-        if chart.has(position, "$denial", "$list_denial") and not chart.has(position, "$or"):
+        if _ends_the_list(chart, position, here, item):
             break
         if chart.is_break(position) and not any(each in item.findings for each in here):
+            if chart.has(position, "$link"):
+                if is_started:
+                    break  # "no pain with the floaters"
+                continue
             joiner = "or" if chart.has(position, "$or") else "and" if chart.has(position, "$and") else ","
             if len(items) == 1 and not is_started and position == cue.end:
                 break  # "No, it is the pain that worries me."
@@ -88,22 +90,20 @@ def _items(chart: Chart, sites: Sites, users: dict[int, list[Finding]], cue: Spa
                 items.append(_Item(joiner))
             else:
                 item.joiner = joiner
-        elif len(items) > 1 and not is_started and chart.has(position, "$subject") and item.joiner != "or":
+        elif item.joiner in (",", "and") and not is_started and chart.has(position, "$subject"):
             break
         elif fresh := [each for each in here if each not in item.findings]:
             complaints = [each for each in item.findings if not each.question.detail]
             if complaints and not set(here) & set(complaints) and not fresh[0].question.detail:
                 is_cause = chart.any_in(range(complaints[-1].span.end, position), "$link")
                 if is_cause or item.unknown:
-                    break  # "no pain with the floaters"
+                    break  # "no pain from the lump"
                 items.append(item := _Item(","))
             elif item.unknown and len(items) == 1:
                 break  # "no goggles bleach splashed in eye"
             item.findings += fresh
         elif (
-            not here
-            and chart.has(position, "$left", "$right", "$both", "$duration", "$verb")
-            and len(items) > 1
+            item.joiner and not here and chart.has(position, "$left", "$right", "$both", "$duration", "$verb")
         ):
             item.is_bare = False
             if chart.has(position, "$verb") and item.joiner != "or":
@@ -114,6 +114,17 @@ def _items(chart: Chart, sites: Sites, users: dict[int, list[Finding]], cue: Spa
             if item.unknown > _MOST_UNKNOWN:
                 break
     return items
+
+
+def _ends_the_list(chart: Chart, position: int, here: list[Finding], item: _Item) -> bool:
+    if chart.has(position, "$stop", "$now") and not here:
+        return True
+    # A measurement or a history begins the next part of a note.
+    if any(each.question.range for each in here) or (
+        chart.has(position, "$past") and item.joiner in (",", "and")
+    ):
+        return True
+    return chart.has(position, "$denial", "$list_denial") and not chart.has(position, "$or")
 
 
 def _deny(items: list[_Item], cue: Span, takes_list: bool) -> None:

@@ -9,10 +9,12 @@ from eyedesk.answers.complaint.matching import Chart, Match, Span
 from eyedesk.answers.complaint.result import Reason
 from eyedesk.answers.complaint.sites import Sites
 from eyedesk.knowledge.entries import Question
-from eyedesk.knowledge.phrases import Meaning
+from eyedesk.knowledge.phrases import Meaning, Phrases
 
 _SHOWN_TOGETHER = 7  # tokens
 _NEARBY, _BESIDE = 40, 8  # tokens, for `&` and for `!`
+
+Status = Literal["stated", "denied", "doubted", "dropped"] | Reason
 
 
 class Answer(NamedTuple):
@@ -32,7 +34,7 @@ class Finding:
     span: Span
     shown: set[int]
     site: str | None = None
-    status: Literal["stated", "denied", "doubted", "dropped"] | Reason = "stated"
+    status: Status = "stated"
 
     @property
     def says_absent(self) -> bool:
@@ -60,6 +62,7 @@ def find(chart: Chart, sites: Sites, questions: Mapping[str, Question]) -> list[
         meaning, pattern, span = match
         if chart.is_masked(span) or not _conditions_hold(chart, match):
             continue
+        span = _without_breaks(chart, span)
         shown, name = set(span.used), None
         if pattern.sites:
             site = next((each for each in sites.of(span) if each.name in pattern.sites), None)
@@ -78,6 +81,33 @@ def find(chart: Chart, sites: Sites, questions: Mapping[str, Question]) -> list[
         f for f in findings.values() if not any(_contains(chart, other, f) for other in users[f.span.start])
     ]
     return sorted(kept, key=lambda finding: (finding.span.start, finding.span.end, finding.meaning.rank))
+
+
+def with_consequences(
+    chart: Chart, findings: list[Finding], phrases: Phrases, questions: Mapping[str, Question]
+) -> list[Finding]:
+    """Add the findings that those present imply, and drop those that they replace."""
+    present = [finding for finding in findings if finding.is_present]
+    replaced = {
+        (meaning.ids[0], chart.sentences[finding.span.start])
+        for finding in present
+        for meaning in phrases.replaced.get(finding.question.id, ())
+    }
+    for finding in present:
+        if (finding.question.id, chart.sentences[finding.span.start]) in replaced:
+            finding.status = "dropped"
+    return findings + [
+        Finding(meaning, questions[meaning.ids[0]], finding.span, finding.shown)
+        for finding in present
+        for meaning in phrases.implied.get(finding.question.id, ())
+    ]
+
+
+def _without_breaks(chart: Chart, span: Span) -> Span:
+    """Leave out a comma or an "or" at either end, which a pattern names only to see where its words stop."""
+    words = [position for position in span.used if not chart.is_break(position)] or span.used
+    used = tuple(position for position in span.used if words[0] <= position <= words[-1])
+    return Span(used[0], used[-1] + 1, used)
 
 
 def _conditions_hold(chart: Chart, match: Match) -> bool:

@@ -16,6 +16,9 @@ _MOST_SMALL_WORDS = 6  # between two steps
 _BREAKS = frozenset({"$pause", "$and", "$or", "$stop"})
 _SHORTEST_BEGINNING = 3
 
+# What a pattern finds, which is a group or an answer, and the amount that it stands for.
+_Rule = tuple[str | Meaning, float | None, Pattern]
+
 
 class Span(NamedTuple):
     """A match. `used` are the tokens that the pattern names, without those that it passed over."""
@@ -109,10 +112,10 @@ class Matcher:
         self.atoms = frozenset().union(*(pattern.atoms for pattern in phrases.patterns()))
         self._abbreviations = frozenset().union(*(each.atoms for each in phrases.groups["$abbreviation"]))
         self._longest = max(len(atom) for atom in self.atoms)
-        self._index: dict[str, list[tuple[str | Meaning, float | None, Pattern]]] = defaultdict(list)
-        groups = [(name, None, each) for name, patterns in phrases.groups.items() for each in patterns]
-        answers = [(meaning, None, each) for meaning, each in phrases.answers]
-        for target, amount, pattern in (*groups, *phrases.amounts, *answers):
+        self._index: dict[str, list[_Rule]] = defaultdict(list)
+        rules: list[_Rule] = [(name, None, each) for name, group in phrases.groups.items() for each in group]
+        rules += [*phrases.amounts, *((meaning, None, each) for meaning, each in phrases.answers)]
+        for target, amount, pattern in rules:
             for atom in pattern.steps[0].atoms:
                 self._index[atom].append((target, amount, pattern))
 

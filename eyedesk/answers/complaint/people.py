@@ -1,67 +1,88 @@
 """Works out who the patient is, and marks the findings that belong to someone else."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import Counter
+from typing import NamedTuple
 
 from eyedesk.answers.complaint.findings import Finding
 from eyedesk.answers.complaint.matching import Chart
 
-WRITER, THIRD_PERSON = "(writer)", "(he or she)"
-_REACH = 40  # tokens
+WRITER = "(writer)"
+_REACH = 40  # tokens from a person to what is said of them
+_OCULAR_REACH = 6  # tokens
+
+
+class _Person(NamedTuple):
+    """Someone named at a place in the text. "He" or "she" `is_guessed` if named in an earlier sentence."""
+
+    place: int
+    name: str | None
+    is_pronoun: bool = False
+    is_guessed: bool = False
 
 
 def mark_other_people(chart: Chart, findings: list[Finding]) -> None:
     """Take as the patient whoever has the eye complaint, who may be the writer's child or parent."""
-    cues = [(span, chart.tokens[span.used[-1]].word) for span in chart.spans("$relative")]
-    if not cues:
+    if not chart.spans("$relative", "$bystander"):
         return
-    relatives = {position: person for span, person in cues for position in span.used}
-    named = {position: THIRD_PERSON for span in chart.spans("$third") for position in span.used}
-    named |= {span.start: WRITER for span in chart.spans("$self", unless="$not_self")}
-    named |= relatives
-    places = sorted(named)
-
-    # Who "he" or "she" is at each place: the last relative named, and whether that was in the same sentence.
-    antecedents: dict[int, tuple[str | None, bool]] = {}
-    latest = None
-    for place in places:
-        latest = place if place in relatives else latest
-        is_close = latest is not None and latest in chart.sentences[place]
-        antecedents[place] = (None if latest is None else relatives[latest]), is_close
-
-    def owner(finding: Finding) -> tuple[str | None, bool]:
-        """Return whose the finding is, and whether the sentence leaves no doubt of it."""
-        index = bisect_left(places, max(finding.shown) + 1) - 1
-        if index < 0 or places[index] not in chart.around(finding.span, _REACH):
-            return None, False
-        place = places[index]
-        if finding.question.group == "event" and place in relatives and place < finding.span.start:
-            return named[place], False  # in "my son threw sand in eye", the son did it
-        return antecedents[place] if named[place] == THIRD_PERSON else (named[place], True)
-
-    owners = {finding: owner(finding) for finding in findings}
-    complaints = Counter(
-        person
-        for finding, (person, _) in owners.items()
-        if person and finding.is_present and finding.question.is_complaint and _is_of_the_eye(chart, finding)
-    )
-    own = complaints.pop(WRITER, 0)
-    patient, most = complaints.most_common(1)[0] if complaints else (named[places[0]], 0)
-    speaks_of_self = any(person == WRITER and f.is_present for f, (person, _) in owners.items())
-    if (own and most <= 2 * own) or (not most and speaks_of_self) or patient == THIRD_PERSON:
-        patient = WRITER
-    for finding, (person, is_sure) in owners.items():
-        is_other = person not in (None, patient)
-        if is_other and not is_sure and (patient != WRITER or finding.question.group == "event"):
-            is_other = patient == WRITER and chart.any_in(
-                range(finding.span.start, finding.span.end), "$third"
-            )
-        if is_other:
+    people = _people(chart)
+    places = [person.place for person in people]
+    owners = {}
+    for finding in findings:
+        index = bisect_right(places, max(finding.shown)) - 1
+        if index >= 0 and places[index] in chart.around(finding.span, _REACH) and people[index].name:
+            owners[finding] = people[index]
+    patient = _patient(chart, findings, people, owners)
+    for finding, person in owners.items():
+        if person.name == patient or (person.is_guessed and patient != WRITER):
+            continue
+        # In "my son threw sand in eye", the son did it and did not suffer it.
+        if finding.question.group != "event" or person.is_pronoun or person.name == WRITER:
             finding.set_aside("other_person")
 
 
-def _is_of_the_eye(chart: Chart, finding: Finding) -> bool:
-    question = finding.question
-    return question.group in ("vision", "pain") or chart.any_in(
-        chart.around(finding.span, 6), "$ocular", "$sight"
+def _people(chart: Chart) -> list[_Person]:
+    people: list[_Person] = []
+    latest = None
+    for span in chart.spans("$relative", "$bystander", "$third", "$self", unless="$not_self"):
+        here = chart.starting[span.start]
+        if span in (*here.get("$relative", ()), *here.get("$bystander", ())):
+            kin = [position for position in span.used if chart.has(position, "$kin")] or span.used
+            # "My son" and "my son's eye" are one person.
+            people.append(latest := _Person(span.start, chart.tokens[kin[-1]].word.removesuffix("s")))
+        elif span in here.get("$self", ()):
+            people.append(_Person(span.start, WRITER))
+        else:
+            is_guessed = latest is None or latest.place not in chart.sentences[span.start]
+            people.append(_Person(span.start, latest and latest.name, True, is_guessed))
+    return people
+
+
+def _patient(
+    chart: Chart, findings: list[Finding], people: list[_Person], owners: dict[Finding, _Person]
+) -> str:
+    complaints = [each for each in findings if each.is_present and each.question.is_complaint]
+    first = complaints[0].span.start if complaints else len(chart.tokens)
+    # "Mother has glaucoma" at the end of a note is family history, but at its start it names the patient.
+    candidates = dict.fromkeys(
+        person.name
+        for person in people
+        if person.name not in (None, WRITER) and not person.is_pronoun
+        if person.place < first or chart.has(person.place, "$relative")
     )
+    counts = Counter(
+        owners[each].name for each in complaints if each in owners and _is_of_the_eye(chart, each)
+    )
+    relative = max(candidates, key=counts.__getitem__, default=None)
+    if relative is None:
+        return WRITER
+    if counts[WRITER] or counts[relative]:
+        # A carer's "I see a red patch" reads as their own, so the relative may have to outweigh it.
+        return relative if counts[relative] > 2 * counts[WRITER] else WRITER
+    speaks_of_self = any(person.name == WRITER and each.is_present for each, person in owners.items())
+    return WRITER if speaks_of_self or people[0].name != relative or people[0].place > first else relative
+
+
+def _is_of_the_eye(chart: Chart, finding: Finding) -> bool:
+    nearby = chart.around(finding.span, _OCULAR_REACH)
+    return finding.question.group in ("vision", "pain") or chart.any_in(nearby, "$ocular", "$sight")

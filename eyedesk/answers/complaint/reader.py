@@ -8,7 +8,7 @@ from typing import Any, get_args
 from eyedesk.answers.complaint.conflicts import settle
 from eyedesk.answers.complaint.denial import mark_denials
 from eyedesk.answers.complaint.details import DetailQuestions, Details
-from eyedesk.answers.complaint.findings import Finding, find
+from eyedesk.answers.complaint.findings import Finding, find, with_consequences
 from eyedesk.answers.complaint.matching import Chart, Matcher
 from eyedesk.answers.complaint.people import mark_other_people
 from eyedesk.answers.complaint.result import Complaint, Mention, Reason, Unplaced
@@ -61,12 +61,7 @@ class ComplaintReader:
         mark_denials(chart, sites, findings)
         mark_fears_and_past(chart, findings)
         mark_other_people(chart, findings)
-        findings += [
-            Finding(meaning, self._questions[meaning.ids[0]], finding.span, finding.shown)
-            for finding in findings
-            if finding.is_present
-            for meaning in chosen.phrases.implied.get(finding.question.id, ())
-        ]
+        findings = with_consequences(chart, findings, chosen.phrases, self._questions)
         details = Details(chart, findings, self._details)
         given = [*settle(chart, findings, details), *details.answers()]
         mentions = _merged(

@@ -40,6 +40,9 @@ class Speller:
         # Only the English dictionary has every plural and tense.
         self._lacks_endings = language != "en"
         self._beginnings = tuple(atom[:-1] for atom in atoms if atom.endswith("*"))
+        self._sounds_of_beginnings = [
+            (start, self._sound(start)) for start in sorted(self._beginnings) if len(start) > _SHORTEST_STEM
+        ]
         self._wanted = {atom for atom in atoms if atom.isalpha()}
         self._wanted.update(word for start in self._beginnings for word in self._starting_with(start))
         self._by_initial = defaultdict(list)
@@ -64,6 +67,8 @@ class Speller:
             return [token._replace(word=alike)]
         if self._may_be_inflected(word):
             return [token]
+        if self._lacks_endings and (alike := self._beginning_like(word)):
+            return [token._replace(word=alike)]
         if nearest := self._nearest(word, 1):
             return [token._replace(word=nearest)]
         if (cut := self._join(word)) and token.end - token.start == len(word):
@@ -77,6 +82,10 @@ class Speller:
         for spelling, sound in self._same_sound.items():
             word = word.replace(spelling, sound)
         return word
+
+    def _beginning_like(self, word: str) -> str | None:
+        sound = self._sound(word)
+        return next((start for start, begins in self._sounds_of_beginnings if sound.startswith(begins)), None)
 
     def _starting_with(self, start: str) -> list[str]:
         return self._in_order[bisect_left(self._in_order, start) : bisect_left(self._in_order, start + "~")]

@@ -1,0 +1,1 @@
+"""Benchmarks. This file keeps an installed package of the same name, as medspaCy brings, from hiding them."""
