@@ -38,6 +38,8 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
     n_members : how many of the folds get a network; all of them by default.
     smote : how far to balance, on a log scale: 0 not at all, 1 until the classes are equal.
     patience : epochs without improvement before training stops. Shorter waits halve the rate.
+    linear_decay : lower the rate steadily to nothing over `max_epochs`. On a large table, which is slow to
+        overfit, this reaches the same loss in a few epochs.
     """
 
     def __init__(
@@ -56,6 +58,7 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
         batch_size: int = 64,
         max_epochs: int = 60,
         patience: int = 8,
+        linear_decay: bool = False,
         random_state: int | None = None,
     ) -> None:
         self.branches = branches
@@ -71,6 +74,7 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
         self.batch_size = batch_size
         self.max_epochs = max_epochs
         self.patience = patience
+        self.linear_decay = linear_decay
         self.random_state = random_state
 
     @one_thread()  # idle BLAS threads would spin on the cores that TensorFlow needs
@@ -95,7 +99,7 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
         pool, pool_labels, training = self._training_rows(rows, labels, folds, random)
 
         network = self._network(int(random.integers(2**31)))
-        run_epoch = network.epoch_runner(pool, pool_labels, l2=self.l2, learning_rate=self.learning_rate)
+        run_epoch = network.epoch_runner(pool, pool_labels, l2=self.l2)
         # Folds differ a little in size; they are padded to one, and the padding is dropped from the logits.
         longest = max(map(len, held_out))
         held_rows = network.split(rows[np.array([np.resize(fold, longest) for fold in held_out])])
@@ -106,10 +110,11 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
         steps = -(-max(map(len, training)) // self.batch_size)
 
         self.loss_curve_: list[float] = []
-        rate = 1.0
+        rates = np.linspace(1, 0 if self.linear_decay else 1, self.max_epochs * steps, endpoint=False)
+        rates = self.learning_rate * rates.astype(np.float32).reshape(self.max_epochs, steps)
         for epoch in range(self.max_epochs):
             order = [np.resize(random.permutation(own), (steps, self.batch_size)) for own in training]
-            run_epoch(np.stack(order, axis=1).astype(np.int32), rate)
+            run_epoch(np.stack(order, axis=1).astype(np.int32), rates[epoch])
             logits = network.call(held_rows).numpy()[real].astype(float)
             scale, shift, loss = calibrate(logits, held_labels, prior)
             self.loss_curve_.append(loss)
@@ -122,7 +127,7 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
             elif stale >= self.patience:
                 break
             elif stale % max(self.patience // 4, 1) == 0:
-                rate /= 2
+                rates /= 2
         self.n_iter_ = len(self.loss_curve_)
         return self
 

@@ -110,10 +110,10 @@ class StackedNetworks(keras.Model):
         return tf.concat([1 - above[0], *(a - b for a, b in pairwise(above)), above[-1]], axis=1)
 
     def epoch_runner(
-        self, rows: NDArray[np.float32], labels: NDArray[np.intp], *, l2: float, learning_rate: float
-    ) -> Callable[[NDArray[np.int32], float], None]:
-        """A function that trains on row numbers shaped (steps, members, batch), at a share of the rate."""
-        optimizer = keras.optimizers.Adam(learning_rate)
+        self, rows: NDArray[np.float32], labels: NDArray[np.intp], *, l2: float
+    ) -> Callable[[NDArray[np.int32], NDArray[np.float32]], None]:
+        """Returns a function that trains on row numbers shaped (steps, members, batch), with a rate a step."""
+        optimizer = keras.optimizers.Adam()
         weights = self.trainable_weights
         optimizer.build(weights)
         penalised = {
@@ -122,9 +122,10 @@ class StackedNetworks(keras.Model):
 
         # The whole epoch is one graph, since a call from Python costs more than a step's arithmetic.
         @tf.function(autograph=False)
-        def run(parts: list[Any], all_labels: Any, batches: Any) -> None:
+        def run(parts: list[Any], all_labels: Any, batches: Any, rates: Any) -> None:
             def step(number: Any) -> tuple[Any]:
                 batch = batches[number]
+                optimizer.learning_rate = rates[number]
                 with tf.GradientTape() as tape:
                     logits = self.call([tf.gather(part, batch) for part in parts], training=True)
                 # The gradient of each member's mean cross-entropy with respect to its logits.
@@ -147,9 +148,8 @@ class StackedNetworks(keras.Model):
 
         data = [tf.constant(part) for part in self.split(rows)], tf.constant(labels, tf.int32)
 
-        def run_epoch(batches: NDArray[np.int32], rate: float) -> None:
-            optimizer.learning_rate = learning_rate * rate
-            run(*data, tf.constant(batches))
+        def run_epoch(batches: NDArray[np.int32], rates: NDArray[np.float32]) -> None:
+            run(*data, tf.constant(batches), tf.constant(rates))
 
         return run_epoch
 

@@ -58,13 +58,19 @@ class Draft:
     rules: tuple[DraftRule, ...]
     default: int
 
+    def reaching(self, position: int) -> Bits:
+        """Returns the rows that no rule before this position decides."""
+        decided = np.zeros_like(self.classes[0])
+        for rule in self.rules[:position]:
+            decided |= rule.cover
+        return np.bitwise_or.reduce(self.classes) & ~decided
+
     @cached_property
-    def reaching(self) -> Bits:
-        """Gives, for each position, the rows that no earlier rule decides."""
-        rows = np.empty((len(self.rules) + 1, self.classes.shape[1]), dtype=np.uint64)
-        rows[0] = np.bitwise_or.reduce(self.classes)
-        for position, rule in enumerate(self.rules):
-            np.bitwise_and(rows[position], ~rule.cover, out=rows[position + 1])
+    def correct(self) -> Bits:
+        """Gives the rows on which the list agrees with the teacher."""
+        rows, classes = self.classes[self.default], list(self.classes)
+        for rule in reversed(self.rules):
+            rows = rows ^ ((rows ^ classes[rule.label]) & rule.cover)
         return rows
 
     @cached_property
@@ -80,7 +86,7 @@ class Draft:
     @cached_property
     def wrong(self) -> Bits:
         """Gives the rows on which the list disagrees with the teacher."""
-        return self.reaching[0] & ~self.correct_from[0]
+        return self.reaching(0) & ~self.correct
 
     @cached_property
     def errors(self) -> int:
@@ -102,16 +108,24 @@ class Draft:
         own = self.classes[label]
         return reaching & own & ~correct_later, reaching & correct_later & ~own
 
-    def gain(self, position: int) -> int:
-        """Returns how many more errors there would be without this rule."""
-        rule = self.rules[position]
-        decided = self.reaching[position] & rule.cover
-        return count(decided & self.classes[rule.label]) - count(decided & self.correct_from[position + 1])
+    def gains(self) -> list[int]:
+        """Returns, for each rule, how many more errors there would be without it."""
+        undecided, gains = self.reaching(0), []
+        for rule, correct_later in zip(self.rules, self.correct_from[1:], strict=True):
+            decided = undecided & rule.cover
+            gains.append(count(decided & self.classes[rule.label]) - count(decided & correct_later))
+            undecided ^= decided
+        return gains
 
     def insertion_gains(self, rule: DraftRule) -> NDArray[np.int64]:
         """Returns, for each position, how many fewer errors there would be with the rule put there."""
-        decided = self.reaching & rule.cover
-        return count_each(decided & self.classes[rule.label]) - count_each(decided & self.correct_from)
+        # Only rows whose verdict would change matter, and in a long list they lie in few of the words.
+        own = self.classes[rule.label]
+        changed = rule.cover & (own ^ self.correct)
+        (words,) = changed.nonzero()
+        passed_on = np.array([~changed[words], *(other.cover.take(words) for other in self.rules)])
+        decided = ~np.bitwise_or.accumulate(passed_on)
+        return 2 * count_each(decided & own[words]) - count_each(decided)
 
     def inserting(self, position: int, rule: DraftRule) -> "Draft":
         """Returns a copy with the rule at this position."""
@@ -123,7 +137,7 @@ class Draft:
 
     def with_best_default(self) -> "Draft":
         """Returns a copy whose default is the commonest label among the rows that no rule decides."""
-        left = count_each(self.classes & self.reaching[-1])
+        left = count_each(self.classes & self.reaching(len(self.rules)))
         if not left.any() and self.rules:
             # The default can take over from the last rule, which then gains nothing.
             return replace(self, default=self.rules[-1].label)

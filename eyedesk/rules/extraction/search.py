@@ -137,7 +137,7 @@ class Search:
         missed = count_each(draft.classes & draft.wrong)
         label = int(self._random.choice(len(missed), p=missed / missed.sum()))
         position = self._random.integers(self._first_allowed_position(draft, label), len(draft.rules) + 1)
-        positives, negatives = draft.targets(label, draft.reaching[position], draft.correct_from[position])
+        positives, negatives = draft.targets(label, draft.reaching(position), draft.correct)
         conditions: tuple[Condition, ...] = ()
         best, best_gain = conditions, -inf
         true_pos, false_pos = positives, negatives
@@ -156,7 +156,7 @@ class Search:
 
     def _refit(self, draft: Draft, edit: Callable[[DraftRule, Bits, Bits], DraftRule] | None = None) -> Draft:
         """Edits each rule in turn, given the rows that it would put right and those it would put wrong."""
-        reaching, rules = draft.reaching[0], []
+        reaching, rules = draft.reaching(0), []
         for rule, correct_later in zip(draft.rules, draft.correct_from[1:], strict=True):
             if not rule.fixed:
                 rule = (edit or self._refit_rule)(rule, *draft.targets(rule.label, reaching, correct_later))
@@ -182,9 +182,9 @@ class Search:
 
     def _drop_rules(self, draft: Draft) -> Draft:
         while draft.learned:
+            gains = draft.gains()
             net_gain, position = min(
-                (draft.gain(at) - self._rule_penalty(draft.rules[at], self._penalty), at)
-                for at in draft.learned
+                (gains[at] - self._rule_penalty(draft.rules[at], self._penalty), at) for at in draft.learned
             )
             if net_gain > 0 and len(draft.learned) <= self._limits.rules:
                 break
