@@ -17,7 +17,7 @@ from eyedesk.tabular.fields import Field
 
 Labelled = Cases | Path | str
 Assessor_co = TypeVar("Assessor_co", covariant=True)
-_MOST_RULE_PATIENTS = 450_000
+_MOST_RULE_PATIENTS = 150_000
 
 
 class Harness(Protocol[Assessor_co]):
@@ -54,14 +54,13 @@ def train_with_rules(
     own: Cases | None,
     simulated: int,
     *,
-    rule_patients: int,
     seed: int,
     ecode: int,
     progress: Progress,
 ) -> Model:
     """Fit a network to a clinic's own cases, to simulated ones or to both, and extract its rules.
 
-    With no cases of the clinic's, the rules learn from `rule_patients` further simulated patients.
+    With no cases of the clinic's, the rules learn from further simulated patients.
     """
     cases = own
     if simulated:
@@ -75,7 +74,7 @@ def train_with_rules(
 
     progress("Extracting rules", 0, 1)
     if own is None:  # patients whom the network has not met, so that the rules' precision is not flattered
-        size = min(rule_patients, _MOST_RULE_PATIENTS)
+        size = min(simulated, _MOST_RULE_PATIENTS)
         cases = simulated_cases(harness.knowledge, job, size, seed + 1, ecode)
     rules = harness.extract_rules(model, cases[cases.labels != OTHER], seed)
     progress("Extracting rules", 1, 1)

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from eyedesk.models import FoldEnsembleClassifier
 
 LEAST_PATIENTS = 10
+LARGE_TABLE = 20_000  # above so many rows, a few members do as well as ten
 _HELD_OUT_FOLDS = 5
+_ROWS_SEEN = 2_400_000  # by each member, over all its epochs
 
 
 @dataclass(frozen=True)
@@ -39,16 +41,22 @@ class Recipe:
 
 
 def level_estimator(rows: int) -> dict[str, Any]:
-    """Return parameters of `FoldEnsembleClassifier` for learning a level from so many rows."""
-    # L2 is a prior, which more rows should outweigh; and more rows allow larger batches.
+    """Return the parameters of `FoldEnsembleClassifier` for learning a level from so many rows."""
+    l2 = min(2 / rows, 0.01)  # a prior, which more rows should outweigh
+    if rows < 10_000:
+        batch_size = max(rows // 100, 32)
+        return {"l2": l2, "learning_rate": 0.002, "batch_size": batch_size, "dropout": 0.5, "max_epochs": 100}
     return {
-        "l2": min(2 / rows, 0.01),
-        "learning_rate": 0.002 if rows < 10_000 else 0.01,
-        "batch_size": int(np.clip(rows // 100, 32, 512)),
+        "l2": l2,
+        "hidden_units": 48,
         # The paper's 50% suits its 1,500 rows; with many more, it only blurs the boundaries between levels.
-        "dropout": 0.5 if rows < 10_000 else 0.01,
-        "hidden_units": 32 if rows < 10_000 else 48,
-        "max_epochs": 100 if rows < 10_000 else 30,
+        "dropout": 0.01,
+        # Weights that cannot be negative learn slowly. Many small steps gain more than many members do.
+        "n_members": 3 if rows > LARGE_TABLE else 10,
+        "batch_size": 64,
+        "learning_rate": 0.01,
+        "linear_decay": True,
+        "max_epochs": int(np.clip(_ROWS_SEEN // rows, 8, 30)),
     }
 
 

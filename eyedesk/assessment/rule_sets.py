@@ -22,7 +22,8 @@ from eyedesk.triage.floor_rules import floor_rules
 
 # Beyond these, agreement hardly grows, and the lists only get harder to read.
 _MOST_RULES = {"triage": 250, "diagnosis": 900}
-_EFFORT = {"triage": 3, "diagnosis": 1}
+# Six times the effort adds a point or two of agreement, and ten minutes to every training.
+_EFFORT = {"triage": 1 / 3, "diagnosis": 1 / 6}
 _ROWS_A_RULE = 20
 _MEAN_CONDITIONS = 4.9
 _TARGETS = {"triage": "level", "diagnosis": "condition"}

@@ -12,7 +12,7 @@ from eyedesk.answers.cohort import OTHER
 from eyedesk.answers.features import Features
 from eyedesk.answers.jobs import Harness, Labelled, cases_of, train_with_rules
 from eyedesk.answers.report import held_out_report
-from eyedesk.answers.training import Recipe, fit_network, level_estimator, train_and_score
+from eyedesk.answers.training import LARGE_TABLE, Recipe, fit_network, level_estimator, train_and_score
 from eyedesk.diagnosis.model import RATES, URGENCY, held_out_objection
 from eyedesk.diagnosis.scoring import agreement_by_chance, diagnosis_hits
 from eyedesk.knowledge import LEVELS, RANK, Knowledge
@@ -24,7 +24,7 @@ from eyedesk.models.training import Progress, Trained, no_progress
 SIMULATED_PATIENTS = 250_000
 # Lower than triage's, because the cohort's mix already leans toward the rare and urgent.
 UNDER_TRIAGE_COST = 1.5
-_RULE_PATIENTS = 1  # the rules learn from this many times as many simulated patients as the network did
+_ROWS_SEEN = 1_500_000  # by each member, over all its epochs
 _MEASURES = {"first": "Diagnosis named first", "first_three": "Diagnosis among the first three"}
 
 
@@ -51,7 +51,6 @@ def train(
         harness,
         own,
         simulated,
-        rule_patients=simulated * _RULE_PATIENTS,
         seed=seed,
         ecode=1,
         progress=progress,
@@ -84,13 +83,13 @@ def train_diagnosis(
     estimator = {
         "smote": False,
         "hidden_units": 128,
-        # On a large table, two members do as well as ten, and are five times as quick.
-        "n_members": 2 if len(cases) > 20_000 else 10,
         "dropout": 0.2,
-        "max_epochs": 30 if len(cases) > 20_000 else 60,
         "l2": min(2 / len(cases), 0.002),
         "batch_size": int(np.clip(len(cases) // 100, 32, 512)),
     }
+    if len(cases) > LARGE_TABLE:
+        epochs = int(np.clip(_ROWS_SEEN // len(cases), 6, 30))
+        estimator |= dict(n_members=2, dropout=0.1, learning_rate=0.01, linear_decay=True, max_epochs=epochs)
     recipe = Recipe("diagnosis", (), estimator, {"under_triage_cost": under_triage_cost})
     model = train_and_score(knowledge, cases, recipe, score, seed, progress)
     rates = json.dumps(answer_rates(knowledge, cases, model.card.classes), separators=(",", ":"))
@@ -108,7 +107,7 @@ def _with_urgency_network(
     ranks = np.array([RANK[knowledge.conditions[id].urgency] for id in cases.labels])
     if len(set(ranks)) < 2:
         return model
-    settings = level_estimator(len(cases)) | {"smote": False, "n_members": 2 if len(cases) > 20_000 else 10}
+    settings = level_estimator(len(cases)) | {"smote": False}
     features = Features(knowledge, model.card.inputs)
     network = fit_network(features, cases, ranks, settings, seed, "Learning urgency", progress, ordered=True)
     urgencies = {"urgencies": [LEVELS[rank] for rank in network.classes_]}

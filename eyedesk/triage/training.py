@@ -17,7 +17,6 @@ SIMULATED_PATIENTS = 150_000
 UNDER_TRIAGE_COST = 4.0
 # Full balance stretches a few red patients over hundreds of rows, and the network learns their quirks.
 BALANCE = 0.25
-_RULE_PATIENTS = 3  # the rules learn from this many times as many simulated patients as the network did
 _MEASURES = {
     "exact": "Level exact",
     "same_or_more_urgent": "Level exact or higher",
@@ -58,7 +57,6 @@ def train(
         harness,
         own,
         simulated,
-        rule_patients=simulated * _RULE_PATIENTS,
         seed=seed,
         ecode=ecode,
         progress=progress,

@@ -47,4 +47,4 @@ def simulate(knowledge: Knowledge, size: int, seed: int, *, unlisted: bool = Fal
     patients.follow_branches()
     if unlisted:
         conditions[patients.chance(LOOK_ALIKES)] = OTHER
-    return Cohort(ImpliedAnswers(knowledge).fill(patients.matrix), conditions)
+    return Cohort(ImpliedAnswers(knowledge).fill(np.ascontiguousarray(patients.matrix)), conditions)

@@ -28,7 +28,7 @@ class Patients:
 
     def __init__(self, knowledge: Knowledge, size: int, random: np.random.Generator) -> None:
         self.knowledge, self.schema, self.size, self.random = knowledge, knowledge.schema, size, random
-        self.matrix = self.schema.unknown(size)
+        self.matrix = np.full((size, self.schema.width), np.nan, order="F")  # filled in column by column
         self.public = self.chance(PUBLIC)
         self.asked = self.chance(ASKED_EVERYTHING)
         self.optional_asked = self.chance(np.where(self.asked, *OPTIONAL_ASKED))

@@ -141,7 +141,7 @@ class _Draw:
         strength = own if question.several else own.sum(axis=1, keepdims=True)
         # A reticent patient still gives the cardinal symptoms, and drops the lesser ones. A vague one may
         # drop anything but what happened to them.
-        own = own * (candour + (1 - candour) * strength**4)
+        own = own * (candour + (1 - candour) * np.square(strength**2))
         own *= np.where(self.atypical[:, None] & (strength < 1), 0.7, 1)
         own *= np.where(patients.vague[:, None] & (question.group in GROUPS), 0.8, 1)
         unrelated = np.array(self.rates(everyone.answers, question))

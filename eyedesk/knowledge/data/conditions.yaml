@@ -58,7 +58,8 @@ everyone:
     chemical_rinsed: 30
     systemic: {autoimmune: 3, thyroid: 2, immunocompromised: 1.5}
     eye_history: {short_sight: 10, long_sight: 4, dry_eye: 3, past_injury: 1.5, uveitis: 0.3, herpes: 0.3}
-    eye_surgery: {refractive: 1.5, other: 1, corneal_graft: 0.1}
+    # People with a graft are told to come for anything, and most of their visits are not for rejection.
+    eye_surgery: {refractive: 1.5, other: 1, corneal_graft: 1}
   # These are for people of 70, and fall to nothing at 25.
   with_age:
     systemic: {diabetes: 20, hypertension: 42, vascular: 28, anticoagulant: 8}
