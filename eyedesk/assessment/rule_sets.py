@@ -22,8 +22,7 @@ from eyedesk.triage.floor_rules import floor_rules
 
 # Beyond these, agreement hardly grows, and the lists only get harder to read.
 _MOST_RULES = {"triage": 250, "diagnosis": 900}
-# Six times the effort adds a point or two of agreement, and ten minutes to every training.
-_EFFORT = {"triage": 1 / 3, "diagnosis": 1 / 6}
+_EFFORT = 1 / 3  # more adds about a point of agreement, and minutes to every training
 _ROWS_A_RULE = 20
 _MEAN_CONDITIONS = 4.9
 _TARGETS = {"triage": "level", "diagnosis": "condition"}
@@ -43,17 +42,24 @@ def triage_rules(assessor: Assessor, cases: Cases, seed: int) -> RuleSet:
     floors = floor_rules(assessor.knowledge)
     found = _extract(assessor.knowledge, "triage", cases, teacher, seed=seed, leading=floors, ranking=LEVELS)
     # Every flag must be able to fire, so a learned rule that would always come first is left out.
-    hiding = {
+    kept = found
+    while hiding := _hiding_a_flag(kept):  # leaving one out can uncover another
+        kept = replace(kept, rules=tuple(rule for at, rule in enumerate(kept.rules) if at not in hiding))
+    if kept is not found:
+        return _measured_again(assessor, kept)
+    return _described(found, "triage", assessor.models.values(), cases)
+
+
+def _hiding_a_flag(found: RuleSet) -> set[int]:
+    """Return the positions of the learned rules that keep a flag's rule from ever firing."""
+    last_flag = max((at for at, rule in enumerate(found.rules) if rule.note), default=0)
+    return {
         other
-        for finding in rules.check(found)
+        for finding in rules.check(replace(found, rules=found.rules[: last_flag + 1]))
         if finding.kind in ("shadowed", "conflict") and finding.rule is not None
         for other in finding.others
         if found.rules[finding.rule].note and not found.rules[other].note
     }
-    if hiding:
-        kept = tuple(rule for position, rule in enumerate(found.rules) if position not in hiding)
-        return _measured_again(assessor, replace(found, rules=kept))
-    return _described(found, "triage", assessor.models.values(), cases)
 
 
 def diagnosis_rules(knowledge: Knowledge, model: Model, cases: Cases, seed: int) -> RuleSet:
@@ -69,7 +75,7 @@ def _extract(
     limits: dict[str, Any] = {
         "max_rules": most,
         "max_mean_conditions": _MEAN_CONDITIONS,
-        "effort": _EFFORT[job],
+        "effort": _EFFORT,
     }
     limits["ordered"] = [id for id, question in knowledge.questions.items() if question.ordered]
     return rules.extract_rules(

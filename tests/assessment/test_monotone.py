@@ -97,6 +97,7 @@ def perverse():
     return Assessor(
         triage_model=train_triage(KNOWLEDGE, cases("green", "red"), under_triage_cost=1),
         diagnosis_model=train_diagnosis(KNOWLEDGE, cases("dry_eye", "corneal_ulcer")),
+        allow_unfit=True,
     )
 
 
