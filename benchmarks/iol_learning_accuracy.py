@@ -14,8 +14,8 @@ from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.fitting import fit, split
 from eyedesk.iol.learning.verification import Verification, verify
 from eyedesk.iol.simulation import write_simulated
+from eyedesk.models.job import no_progress
 from eyedesk.models.metrics import within
-from eyedesk.models.training import no_progress
 
 FIRST_SEED = 1000  # the defaults were chosen on lower ones
 ROWS = (500, 2330)  # the criteria leave about 2,194 of the second, as in the thesis

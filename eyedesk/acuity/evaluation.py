@@ -14,9 +14,9 @@ from eyedesk.acuity.schemes import PAPERS_KINDS, family_of
 from eyedesk.acuity.splits import link_groups
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Model, unpack_arrays
+from eyedesk.models.job import Progress, no_progress
 from eyedesk.models.report import Report
 from eyedesk.models.threads import map_in_threads
-from eyedesk.models.training import Progress, no_progress
 
 MOST_EMBEDDED = 1000
 

@@ -16,8 +16,8 @@ from eyedesk.acuity.quality import NoveltyDetector, quality_fault
 from eyedesk.acuity.schemes import Encoder, Floats, average_pool
 from eyedesk.errors import InputError
 from eyedesk.models.folder import pack_arrays
+from eyedesk.models.job import Progress
 from eyedesk.models.threads import map_in_threads
-from eyedesk.models.training import Progress
 
 BLOCK = 512
 _MOST_AVERAGED = 50

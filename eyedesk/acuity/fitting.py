@@ -13,8 +13,8 @@ from eyedesk.acuity.linear_heads import fit_linear
 from eyedesk.acuity.schemes import ANSWER, ENSEMBLE, KINDS, PAPERS_KINDS, Blend, Head, fit_blend
 from eyedesk.acuity.splits import NEVER_HELD_OUT
 from eyedesk.models.folder import pack_arrays, unpack_arrays
+from eyedesk.models.job import Progress
 from eyedesk.models.metrics import conformal_radius
-from eyedesk.models.training import Progress
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from eyedesk import extras
 from eyedesk.acuity.labels import TEMPLATE
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model
-from eyedesk.models.job import Job
-from eyedesk.models.training import Trained
+from eyedesk.models.job import Job, Trained
 from eyedesk.tabular.fields import Field
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ from eyedesk.acuity.scale import Scale
 from eyedesk.acuity.schemes import BACKBONES, ENSEMBLE, KINDS, PAPERS_KINDS, Encoder, family_of, kind_of
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model, Origin, pack_arrays
-from eyedesk.models.training import Progress, Trained, no_progress
+from eyedesk.models.job import Progress, Trained, no_progress
 
 if TYPE_CHECKING:
     from eyedesk.acuity.backbones import Backbone

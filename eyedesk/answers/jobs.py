@@ -11,13 +11,13 @@ from eyedesk.answers.network import RULES
 from eyedesk.errors import InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.models.folder import Model
-from eyedesk.models.training import Progress
+from eyedesk.models.job import Progress
 from eyedesk.rules import RuleSet, export
 from eyedesk.tabular.fields import Field
 
 Labelled = Cases | Path | str
 Assessor_co = TypeVar("Assessor_co", covariant=True)
-_MOST_RULE_PATIENTS = 150_000
+_MOST_RULE_PATIENTS = 250_000
 
 
 class Harness(Protocol[Assessor_co]):

@@ -15,8 +15,8 @@ from eyedesk.errors import InputError
 from eyedesk.knowledge.base import Knowledge
 from eyedesk.knowledge.levels import LEVELS
 from eyedesk.models.folder import NETWORK, Card, Input, Model, Origin
+from eyedesk.models.job import Progress
 from eyedesk.models.splits import deal_folds
-from eyedesk.models.training import Progress
 
 if TYPE_CHECKING:
     from eyedesk.models import FoldEnsembleClassifier

@@ -22,7 +22,8 @@ from eyedesk.triage.floor_rules import floor_rules
 
 # Beyond these, agreement hardly grows, and the lists only get harder to read.
 _MOST_RULES = {"triage": 250, "diagnosis": 900}
-_EFFORT = 1 / 3  # more adds about a point of agreement, and minutes to every training
+# More adds under a point of agreement, and minutes to every training.
+_EFFORT = {"triage": 1 / 3, "diagnosis": 1 / 6}
 _ROWS_A_RULE = 20
 _MEAN_CONDITIONS = 4.9
 _TARGETS = {"triage": "level", "diagnosis": "condition"}
@@ -75,7 +76,7 @@ def _extract(
     limits: dict[str, Any] = {
         "max_rules": most,
         "max_mean_conditions": _MEAN_CONDITIONS,
-        "effort": _EFFORT,
+        "effort": _EFFORT[job],
     }
     limits["ordered"] = [id for id, question in knowledge.questions.items() if question.ordered]
     return rules.extract_rules(

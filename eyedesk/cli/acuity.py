@@ -14,8 +14,8 @@ from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.errors import InputError
 
 if TYPE_CHECKING:
+    from eyedesk.models.job import Trained
     from eyedesk.models.report import Report
-    from eyedesk.models.training import Trained
 
 _scheme_option = click.option(
     "--scheme",

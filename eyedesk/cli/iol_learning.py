@@ -11,8 +11,8 @@ from eyedesk.cli.options import FILE, FOLDER, progress_bars, seed_option
 from eyedesk.cli.reporting import reports, trains
 
 if TYPE_CHECKING:
+    from eyedesk.models.job import Trained
     from eyedesk.models.report import Report
-    from eyedesk.models.training import Trained
 
 
 def _show_words(context: click.Context, option: click.Parameter, wanted: bool) -> None:

@@ -13,8 +13,8 @@ from eyedesk.errors import InputError
 from eyedesk.tabular.writing import protect_inputs
 
 if TYPE_CHECKING:
+    from eyedesk.models.job import Trained
     from eyedesk.models.report import Report
-    from eyedesk.models.training import Trained
 
 _PAGES = (".html", ".htm")
 _json_option = click.option(

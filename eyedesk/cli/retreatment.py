@@ -12,8 +12,8 @@ from eyedesk.cli.rows import counting_rows, output_option
 from eyedesk.errors import InputError
 
 if TYPE_CHECKING:
+    from eyedesk.models.job import Trained
     from eyedesk.models.report import Report
-    from eyedesk.models.training import Trained
 
 _preset_option = click.option(
     "--preset",

@@ -19,7 +19,7 @@ from eyedesk.cli.reporting import trains
 
 if TYPE_CHECKING:
     from eyedesk.answers.cases import JobName
-    from eyedesk.models.training import Progress, Trained
+    from eyedesk.models.job import Progress, Trained
 
 MOST_SIMULATED = 1_000_000
 

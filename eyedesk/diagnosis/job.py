@@ -6,8 +6,7 @@ from eyedesk.answers.jobs import Labelled, template
 from eyedesk.diagnosis.model import held_out_objection
 from eyedesk.knowledge import Knowledge
 from eyedesk.models.folder import Model
-from eyedesk.models.job import Job
-from eyedesk.models.training import Trained
+from eyedesk.models.job import Job, Trained
 from eyedesk.tabular.fields import Field
 
 if TYPE_CHECKING:

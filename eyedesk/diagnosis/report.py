@@ -8,9 +8,9 @@ from eyedesk.answers.jobs import Harness, Labelled, cases_of
 from eyedesk.diagnosis.scoring import Assessor, DiagnosisScores, score_diagnosis
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.models.folder import Model
+from eyedesk.models.job import Progress, no_progress
 from eyedesk.models.metrics import Estimate
 from eyedesk.models.report import Report, Section, Table, percent, plots
-from eyedesk.models.training import Progress, no_progress
 
 _TITLES = {"first": "Right first", "first_three": "In the first three"}
 _EVENTS = {"first": "the first diagnosis", "first_three": "one of the first three"}

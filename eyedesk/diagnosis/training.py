@@ -17,9 +17,9 @@ from eyedesk.diagnosis.model import RATES, URGENCY, held_out_objection
 from eyedesk.diagnosis.scoring import agreement_by_chance, diagnosis_hits
 from eyedesk.knowledge import LEVELS, RANK, Knowledge
 from eyedesk.models.folder import NETWORK, Model
+from eyedesk.models.job import Progress, Trained, no_progress
 from eyedesk.models.metrics import share
 from eyedesk.models.served import ServedNetwork
-from eyedesk.models.training import Progress, Trained, no_progress
 
 SIMULATED_PATIENTS = 250_000
 # Lower than triage's, because the cohort's mix already leans toward the rare and urgent.
@@ -88,8 +88,8 @@ def train_diagnosis(
         "batch_size": int(np.clip(len(cases) // 100, 32, 512)),
     }
     if len(cases) > LARGE_TABLE:
-        epochs = int(np.clip(_ROWS_SEEN // len(cases), 6, 30))
-        estimator |= dict(n_members=2, dropout=0.1, learning_rate=0.01, linear_decay=True, max_epochs=epochs)
+        estimator |= {"n_members": 2, "dropout": 0.1, "learning_rate": 0.01, "linear_decay": True}
+        estimator["max_epochs"] = int(np.clip(_ROWS_SEEN // len(cases), 6, 30))
     recipe = Recipe("diagnosis", (), estimator, {"under_triage_cost": under_triage_cost})
     model = train_and_score(knowledge, cases, recipe, score, seed, progress)
     rates = json.dumps(answer_rates(knowledge, cases, model.card.classes), separators=(",", ":"))

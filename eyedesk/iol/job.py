@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 from eyedesk.iol.columns import TEMPLATE
 from eyedesk.iol.learning.served import LearnedLens, held_out_objection
 from eyedesk.models.folder import Model
-from eyedesk.models.job import Job
-from eyedesk.models.training import Progress, Trained, no_progress
+from eyedesk.models.job import Job, Progress, Trained, no_progress
 from eyedesk.tabular.fields import Field
 
 if TYPE_CHECKING:

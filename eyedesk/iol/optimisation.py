@@ -14,10 +14,10 @@ from eyedesk.iol.constants import EYES_FOR_THREE_CONSTANTS, optimise_constants
 from eyedesk.iol.formulas import FORMULAS, Columns, Formula
 from eyedesk.iol.learning.words import HARMLESS, TEXTS, Words, find_words, read_words
 from eyedesk.iol.outcomes import FEWEST_DAYS, Outcomes, read_outcomes
+from eyedesk.models.job import Progress, no_progress
 from eyedesk.models.metrics import Estimate, error_scores, share, within
 from eyedesk.models.report import Report, Section, Table, decimal, percent
 from eyedesk.models.splits import deal_folds
-from eyedesk.models.training import Progress, no_progress
 from eyedesk.tabular.cells import simplify
 
 FEWEST_EYES = 20

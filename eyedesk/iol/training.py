@@ -14,8 +14,8 @@ from eyedesk.iol.learning.served import LearnedLens
 from eyedesk.iol.learning.verification import Verification, verify
 from eyedesk.iol.learning.words import read_words
 from eyedesk.models.folder import Model, Origin
+from eyedesk.models.job import Progress, Trained, no_progress
 from eyedesk.models.report import Report
-from eyedesk.models.training import Progress, Trained, no_progress
 
 
 class TrainingRun(NamedTuple):

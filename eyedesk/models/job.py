@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from eyedesk.models.folder import Card, Model
-from eyedesk.models.training import Trained
 from eyedesk.tabular.fields import Field
 
 if TYPE_CHECKING:
@@ -14,6 +13,27 @@ if TYPE_CHECKING:
 
 Tool = TypeVar("Tool")
 TABLES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt")
+# Told the stage, the steps done, and the most steps that the stage can take.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(stage: str, done: int, most: int) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`report` scores the model on held-out patients. `objection` says why it must not be used, if so."""
+
+    model: Model
+    report: "Report"
+    objection: str = ""
+
+    def __post_init__(self) -> None:
+        # On the card, the objection follows the model wherever that is copied.
+        if self.objection:
+            card = self.model.card.model_copy(update={"objection": self.objection})
+            object.__setattr__(self, "model", Model(card, self.model.files))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -112,7 +112,7 @@ class StackedNetworks(keras.Model):
     def epoch_runner(
         self, rows: NDArray[np.float32], labels: NDArray[np.intp], *, l2: float
     ) -> Callable[[NDArray[np.int32], NDArray[np.float32]], None]:
-        """Returns a function that trains on row numbers shaped (steps, members, batch), with a rate a step."""
+        """Return a function that trains on row numbers shaped (steps, members, batch), at given rates."""
         optimizer = keras.optimizers.Adam()
         weights = self.trainable_weights
         optimizer.build(weights)

@@ -13,9 +13,9 @@ from eyedesk.answers.cases import Cases
 from eyedesk.answers.scoring import decided_by, mean_conditions
 from eyedesk.answers.training import LEAST_PATIENTS
 from eyedesk.errors import InputError
+from eyedesk.models.job import Progress, no_progress
 from eyedesk.models.metrics import ClassScores, Estimate, auc, confusion, per_class, roc_curve, share
 from eyedesk.models.splits import deal_folds
-from eyedesk.models.training import Progress, no_progress
 from eyedesk.papers.signs import TARGET, paper_system
 from eyedesk.rules import All, InformationGainTree, Rule, RuleSet, comparisons, measure
 from eyedesk.rules.ruleset import ALWAYS

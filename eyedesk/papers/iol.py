@@ -7,8 +7,8 @@ from eyedesk.errors import InputError
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.learning.words import read_words
 from eyedesk.iol.training import train_and_verify
+from eyedesk.models.job import Progress, no_progress
 from eyedesk.models.report import Report
-from eyedesk.models.training import Progress, no_progress
 from eyedesk.papers.iol_models import TUNED, Search, train_models
 from eyedesk.papers.iol_report import with_thesis_models
 

@@ -14,9 +14,9 @@ from eyedesk.errors import InputError
 from eyedesk.iol.learning.eyes import Eyes, Floats, matrix
 from eyedesk.iol.learning.fitting import TrainingSet
 from eyedesk.iol.learning.served import expected_refraction
+from eyedesk.models.job import Progress
 from eyedesk.models.levenberg_marquardt import LevenbergMarquardtRegressor
 from eyedesk.models.levenberg_marquardt.network import Scaling
-from eyedesk.models.training import Progress
 from eyedesk.papers.stepwise import StepwiseRegressor
 
 _ACTIVATIONS = ("radbas", "tansig", "logsig", "purelin")

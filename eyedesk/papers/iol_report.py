@@ -13,11 +13,11 @@ from eyedesk.iol.learning.fitting import TrainingSet
 from eyedesk.iol.learning.report import BAND_HEADINGS, LENGTHS, methods_plot, scores_table, short_p
 from eyedesk.iol.learning.served import ideal_power
 from eyedesk.iol.learning.verification import BANDS, CLINICAL, RefractionScores, Verification
+from eyedesk.models.job import Progress
 from eyedesk.models.metrics import within
 from eyedesk.models.report import Picture, Report, Section, Table, decimal
 from eyedesk.models.report.parts import Block
 from eyedesk.models.report.plots import COLOURS, histogram_plot, plot
-from eyedesk.models.training import Progress
 from eyedesk.papers.iol_models import OTHERS, ThesisModel
 from eyedesk.papers.significance import cochran_q, mcnemar, wilcoxon
 

@@ -15,8 +15,8 @@ from eyedesk.answers.scoring import MOST_URGENT_FIRST, LevelScores, ranks_of, sc
 from eyedesk.answers.training import LEAST_PATIENTS
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, Knowledge
+from eyedesk.models.job import Progress, no_progress
 from eyedesk.models.metrics import Estimate, confusion, share
-from eyedesk.models.training import Progress, no_progress
 from eyedesk.papers.significance import paired_p_value, unpaired_p_value
 from eyedesk.triage.training import recipe
 

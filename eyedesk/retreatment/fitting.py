@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from eyedesk.models import metrics
+from eyedesk.models.job import Progress
 from eyedesk.models.lvq import LVQVotingClassifier, paper_preset
 from eyedesk.models.lvq.bagging import MOST_CALIBRATION_ROWS, calibrate, out_of_bag
 from eyedesk.models.lvq.scaling import Floats
 from eyedesk.models.metrics import Calibration, Estimate, RiskScores
 from eyedesk.models.splits import deal_folds
-from eyedesk.models.training import Progress
 from eyedesk.retreatment import encoding
 from eyedesk.retreatment.history import History
 from eyedesk.retreatment.risk_model import Predictions, RiskModel

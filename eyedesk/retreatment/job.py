@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eyedesk.models.folder import Model
-from eyedesk.models.job import Job
-from eyedesk.models.training import Trained
+from eyedesk.models.job import Job, Trained
 from eyedesk.retreatment.columns import TEMPLATE
 from eyedesk.retreatment.predictor import Predictor, held_out_objection
 

@@ -8,9 +8,9 @@ from pydantic_core import to_jsonable_python
 
 from eyedesk.errors import InputError
 from eyedesk.models.folder import Card, Model, pack_arrays, unpack_arrays
+from eyedesk.models.job import Progress, Trained, no_progress
 from eyedesk.models.report import Report, decimal
 from eyedesk.models.threads import one_thread
-from eyedesk.models.training import Progress, Trained, no_progress
 from eyedesk.retreatment.fitting import (
     FOLDS,
     REPEATS,

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 from eyedesk.answers.jobs import Labelled, template
 from eyedesk.knowledge import LEVELS, Knowledge
 from eyedesk.models.folder import Model
-from eyedesk.models.job import Job
-from eyedesk.models.training import Trained
+from eyedesk.models.job import Job, Trained
 from eyedesk.tabular.fields import Field
 from eyedesk.triage.model import held_out_objection
 

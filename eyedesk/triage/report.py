@@ -8,9 +8,9 @@ from eyedesk.answers.jobs import Harness, Labelled, cases_of
 from eyedesk.answers.scoring import MOST_URGENT_FIRST, SHARE_TITLES
 from eyedesk.disclaimer import DISCLAIMER
 from eyedesk.models.folder import Model
+from eyedesk.models.job import Progress, no_progress
 from eyedesk.models.metrics import ClassScores
 from eyedesk.models.report import Report, Section, Table, decimal, percent, plots
-from eyedesk.models.training import Progress, no_progress
 from eyedesk.triage.scoring import (
     MOST_LISTED,
     Assessor,

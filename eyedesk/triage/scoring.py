@@ -22,9 +22,9 @@ from eyedesk.answers.scoring import (
 from eyedesk.answers.training import LEAST_PATIENTS, fit_model
 from eyedesk.errors import InputError
 from eyedesk.knowledge import LEVELS, ORANGE, RED, Knowledge
+from eyedesk.models.job import Progress, no_progress
 from eyedesk.models.metrics import Calibration, Estimate, auc, calibration, roc_curve
 from eyedesk.models.splits import deal_folds
-from eyedesk.models.training import Progress, no_progress
 from eyedesk.rules import RuleSet
 from eyedesk.rules.schema import Matrix
 from eyedesk.triage.floor import RedFlags

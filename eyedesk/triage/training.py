@@ -10,7 +10,7 @@ from eyedesk.answers.scoring import level_shares, ranks_of
 from eyedesk.answers.training import Recipe, level_estimator, train_and_score
 from eyedesk.knowledge import Knowledge
 from eyedesk.models.folder import Model
-from eyedesk.models.training import Progress, Trained, no_progress
+from eyedesk.models.job import Progress, Trained, no_progress
 from eyedesk.triage.model import TriageModel, held_out_objection
 
 SIMULATED_PATIENTS = 150_000

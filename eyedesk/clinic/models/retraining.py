@@ -18,7 +18,7 @@ from eyedesk.clinic.models.gate import MEASURES, Review, too_few
 from eyedesk.clinic.storage import archive
 from eyedesk.errors import InputError
 from eyedesk.jobs import get_job
-from eyedesk.models.training import Trained
+from eyedesk.models.job import Trained
 
 if TYPE_CHECKING:
     from eyedesk.models.report import Report

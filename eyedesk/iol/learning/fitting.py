@@ -24,10 +24,10 @@ from eyedesk.iol.learning.eyes import (
     take,
 )
 from eyedesk.iol.learning.served import Constants, IntervalRadius, LensModel, Predictor, ideal_power
+from eyedesk.models.job import Progress
 from eyedesk.models.levenberg_marquardt import LevenbergMarquardtRegressor
 from eyedesk.models.metrics import conformal_radius
 from eyedesk.models.splits import deal_folds
-from eyedesk.models.training import Progress
 
 FEWEST_PATIENTS = 60
 

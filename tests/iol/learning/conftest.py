@@ -3,7 +3,7 @@ import pytest
 from eyedesk.iol.learning.criteria import read_cohort
 from eyedesk.iol.simulation import write_simulated
 from eyedesk.iol.training import train_and_verify
-from eyedesk.models.training import no_progress
+from eyedesk.models.job import no_progress
 
 
 @pytest.fixture(scope="session")

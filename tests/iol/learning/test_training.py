@@ -18,7 +18,7 @@ from eyedesk.iol.learning.verification import LEARNED, verify
 from eyedesk.iol.simulation import simulate
 from eyedesk.iol.training import train_and_verify
 from eyedesk.models.folder import load_model, save_model
-from eyedesk.models.training import no_progress
+from eyedesk.models.job import no_progress
 from tests.iol.learning.clinics import iol, write
 
 EYE = {"al": 23.5, "k": 43.9, "acd": 3.1, "lt": 4.6, "age": 70, "preop_refraction": -1, "history": "none"}

@@ -18,7 +18,7 @@ from eyedesk.clinic.storage import archive
 from eyedesk.errors import InputError
 from eyedesk.jobs import JOBS
 from eyedesk.models.folder import load_model
-from eyedesk.models.training import Trained
+from eyedesk.models.job import Trained
 from eyedesk.retreatment.simulation import write_simulated
 from tests.clinic.models.samples import activated, lens_model
 from tests.clinic.samples import NURSE
