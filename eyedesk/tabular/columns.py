@@ -65,7 +65,7 @@ class CellReader(dict[str, int]):
     def take(self, numbers: NDArray[np.intp]) -> tuple[NDArray[Any], dict[int, str]]:
         """Give the values and problems of cells that have just been `numbered`."""
         if new := self._parsed[len(self._values) :]:
-            values = np.array(new, self._dtype)
+            values: NDArray[Any] = np.array(new, self._dtype)
             self._values = np.concatenate([self._values, values]) if len(self._values) else values
         refused = np.flatnonzero(np.isin(numbers, list(self._problems))).tolist() if self._problems else ()
         found = self._values.take(numbers, axis=0), {at: self._problems[numbers[at]] for at in refused}

@@ -59,6 +59,7 @@ def test_green_from_words_needs_the_clinics_choice_and_says_what_to_ask():
     [
         {"complaint": "no pain"},
         {"complaint": ""},
+        {"complaint": f"{ITCH}. Also chest pain"},
         {"complaint": ITCH, "chemical_splash": "?"},
         {"complaint": ITCH, "chemical_splash": "not sure"},
         {"complaint": f"{ITCH}. Bleach splashed in my eye", "chemical_splash": "no"},
