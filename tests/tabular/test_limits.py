@@ -19,7 +19,7 @@ READ_UNDER_A_CAP = """
 import resource, sys
 from pathlib import Path
 from eyedesk import InputError
-from eyedesk.acuity.photographs import retina_of
+from eyedesk.acuity.photographs import decode_retina
 from eyedesk.knowledge.files import parse_file
 from eyedesk.tabular import limits
 from eyedesk.tabular.table import open_table
@@ -31,7 +31,7 @@ for path in map(Path, sys.argv[1:]):
         if path.suffix == ".yaml":
             parse_file(path, path.read_bytes())
         elif path.suffix == ".png":
-            retina_of(path.read_bytes(), 224)
+            decode_retina(path.read_bytes(), 224)
         else:
             with open_table(path, ["id", "age"]) as table:
                 print(sum(len(block.rows) for block in table.blocks()), "rows")
