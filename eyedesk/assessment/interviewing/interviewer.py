@@ -52,7 +52,7 @@ class Interviewer:
         progress = self.progress(answers)
         say, gathered = self.voice(progress, translate), MappingProxyType(progress.answers)
         suggested = self.suggestions(progress, language)
-        is_emergency = self._assessor.red_flags.certain_emergency(progress.row, set(progress.open))
+        is_emergency = self._assessor.ends_early(progress.answers, progress.open)
         stage, ids = ("result", []) if is_emergency else self._next(progress, suggested)
         title = self.title(stage, say)
         if ids:
@@ -188,20 +188,19 @@ class Interviewer:
 
     def _wanted(self, progress: Progress, suggested: Mapping[str, Any]) -> dict[str, int]:
         """Give each question that is worth asking now, with the gravest rank that may hang on it."""
-        ready = [id for id in progress.open if id not in progress.waits]
-        needed = {id: GREEN for id in ready if id in suggested}
-        for id, at_stake in self._flag_needs(
-            progress, self._assessor.judge(progress.row).ranks.item()
-        ).items():
-            for first in self._first(id, progress):
-                needed[first] = max(at_stake, needed.get(first, GREEN))
+        at_stake = self._flag_needs(progress, self._assessor.judge(progress.row).ranks.item())
+        # A detail means nothing until it is known to apply, but a finding can be tried ahead of its branch.
+        tried = [id for id, question in progress.open.items() if id not in progress.waits or question.absent]
         useful = {}
-        for id, stakes in self._model_needs(progress.row, ready).items():
+        for id, stakes in self._model_needs(progress.row, tried).items():
             if _RED * stakes.red > self._costs[id]:
-                needed[id] = RED
+                at_stake[id] = RED
             worth = _HIGHER * stakes.higher + _LOWER * stakes.lower + _DIFFERENTIAL * stakes.differential
-            if worth > self._costs[id]:
+            if worth > self._costs[id] and id not in progress.waits:
                 useful[id] = worth - self._costs[id]
+        needed = {id: GREEN for id in progress.open if id in suggested and id not in progress.waits}
+        for id, rank in at_stake.items():
+            needed |= {first: max(rank, needed.get(first, GREEN)) for first in self._first(id, progress)}
         if needed or sum(useful.values()) > _SCREEN:
             return dict.fromkeys(useful, GREEN) | needed
         return {}

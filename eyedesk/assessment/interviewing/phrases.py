@@ -26,6 +26,7 @@ class Phrase(StrEnum):
     WHICH_TOPICS = "Or tick all that apply"
     OTHER_TOPICS = "Is anything else wrong?"
     EVEN_IF_UNSURE = "Even if mild or unsure."
+    OR = "Or %(names)s"
     ABOUT = "About: %(symptoms)s"
     ANY_OF_THESE = "Which apply?"
 

@@ -94,18 +94,13 @@ class Prompter:
         """The topic's title, and under it each name that the title does not already hold."""
         title = say(topic.title)
         covers = tuple(id for id in topic.names if id not in progress.too_young)
-        each = (say(topic.names[id]) for id in covers)
-        names = ", ".join(
-            name for name in each if not re.search(rf"\b{re.escape(name)}\b", title, re.IGNORECASE)
-        )
-        return Option(
-            topic.answer_id,
-            "yes",
-            title,
-            names[:1].upper() + names[1:],
-            covers,
-            any(id in suggested for id in covers),
-        )
+        names = [say(topic.names[id]) for id in covers]
+        others = [name for name in names if not re.search(rf"\b{re.escape(name)}\b", title, re.IGNORECASE)]
+        hint = ", ".join(others)
+        if others and others != names:  # or the hint would seem to narrow the title
+            hint = say(Phrase.OR) % {"names": hint}
+        is_suggested = any(id in suggested for id in covers)
+        return Option(topic.answer_id, "yes", title, hint[:1].upper() + hint[1:], covers, is_suggested)
 
     def _alone(self, id: str, say: Voice, suggested: Any, *, with_who: bool) -> Prompt:
         if id not in self._knowledge.questions:
