@@ -91,8 +91,8 @@ def _in_interview(knowledge: Knowledge) -> Mistakes:
                 yield topic.id, f"'{question.id}' is in more than one topic"
             if question.id in knowledge.gravest_questions:
                 yield topic.id, f"'{question.id}' is a safety check, which is always asked by itself"
-            elif question.ask_if:
-                yield topic.id, f"'{question.id}' has an ask_if, so it cannot be in a topic"
+            elif question.ask_if and question.is_complaint:
+                yield topic.id, f"'{question.id}' is a symptom with an ask_if, so it cannot be in a topic"
             if not _could_name(name := topic.names[question.id], question):
                 yield topic.id, f"'{name}' shares no word with the label or text of '{question.id}'"
     for limit in knowledge.too_young:
@@ -102,13 +102,19 @@ def _in_interview(knowledge: Knowledge) -> Mistakes:
 
 
 def _could_name(name: str, question: Question) -> bool:
-    """Whether they have the start of a word in common. Only a reader can tell that the name is a fair one."""
+    """Whether the name shares the start of a word with the question, or with every option of a list.
+
+    Only a reader can tell that it is a fair one.
+    """
 
     def stems(text: str) -> set[str]:
         return {word[:4] for word in re.findall(r"\w{3,}", text.casefold())} - {"the", "and", "othe"}
 
     own = f"{question.label} {question.text}"
-    return name.casefold() in own.casefold() or not stems(name).isdisjoint(stems(own))
+    if name.casefold() in own.casefold() or not stems(name).isdisjoint(stems(own)):
+        return True
+    listed = (question.options[value].casefold() for value in question.variable.values)
+    return question.several and all(any(stem in option for stem in stems(name)) for option in listed)
 
 
 def _in_flags(knowledge: Knowledge) -> Mistakes:

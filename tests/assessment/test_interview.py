@@ -66,8 +66,8 @@ def test_a_topic_denies_just_what_its_wording_names(assessor, knowledge):
 
 def test_doubt_about_a_topic_denies_nothing_and_brings_its_questions(assessor):
     turn = assessor.interview(SAFE | {"age": 30, "topic_sight": "not sure"})
-    assert "reduced_vision" not in turn.answers
-    assert "reduced_vision" in ids_in(turn.questions)
+    assert "flashes" not in turn.answers
+    assert "flashes" in ids_in(turn.questions)
 
 
 def test_an_answer_of_its_own_wins_over_its_topic(assessor):
@@ -129,9 +129,7 @@ def test_simulated_patients_get_the_level_of_their_answers_and_no_red_is_lost(as
         end, whole = interview.end, assessor.assess(record).level
         assert end.result == assessor.assess(end.answers)
         assert len(interview.asked) == len(set(interview.asked))
-        assert all(
-            has(record, id) for id in end.answers if has(end.answers, id) and end.answers[id] != "not_sure"
-        )
+        assert not [id for id in record if has(record, id) and end.answers.get(id) in ("no", "none")]
         assert end.result.level == "red" or whole != "red"
         lower += RANK[end.result.level] < RANK[whole]
     assert lower <= len(records) // 30
@@ -213,8 +211,9 @@ def test_a_wrong_answer_is_named(assessor, answers, problem):
         ("flashes: flashes", "flashs: flashes", "'flashs' is not a question"),
         ("flashes: flashes", "fever: fever", "'fever' is in more than one topic"),
         ("flashes: flashes", "stroke_signs: stroke", "is a safety check"),
-        ("flashes: flashes", "thunderclap: headache", "has an ask_if"),
+        ("flashes: flashes", "thunderclap: headache", "is a symptom with an ask_if"),
         ("flashes: flashes", "allergy: allergy", "either symptoms and events, or history"),
+        ("steroids, topiramate,", "steroids,", "shares no word with"),
         ("- flashes", "- chemical_splash", "which everyone is asked"),
     ],
 )

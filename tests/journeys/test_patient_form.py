@@ -171,7 +171,7 @@ def test_the_browsers_back_and_forward_keep_the_answers(open_page, site):
     arrives_at("Tell us more")
     leave_by(page, "history.back()")
     arrives_at("What is wrong?")
-    expect(page.get_by_label("Change in sight")).to_be_checked()
+    expect(page.get_by_label("Other sight change")).to_be_checked()
     leave_by(page, "history.forward()")
     arrives_at("Tell us more")
     press(page)
@@ -192,9 +192,9 @@ def test_start_again_leaves_no_answer_behind(open_page, site):
 def test_change_goes_to_its_question_and_none_of_these_clears_the_rest(open_page, site, app):
     page = open_page(site)
     skip_ahead(page, app, healthy(KNOWLEDGE, halos="yes"), until="Check your answers")
-    press(page, "Change in sight")
-    expect(page.get_by_label("Blurred, dim or lost sight")).to_be_in_viewport()
-    choose(page, "Change in sight", "None of these")
+    press(page, "Other sight change")
+    expect(page.get_by_label("Shadow, curtain or blank patch")).to_be_in_viewport()
+    choose(page, "Other sight change", "None of these")
     expect(page.get_by_label("Rings around lights")).not_to_be_checked()
     press(page)
     assert heading(page) == "Check your answers"

@@ -254,16 +254,26 @@ def test_a_change_that_opens_a_topic_asks_it_and_one_that_closes_it_drops_it(vis
     assert not {"eye_pain", "pain_score"} & visitor.page.fields().keys()
 
 
-def test_a_symptom_added_by_change_is_asked_its_own_dates(visitor, knowledge):
+@pytest.mark.parametrize(
+    ("question", "added"), [("Other sight change", "field_defect"), ("Or tick", "topic_blur")]
+)
+def test_a_symptom_added_by_change_is_asked_its_own_dates(visitor, knowledge, question, added):
     go_through(visitor, healthy(knowledge, glare="yes", **OLD), until=CHECK)
-    visitor.press("Change: Change in sight")
+    visitor.press(f"Change: {question}")
     assert visitor.press().heading == CHECK
 
-    visitor.press("Change: Change in sight")
-    page = visitor.fill(reduced_vision="yes").press()
+    visitor.press(f"Change: {question}")
+    page = visitor.fill(**{added: "yes"}).press()
     assert not OLD.keys() & page.fields().keys()
     new = OLD | {"vision_onset": "sudden", "vision_duration": "under_1_day"}
     assert go_through(visitor, healthy(knowledge, **new)).level == "red"
+
+
+def test_a_topic_ticked_later_overrules_an_earlier_denial(visitor, knowledge):
+    go_through(visitor, healthy(knowledge, complaint="blurry sight"), until=CHECK)
+    assert visitor.page.fields()["reduced_vision"] == "no"
+    visitor.press("Change: In your own words")
+    assert "vision_onset" in controls(visitor.fill(topic_blur="yes").press())
 
 
 def test_a_change_that_raises_a_red_flag_gives_the_advice_at_once(visitor, knowledge):

@@ -159,14 +159,16 @@ class Interviewer:
         return topics, symptoms
 
     def _history_topics(self, progress: Progress) -> list[str]:
-        """Give the topics of history that a flag needs. Asked early, they add no screen at the end."""
+        """Give the topics of history that a flag may need and that can lead on, lest they add a last screen."""
         needed = {first for id in self._flag_needs(progress, YELLOW) for first in self._first(id, progress)}
+        leading_on = {id for ids in progress.waits.values() for id in ids}
+        early = {id for id in needed if id in leading_on or not progress.open[id].several}
         return [
             topic.answer_id
             for topic in self._knowledge.topics.values()
             if is_history(topic, self._knowledge)
             and topic.answer_id not in progress.topics
-            and not needed.isdisjoint(topic.names)
+            and not early.isdisjoint(topic.names)
         ]
 
     def _follow_up(self, progress: Progress, suggested: Mapping[str, Any]) -> tuple[Stage, list[str]]:
@@ -178,13 +180,18 @@ class Interviewer:
         ids = sorted(
             (id for id in progress.open if id in gravity), key=lambda id: -gravest[self._screen_of[id]]
         )
-        stage: Stage = "history" if ids else "result"
         has_details = any(questions[id].detail and questions[id].ask_if for id in progress.asked)
-        if not has_details and any(questions[id].group not in ("patient", "examination") for id in ids):
-            # The first details settle so many flags that the long lists of history are worth putting off.
-            stage = "details"
-            ids = [id for id in ids if not questions[id].several or id in self._topic_of or id in suggested]
-        return stage, list(dict.fromkeys(self._or_its_topic(id, progress, suggested) for id in ids))
+        if has_details or all(questions[id].group in ("patient", "examination") for id in ids):
+            # So near the end, a list is asked outright: its topic would cost one more screen.
+            asked = (
+                id if questions[id].several else self._or_its_topic(id, progress, suggested) for id in ids
+            )
+            return "history" if ids else "result", list(dict.fromkeys(asked))
+        # The first details settle so many flags that a long list is worth putting off, unless others wait on it.
+        leading_on = {id for others in progress.waits.values() for id in others}
+        asked = (self._or_its_topic(id, progress, suggested) for id in ids)
+        put_off = {id for id in ids if questions[id].several and id not in leading_on and id not in suggested}
+        return "details", [id for id in dict.fromkeys(asked) if id not in put_off]
 
     def _wanted(self, progress: Progress, suggested: Mapping[str, Any]) -> dict[str, int]:
         """Give each question that is worth asking now, with the gravest rank that may hang on it."""

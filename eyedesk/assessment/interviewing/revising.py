@@ -17,8 +17,8 @@ def outdated_answers(
     outdated = set(after.closed - before.closed)
     for topic in knowledge.topics.values():
         was, now = (progress.topics.get(topic.answer_id) for progress in (before, after))
-        if now != was and now != "yes":
-            outdated.update(topic.names)
+        if now != was:
+            outdated.update(id for id in topic.names if now != "yes" or id not in before.complaints)
         # Someone who turns out to be older was not shown all that the topic holds.
         if now == "no" and not (before.too_young - after.too_young).isdisjoint(topic.names):
             outdated.add(topic.answer_id)

@@ -3,10 +3,13 @@
 # A topic is shown as its title and then all its `names`, so it cannot hold a symptom that it does not name.
 # Left unticked, it says no to each of them. Ticked, it brings their questions. Gravest first.
 topics:
-  - id: sight
-    title: Change in sight
+  - id: blur
+    title: Blurred or lost sight
     names:
       reduced_vision: blurred or lost
+  - id: sight
+    title: Other sight change
+    names:
       field_defect: shadow
       double_vision: double
       flashes: flashes
@@ -35,10 +38,13 @@ topics:
       eye_pain: eye
       eyelid_pain: eyelid
       photophobia: light hurts
-  - id: unwell
-    title: Headache or unwell
+  - id: headache
+    title: Headache
     names:
       headache: headache
+  - id: unwell
+    title: Unwell
+    names:
       fever: fever
       nausea: sick
       facial_droop: drooping face
@@ -103,6 +109,18 @@ topics:
     title: Have eye examination notes
     names:
       examined: examination
+  - id: illness
+    title: Illness
+    names:
+      systemic: diabetes, blood pressure, heart, cholesterol, stroke, immune, thyroid, on blood thinners
+  - id: medicines
+    title: Medicines
+    names:
+      medicines_taken: steroids, topiramate, chloroquine, ethambutol, anything new
+  - id: risks
+    title: Cancer, hospital stay, injected drugs or sexual infection
+    names:
+      other_risks: cancer, hospital stay, injected drugs or sexual infection
 
 # What nobody can say for a patient below this age, in years. It is not asked, and stays unknown.
 too_young:
