@@ -159,7 +159,7 @@ class Interviewer:
         return topics, symptoms
 
     def _history_topics(self, progress: Progress) -> list[str]:
-        """Give the topics of history that a flag may need and that can lead on, lest they add a last screen."""
+        """Give the topics of history that a flag needs, and that would add a screen if asked later."""
         needed = {first for id in self._flag_needs(progress, YELLOW) for first in self._first(id, progress)}
         leading_on = {id for ids in progress.waits.values() for id in ids}
         early = {id for id in needed if id in leading_on or not progress.open[id].several}
@@ -187,7 +187,7 @@ class Interviewer:
                 id if questions[id].several else self._or_its_topic(id, progress, suggested) for id in ids
             )
             return "history" if ids else "result", list(dict.fromkeys(asked))
-        # The first details settle so many flags that a long list is worth putting off, unless others wait on it.
+        # The first details settle so many flags that a long list is put off, unless others wait on it.
         leading_on = {id for others in progress.waits.values() for id in others}
         asked = (self._or_its_topic(id, progress, suggested) for id in ids)
         put_off = {id for id in ids if questions[id].several and id not in leading_on and id not in suggested}
