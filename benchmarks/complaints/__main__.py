@@ -1,6 +1,5 @@
 """Scores and times the reading of complaints, beside a learned model and two peers."""
 
-from functools import partial
 from pathlib import Path
 from statistics import median
 from time import process_time
@@ -12,7 +11,8 @@ from eyedesk.answers.complaint import ComplaintReader
 from eyedesk.knowledge import load_knowledge
 from eyedesk.knowledge.phrases import read_phrases
 
-SEEN, UNSEEN = ("round1", "round2", "round3", "round4", "round5"), "round6"
+SEEN, UNSEEN = [f"round{number}" for number in range(1, 7)], "round7"
+REAL = {"Emergency notes": labelled.emergency_notes, "Histories": labelled.published_histories}
 WORDS = 100
 
 
@@ -27,6 +27,10 @@ def _others(knowledge, reader, by_phrases, training):
         "medspaCy": with_medspacy.reader(phrases),
         "Zero-shot encoder": encoder.ZeroShot(model, knowledge.questions, training),
     }
+
+
+def _count(read, texts):
+    return labelled.count(texts, [read(each.text) for each in texts])
 
 
 def _milliseconds(read, texts, words):
@@ -54,16 +58,9 @@ def main(data: Path | None, peers: bool) -> None:
     reader = ComplaintReader(knowledge)
     training = [text for name in SEEN for text in labelled.written(name)]
     messages = labelled.written(UNSEEN, "message")
-    sets = {
-        "Written messages": messages,
-        "Written notes": labelled.written(UNSEEN, "note"),
-        "Written Spanish": labelled.written(UNSEEN, "spanish"),
-    }
-    for name, load in (
-        ("Emergency notes", labelled.emergency_notes),
-        ("Histories", labelled.published_histories),
-    ):
-        if data:
+    sets = {"Written messages": messages, "Written notes": labelled.written(UNSEEN, "note")}
+    if data:
+        for name, load in REAL.items():
             seen, sets[name] = labelled.split(load(data))
             training += seen
 
@@ -72,15 +69,18 @@ def main(data: Path | None, peers: bool) -> None:
 
     readers = {"Phrases": by_phrases} | (_others(knowledge, reader, by_phrases, training) if peers else {})
     headings = [f"{name} ({len(texts)})" for name, texts in sets.items()]
-    headings += ["Gravest caught", "Wrongly denied", f"{WORDS} words", f"{10 * WORDS:,} words"]
-    click.echo(f"| F1 | {' | '.join(headings)} |\n{'|---' * (len(headings) + 1)}|")
+    headings += ["Wrongly denied", f"{WORDS} words", f"{10 * WORDS:,} words"]
+    click.echo(f"| F1; gravest caught | {' | '.join(headings)} |\n{'|---' * (len(headings) + 1)}|")
     for name, read in readers.items():
-        counts = [labelled.count(texts, [read(each.text) for each in texts]) for texts in sets.values()]
-        total, timed = sum(counts[1:], counts[0]), partial(_milliseconds, read, messages)
-        cells = [f"{labelled.f1(each):.3f}" for each in counts]
-        cells += [f"{total['gravest_caught']} of {total['gravest']}", str(total["wrongly_denied"])]
-        cells += [f"{timed(words):.1f} ms" for words in (WORDS, 10 * WORDS)]
+        counts = [_count(read, texts) for texts in sets.values()]
+        cells = [f"{labelled.f1(c):.2f}; {c['gravest_caught']} of {c['gravest']}" for c in counts]
+        cells.append(str(sum(each["wrongly_denied"] for each in counts)))
+        cells += [f"{_milliseconds(read, messages, words):.0f} ms" for words in (WORDS, 10 * WORDS)]
         click.echo(f"| {name} | {' | '.join(cells)} |")
+    spanish = labelled.written(UNSEEN, "spanish")
+    click.echo(
+        f"\nPhrases, on {len(spanish)} written in Spanish: {labelled.f1(_count(by_phrases, spanish)):.2f}"
+    )
 
 
 if __name__ == "__main__":

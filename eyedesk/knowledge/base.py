@@ -27,7 +27,7 @@ from eyedesk.rules import Schema, comparisons
 # The route for a patient who is not sure about a flag that has `if_unsure` steps.
 UNSURE_ROUTE = "phone_now"
 HISTORIES = "histories.yaml"  # an optional file, which only the simulator reads
-PHRASES = "phrases.*.yaml"  # optional files, one for each language, with which complaints are read
+PHRASES = "phrases.??.yaml"  # optional files, one for each language, with which complaints are read
 INTERVIEW = "interview.yaml"  # an optional file: without it, the interview asks about every symptom
 
 

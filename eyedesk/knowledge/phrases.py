@@ -99,7 +99,7 @@ def phrase_languages(knowledge: Knowledge) -> list[str]:
 def check_own_phrases(knowledge: Knowledge) -> None:
     """Raise `InputError` for a mistake in a phrases file that a clinic has written or edited."""
     for language in phrase_languages(knowledge):
-        name = PHRASES.replace("*", language)
+        name = PHRASES.replace("??", language)
         if name in knowledge.files and knowledge.files[name] != _bundled(name):
             read_phrases(knowledge, language)
 
@@ -107,7 +107,7 @@ def check_own_phrases(knowledge: Knowledge) -> None:
 @lru_cache(maxsize=8)
 def read_phrases(knowledge: Knowledge, language: str) -> Phrases:
     """Read a language's phrases. Bundled phrases for an answer that the folder lacks are left out."""
-    name = PHRASES.replace("*", language)
+    name = PHRASES.replace("??", language)
     path, bundled, own = knowledge.folder / name, _bundled(name), knowledge.files.get(name)
     files = [(_validate(path, own), True)] if own is not None and own != bundled else []
     if bundled and all(file.adds_to_bundled for file, _ in files):

@@ -16,7 +16,8 @@ cues:
     accidentally|accidently|acc|directly|straight|recently|lately|occasionally|frequently|actually|literally|will,
     would, left|right|lt|rt|l|r|upper|lower|top|bottom|outer|bilateral|bil|bilat|b/l|entire|whole|same|affected|do|does,
     did, continuously|constantly|randomly|definitely|significantly|considerably|drastically|rapidly, kind|sort of,
-    a lot, alot
+    a lot, alot,
+    accid|accd
   link: >-
     in|into|inside|on|onto|of|at|to|from|behind|around|under|over|above|below|near|across|within|through|out|along,
     n|with|w
@@ -132,7 +133,8 @@ cues:
     return|come|call|told|advised|said|warned .. if, warned about|of, read|heard that|about|online,
     side effects include|includes|are|like, can|could|may|might|does|will .. cause, side effects such as,
     are there .. side effects, will|would|could|can they|these|those .. cause|lead|turn|make, or cause,
-    cause|causes|causing blindness, go|going|become blind $pause
+    cause|causes|causing blindness, go|going|become blind $pause,
+    symptoms|signs .. look|watch out? for, look|watch out? for $pause like
   suspicion: >-
     could|can|might|may it|this|that|i|he|she be|have, is it|this|that, do|does i|he|she have, could|might|may be|have,
     maybe, possibly, possible,
@@ -286,7 +288,8 @@ sites:
   neck: neck, back|side of neck
   limb: >-
     arm|arms|leg|legs|hand|hands|foot|feet|finger|fingers|limb|limbs|toes|extremity|extremities|fingertips,
-    side|half of body, left|right|one side|sided $pause
+    side|half of body, left|right|one side|sided $pause,
+    upper|lower and|+ upper|lower limb|limbs|extremity|extremities
   elsewhere: >-
     chest|stomach|abdomen|abdominal|belly|tummy|back|shoulder|shoulders|knee|knees|hip|hips|joint|joints|muscle,
     muscles|ankle|ankles|wrist|elbow,
@@ -350,13 +353,15 @@ words:
     cant|cannot|couldnt|unable|inability|wont, can|could not|barely|hardly, not able, no longer,
     hard|harder|difficult|impossible,
     trouble|troubles|difficulty|difficulties|problem|problems|issues|struggle|struggles|struggling in|with?, hard time,
-    no way
+    no way,
+    nt|nit able, cnt|canot
   poor: >-
     poor|poorer|bad|worse|weak|weaker|weakened|weakening|weakness|low|dim|dimmer|dimmed|dimming|dull|reduc*,
     decreas*|diminish*|impair*|deteriorat*|declin*,
     worsen*|failing|fading|faded|drop|dropped|dropping|loss|lost|lose|loses|losing|loosing|loose|less|dark|darker,
     darken*|unclear|terrible|horrible|down|affected|damaged,
-    lessen*|weakest|compromised|worsened|blackout|blackouts|disturbed|defective
+    lessen*|weakest|compromised|worsened|blackout|blackouts|disturbed|defective,
+    regress*|blackness|darkness|lessened|weakend|worst|poorly|limited|degrad*|degenerated
   misty: >-
     cloudy|clouded|clouding|cloudiness|foggy|fog|fogginess|hazy|haze|haziness|misty|mist|fuzzy|fuzziness|smoky,
     milky|filmy|bleary|blared|smeary
@@ -387,6 +392,7 @@ words:
   machine: >-
     lathe|strimmer|strimming|mower|mowing|lawnmower|chainsaw|drill|drilling|sander|trimmer|weedeater|weedwacker,
     pliers|hammer, weed eater|whacker|wacker|eating|whacking, circular|table|power|chain|chop saw, wire wheel|brush
+  unharmed: $fine, test|tests|tested|check|checked|exam|20/20|6/6|better|improved|improving|same|great|stable|restored|double|doubled
   debris: >-
     dust|sand|grit|dirt|debris|debri|sawdust|glitter|ash|ashes|soot|rust|gravel|soil|mud|mulch|grass|hay|straw,
     insect|bug|gnat|mosquito|particle|particles,
@@ -410,8 +416,11 @@ words:
     high speed|velocity .. $debris
   firework: >-
     firework*|firecracker*|rocket|rockets|mortar|banger, m 80, roman candle|candles, fire work|works|cracker|crackers,
-    smoke bomb, cracker|crackers
-  blast: explod*|explosion*|blast|detonat*|backfired, blew|blow|blown|blows up|upon, went off
+    smoke bomb, cracker|crackers,
+    skyrocket*, cherry|sparkler bomb
+  blast: >-
+    explod*|explosion*|blast|detonat*|backfired, blew|blow|blown|blows up|upon, went off,
+    combusted
   splash: >-
     splash*|spray|sprayed|sprays|spraying|squirt*|splatter*|spatter*|spill*|spilt|spurt*|drip|dripped|sprinkled,
     leaked|poured
@@ -640,7 +649,12 @@ answers:
       $metal ... flew|shot|$hit ... $eye & $machine|nail|nails,
       nail|nails|screw|bolt|spring ... flew|shot|sprang|sprung ... $eye ! finger|polish|glue|clip*|toe,
       pencil|pen|stick|twig|branch ... went|stuck|jammed|lodged|driven into $eye ! $chemical|$debris,
-      $hit|$something ... $eye .. high speed, fluid|jelly .. leak* & $hit|$poke|$pointed|pencil, sticking out of $eye
+      $hit|$something ... $eye .. high speed, fluid|jelly .. leak* & $hit|$poke|$pointed|pencil, sticking out of $eye,
+      $firework ... popped|burst|bounced|deployed ... $eye ! $ash|$something|some,
+      lac|lacs|laceration|lacerations|cut|gash|hole|wound to|of|on|in $cornea|$white|eyeball|globe,
+      pecked|bitten|gored|speared|pricked .. $eye ! $lid|$around|like|mosquito|bug|insect,
+      $metal|glass .. $hit .. $eye & fast|speed|force|machine|machinery|shot,
+      exploding|exploded|burst|shattered .. $metal|glass|bottle|disc|wheel|blade & $ocular
     replaces: blunt_injury
   blunt_injury:
     names: >-
@@ -671,7 +685,8 @@ answers:
       fell|fall|landed .. on|onto face,
       hit|struck|smacked|kicked with|by|w & $ocular !
       $firework|$pointed|$light|$chemical|$as_if|like|$debris|$scratcher|$pain|head|car|migraine|headache|dizziness|wave,
-      hit|struck with|by|w .. ball|basketball|football|baseball|softball|volleyball|fist|elbow|bat|door & $ocular
+      hit|struck with|by|w .. ball|basketball|football|baseball|softball|volleyball|fist|elbow|bat|door & $ocular,
+      airbag|airbags deployed & $eye_area
   foreign_body:
     names: >-
       foreign body|bodies|object|material|matter|particle ! sensation|sens|feeling|$as_if,
@@ -702,7 +717,8 @@ answers:
       got|gotten .. in $eye & yom|yof|pt|work|accidentally !
       $no_speck|$hit|$poke|$contacts|$clinical|$red|$spot|$as_if|like|stye|floaters|$surgery,
       walked|ran|backed into .. $scratcher & $ocular, paper cut .. $eye,
-      $debris|$something .. stuck|trapped|lodged .. $eye ! like|$as_if
+      $debris|$something .. stuck|trapped|lodged .. $eye ! like|$as_if,
+      got|getting $debris ... in $eye ! $chemical|$as_if
   contact_lens_problem:
     signs: >-
       slept|sleep|sleeping|asleep|napped|swam|swimming|showered .. $contacts,
@@ -846,7 +862,13 @@ answers:
       things|everything .. washed out, through .. dirty|frosted|foggy|smeared window|glass|lens|glasses,
       $sight .. 6/18|6/24|6/36|6/60|3/60|20/60|20/70|20/80|20/100|20/200|20/400 ! va|acuity|bcva|corrected,
       $cannot to? refocus*, $misty through $eye, $sight .. grey|gray|greys|grays|blackens|whites out?,
-      strain|straining to see|read, $sight .. $poor at night, $sight .. in and out, $sight .. comes and goes
+      strain|straining to see|read, $sight .. $poor at night, $sight .. in and out, $sight .. comes and goes,
+      my|his|her $sight is|has|gets|got|became|becomes|goes|went|seems|keeps|started|starts|feels ! $unharmed|$denial|$fear|if|will,
+      $sight .. chang* ! $denial|double|$fear, $sight .. only|just $number, $cannot to? c, $sight .. never .. $fine,
+      vaseline|smeared|smudged|steamed .. $eye|$sight|lens, blackness|darkness|blackout|blackouts .. front|before|$eye|$sight,
+      not|isnt|arent|wasnt as? sharp|crisp|focused & $eye|$sight|glasses|things ! $pain, glasses|specs|spectacles .. not|dont|arent|no .. strong,
+      $eye regress*, see|seeing|sees .. $misty|blurr*, $cannot to? see|seeing things|objects|people|words|letters|anything|faces, $cannot to? recogni* faces|people,
+      like|through .. heat wave|waves|haze, $eye .. blind, lack of $sight|focus & $eye|$sight, $sight .. come|comes|came|coming back, $sight defect|defects
   reduced_vision = no:
     signs: >-
       $sight $fine, $fine $sight,
@@ -874,7 +896,8 @@ answers:
       $spot|area|patch|part .. $cannot to? see, only see|sees .. top|bottom|left|right|side|half|edges,
       $cannot to? see .. one|left|right side, $sight .. $poor .. one|left|right side of ! head|face|body,
       black|dark|grey|gray .. corner|side|half|bottom|top|edge of $sight,
-      smudge|blob|blank|shadow .. middle|centre|center ... $sight
+      smudge|blob|blank|shadow .. middle|centre|center ... $sight,
+      blank spot|spots|area|patch, part|parts|half of word|words|things|face|faces|page|picture|image .. disappear*|missing|vanish*|gone
   distortion:
     names: distort*|metamorphopsia|micropsia|macropsia
     signs: >-
@@ -888,7 +911,8 @@ answers:
     names: glare|glares|dazzl* ! anti
     signs: >-
       starburst*, star burst|bursts, blinded by .. $light, headlights .. blind*|bother*,
-      streaks|rays from|around .. $light
+      streaks|rays from|around .. $light,
+      $light .. scatter*|spread*|smear*|streak*|starry
   halos:
     names: halo|halos|haloes|hallos
     signs: >-
@@ -905,7 +929,8 @@ answers:
       streak|streaks|arc|arcs|spots|dots|specks|bursts|burst|pinpoints|balls|flicker|flickers of .. light,
       jagged .. line|lines|light|lights,
       bright|shiny|silver|colored|coloured|glowing spot|spots|dots|lines|specks & $seeing,
-      light|lights .. corner|side|edge of $eye|$sight & $seeing ! $pain
+      light|lights .. corner|side|edge of $eye|$sight & $seeing ! $pain,
+      spark|sparks|flecks|glints|blips|dots|points|streak|streaks of light
   floaters:
     names: floater*|floaties|floatie|floatter*|flotter*, f +|and f, f/f
     signs: >-
@@ -1041,7 +1066,7 @@ answers:
     names: >-
       $pain .. on|with|when|during|to|while|if .. move|moving|movement|movements|moves|moved|roll|rolling & $eye !
       head|neck|body,
-      $pain .. when|on|to|if|while .. look|looking|looks up|down|around|sideways|left|right|side|to,
+      $pain .. when|on|to|if|while .. look|looking|looks up|down|around|sideways|left|right|side|to ! started|began|at,
       painful eye|ocular movement|movements, move|moving|movement|movements .. $eye .. $pain,
       eye movement|movements .. $pain, $pain ... when|if|while .. move|moving|roll $eye
     implies: eye_pain = unspecified
@@ -1114,7 +1139,8 @@ answers:
       everything|things|objects|words|letters .. double|doubled|twice,
       second|extra|ghost|shadow|shadowy|duplicate|overlapping|multiple .. image|images & $seeing, two|2 images,
       see|seeing|sees everything|things|objects .. two|twice|2, triple $sight,
-      ghost|ghosted|shadowed letters|text|words
+      ghost|ghosted|shadowed letters|text|words,
+      see|sees|seeing two|2|three|3 or|to? three|3? of them|everything|things, overlapping & $seeing
   squint:
     names: >-
       strabismus|esotropia|exotropia|hypertropia|squint|squints|squinted|crosseyed, cross|crossed|wall eye|eyes|eyed
@@ -1131,7 +1157,8 @@ answers:
       $eye .. not|isnt|arent parallel|centered|centred|level, cockeyed|squinty|squinteye,
       $eye .. not in centre|center|middle|line|position,
       $eye ... goes|moves|turns|slides|rolls to|towards|toward corner|side|nose ! $pain|$spot|float*, squint $eye,
-      $eye .. not look|looking|point|pointing .. same|straight
+      $eye .. not look|looking|point|pointing .. same|straight,
+      turn|cast in $eye
   nystagmus:
     names: nystagmus|oscillopsia
     signs: >-
@@ -1167,7 +1194,8 @@ answers:
       sag*|drops|dropped|dropping|hang* @ lid, $lid .. lower than, $eye|$lid half closed|shut|open,
       $eye .. smaller than, one eye smaller, $cannot to? lift|raise $lid,
       $lid .. $cannot to? open ! big|$swollen|stuck|morning|$pain|crust*,
-      $lid .. falling|falls|closing|closes|covers|covering ! sleep|lash|lashes|eyelashes, lazy $lid
+      $lid .. falling|falls|closing|closes|covers|covering ! sleep|lash|lashes|eyelashes, lazy $lid,
+      $eye|$lid .. not|doesnt|wont|dont open as|fully|completely|properly|all ! $swollen|$pain|morning|$light
   sunken_eye:
     names: enophthalmos, sunken|sunk|sinking|hollow @ eye
     signs: $eye ... further|farther|deeper|pushed|set back|in & look|looks|sits|appears|seems
@@ -1225,7 +1253,8 @@ answers:
     names: dry|dryness|drier|dried|drying @ eye, dryness @ unsaid
     signs: >-
       dry @ unsaid & $eye|gritty|itch*|burning|$red, chronic dry eye|eyes, lack of tears|moisture,
-      no tears & $eye ! retina|retinal|holes
+      no tears & $eye ! retina|retinal|holes,
+      no|without moisture|lubrication & $eye
   stinging:
     names: sting|stings|stinging|stingy|smarting @ eye|lid|around|white|unsaid
     signs: stung @ eye ! bee|wasp|insect
@@ -1241,7 +1270,8 @@ answers:
       eyestrain|asthenopia, strain|strained|straining|strains|tired|tiredness|tire|tires|fatigue|fatigued @ eye ! im|am
     signs: >-
       eye|eyes strain|fatigue|tired|strained, tired eye|eyes,
-      $eye .. $pain .. after|when|while|from .. reading|screen|screens|computer|studying
+      $eye .. $pain .. after|when|while|from .. reading|screen|screens|computer|studying,
+      exhausted|weary|worn @ eye
   itching:
     names: itch*|pruritus|pruritis @ eye|lid|around|white|inner_corner|unsaid
     signs: keeps|keep|constantly|always|want|urge|been to? scratching|scratch it|them|at|$eye & $eye
@@ -1260,7 +1290,8 @@ answers:
       $pain|pressure|pulse|twitch*|throb*|$lump|head,
       full of sand|grit, feels|feel|felt like $debris|$something $eye, like sand|sandpaper|grit|gravel & $eye,
       $something .. rubbing|scratching|poking .. $eye, pricking|poking|scratching|rough feeling|sensation & $eye,
-      feel it .. blink|blinking
+      feel it .. blink|blinking,
+      sensation|feeling of fb
   discharge:
     names: >-
       discharg*|drainage|draining|d/c|pus|puss|purulent|mucopurulent|mucus|mucous|secretion* @
@@ -1359,7 +1390,11 @@ answers:
       hand|arm|leg .. not|wont|wouldnt|doesnt|didnt work|working|move|moving,
       suffered|had|having mini? stroke today|yesterday|tonight, lost speech, loss of speech,
       $limb .. fall|falls|fell|going|goes|went asleep|dead,
-      difficulty|trouble|problems|unable to? walk|walking & speech|numb*|weak*|$face, memory loss & sudden*
+      difficulty|trouble|problems|unable to? walk|walking & speech|numb*|weak*|$face, memory loss & sudden*,
+      numbness @ unsaid, numb|numbness .. lip|lips|tongue|mouth|body ! dentist, muscle|muscular|limb weakness ! $eye,
+      altered|reduced|decreased|impaired mental|consciousness|alertness, reduced|decreased|altered sensation|power|strength .. $limb,
+      feeling|sensation .. reduced|lost .. $limb|$face,
+      ataxi*|stupor*|obtunded|somnolen*|delirious|delirium|paresis|paralyzed|paralysed ! $eye|$lid|$face|nerve|muscle
   facial_droop:
     names: >-
       facial droop*|palsy|weakness|paralysis, droop*|sag*|paraly*|lopsided|dropped|weak|weakness @ face,
