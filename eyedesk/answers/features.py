@@ -16,6 +16,7 @@ _NEVER = (np.inf, np.inf)
 
 
 def all_inputs(knowledge: Knowledge) -> list[Input]:
+    """List every input that the questions could give a network."""
     return [feature for question in knowledge.questions.values() for feature in _inputs(question)]
 
 

@@ -30,6 +30,7 @@ def describe(cases: Cases) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Write a number with its noun, as in "2 rows"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

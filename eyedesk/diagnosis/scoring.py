@@ -47,6 +47,8 @@ class ConditionScores(ClassScores):
 
 @dataclass(frozen=True)
 class Mistake:
+    """Counts the rows on which one condition was taken for another."""
+
     truth: str
     called: str
     rows: int

@@ -10,6 +10,7 @@ os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # slower for layers this sm
 
 
 def to_onnx(function: Callable[..., Any], signature: Sequence[Any]) -> bytes:
+    """Convert a TensorFlow function to an ONNX model."""
     import tensorflow as tf
     import tf2onnx
 

@@ -169,6 +169,7 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
         return network
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
+        """Return the calibrated probability of each class."""
         return self._probabilities(X, calibrated=True)
 
     def _probabilities(self, X: ArrayLike, *, calibrated: bool) -> NDArray[np.float64]:
@@ -179,6 +180,7 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
         return probabilities / probabilities.sum(axis=1, keepdims=True)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Return the likeliest class of each row."""
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 

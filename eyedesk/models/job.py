@@ -18,6 +18,7 @@ Progress = Callable[[str, int, int], None]
 
 
 def no_progress(stage: str, done: int, most: int) -> None:
+    """Ignore a report of progress."""
     pass
 
 

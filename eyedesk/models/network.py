@@ -154,5 +154,6 @@ class StackedNetworks(keras.Model):
         return run_epoch
 
     def to_onnx(self, scale: NDArray[np.float64], shift: NDArray[np.float64]) -> bytes:
+        """Export `probabilities` as an ONNX model."""
         signature = [tf.TensorSpec((None, self.features), tf.float32, name="features")]
         return to_onnx(lambda features: self.probabilities(features, scale, shift), signature)

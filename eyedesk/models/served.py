@@ -13,6 +13,8 @@ _ROWS_AT_ONCE = 512  # keeps each layer's output in the processor's cache
 
 
 class ServedNetwork:
+    """Turns rows of features into probabilities. Thread-safe."""
+
     def __init__(self, onnx: bytes) -> None:
         options = onnxruntime.SessionOptions()
         # These networks are too small to gain from a thread pool, and a server has threads of its own.

@@ -78,6 +78,8 @@ class SystemScores(LevelScores):
 
 @dataclass(frozen=True)
 class Miss:
+    """Holds the true level of a missed patient, and what each system called them."""
+
     patient: str
     truth: str
     called: dict[str, str]

@@ -67,6 +67,7 @@ def train(
 
 
 def recipe(rows: int, *, smote: bool = True, under_triage_cost: float = UNDER_TRIAGE_COST) -> Recipe:
+    """Choose the layers and settings for training on so many rows."""
     estimator = level_estimator(rows) | {"smote": BALANCE if smote else 0.0}
     return Recipe("triage", ("vision", "pain"), estimator, {"under_triage_cost": under_triage_cost})
 

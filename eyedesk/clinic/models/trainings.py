@@ -140,6 +140,7 @@ def discard(clinic: Clinic, actor: Actor, training_id: int) -> None:
 
 
 def get(clinic: Clinic, actor: Actor, training_id: int) -> Training:
+    """Return one training, or raise `NotFound`."""
     actor.require(Permission.TRAIN)
     with clinic.database.writing() as session:
         return _find(clinic, session, training_id)

@@ -21,6 +21,7 @@ MIN_IDENTIFIER_VALUES = 20
 
 
 def as_frame(X: Any) -> Frame:
+    """Return the input as a data frame or a two-dimensional array."""
     if issparse(X):
         raise TypeError("sparse data is not supported; convert it with X.toarray()")
     frame = X if _is_pandas(X) else np.asarray(X)
@@ -34,6 +35,7 @@ def as_frame(X: Any) -> Frame:
 
 
 def column_names(frame: Frame, chosen: Sequence[str] | None) -> list[str]:
+    """Name the columns as chosen, as the frame does, or as x0, x1 and so on."""
     own = frame.columns if _is_pandas(frame) else range(frame.shape[1])
     names = [f"x{n}" if isinstance(n, Integral) else str(n) for n in (own if chosen is None else chosen)]
     if len(names) != frame.shape[1]:
@@ -44,6 +46,7 @@ def column_names(frame: Frame, chosen: Sequence[str] | None) -> list[str]:
 
 
 def take_rows(frame: Frame, rows: NDArray[np.intp]) -> Frame:
+    """Select rows by position."""
     return frame.iloc[rows] if _is_pandas(frame) else frame[rows]
 
 

@@ -24,6 +24,7 @@ class Row:
 
 
 def rows(rule_set: RuleSet) -> Iterator[Row]:
+    """Yield a row of the decision table for each alternative of each rule."""
     space = rule_set.space
     for number, rule in enumerate(rule_set.rules, 1):
         for part, box in enumerate(space.boxes(rule.when), 1):

@@ -20,6 +20,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Column:
+    """Holds the place and size of one bar."""
+
     style: str
     title: str
     x: float

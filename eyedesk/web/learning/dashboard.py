@@ -25,6 +25,8 @@ class Missed:
 
 
 class Dashboard:
+    """Arranges the clinic's figures for the page."""
+
     def __init__(self, figures: Figures) -> None:
         self.figures, self.levels = figures, MOST_URGENT_FIRST
         self.span = "day" if figures.days_a_span == 1 else "week"

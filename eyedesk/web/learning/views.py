@@ -29,6 +29,7 @@ _USUAL_PERIOD = 28
 @blueprint.get("/figures")
 @requires(Permission.SEE_FIGURES)
 def dashboard() -> ResponseReturnValue:
+    """Show the clinic's figures."""
     asked = request.args.get("days", _USUAL_PERIOD, type=int)
     days = asked if asked in PERIODS else _USUAL_PERIOD
     return render_template(
@@ -44,6 +45,7 @@ def dashboard() -> ResponseReturnValue:
 @blueprint.get("/models")
 @requires(Permission.CHOOSE_MODEL)
 def models() -> ResponseReturnValue:
+    """List each job's models."""
     history = activation.history(current_clinic(), current_actor())
     installed = model_in_use().installed
     return render_template(
@@ -57,6 +59,7 @@ def models() -> ResponseReturnValue:
 @blueprint.post("/models")
 @requires(Permission.CHOOSE_MODEL)
 def undo() -> ResponseReturnValue:
+    """Take a model out of use."""
     if not (name := request.form.get("model")):
         raise InputError("Choose a model.")
     try:
@@ -72,6 +75,7 @@ def undo() -> ResponseReturnValue:
 @blueprint.get("/models/<name>")
 @requires(Permission.CHOOSE_MODEL)
 def candidate(name: str) -> ResponseReturnValue:
+    """Compare a candidate with the model in use."""
     review = activation.review(current_clinic(), current_actor(), model_in_use().installed, name)
     return render_template("learning/candidate.html", review=review, job=JOBS[review.job], measures=MEASURES)
 
@@ -79,6 +83,7 @@ def candidate(name: str) -> ResponseReturnValue:
 @blueprint.post("/models/<name>")
 @requires(Permission.CHOOSE_MODEL)
 def activate(name: str) -> ResponseReturnValue:
+    """Put a candidate to use, unless it is barred."""
     installed, seen = model_in_use().installed, request.form.get("in_place_of")
     try:
         review = activation.activate(current_clinic(), current_actor(), installed, name, seen)

@@ -41,6 +41,7 @@ def may_train() -> bool:
 @blueprint.get("")
 @requires(Permission.TRAIN)
 def index() -> ResponseReturnValue:
+    """List the jobs that can be trained."""
     in_use = {job: _names_in_use(job) for job in JOBS}
     return render_template("trainings/index.html", jobs=JOBS, in_use=in_use)
 
@@ -48,6 +49,7 @@ def index() -> ResponseReturnValue:
 @blueprint.get(_JOB)
 @requires(Permission.TRAIN)
 def page(job: str) -> ResponseReturnValue:
+    """Show one job's form and its trainings."""
     return _page(job, {})
 
 
@@ -55,6 +57,7 @@ def page(job: str) -> ResponseReturnValue:
 @takes_upload(MAX_UPLOAD_MEGABYTES)
 @requires(Permission.TRAIN)
 def start(job: str) -> ResponseReturnValue:
+    """Start a training."""
     file = request.files.get("file")
     upload = (file.filename or "", file.stream) if file else None
     installed, form_id = model_in_use().installed, request.form.get("form_id", "")
@@ -102,6 +105,7 @@ def _names_in_use(job: str) -> list[str]:
 @blueprint.get(f"{_JOB}/template.<any(csv, xlsx):kind>")
 @requires(Permission.TRAIN)
 def template(job: str, kind: str) -> ResponseReturnValue:
+    """Download an empty table with the job's columns."""
     with TemporaryDirectory(prefix="eyedesk-") as folder:
         path = Path(folder, f"{job}-template.{kind}")
         write_template(path, _columns(job))
@@ -111,6 +115,7 @@ def template(job: str, kind: str) -> ResponseReturnValue:
 @blueprint.get("/<int:training_id>")
 @requires(Permission.TRAIN)
 def show(training_id: int) -> ResponseReturnValue:
+    """Show a training's progress or its result."""
     training = trainings.get(current_clinic(), current_actor(), training_id)
     if training.state == "deleted":
         flash("The training and its report are deleted.")
@@ -124,6 +129,7 @@ def show(training_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:training_id>")
 @requires(Permission.TRAIN)
 def change(training_id: int) -> ResponseReturnValue:
+    """Stop or discard a training."""
     action = {"stop": trainings.stop, "discard": trainings.discard}.get(request.form.get("do", ""))
     if action is None:
         raise InputError("Choose what to do.")
@@ -137,6 +143,7 @@ def change(training_id: int) -> ResponseReturnValue:
 @blueprint.get("/<int:training_id>/report")
 @requires(Permission.TRAIN)
 def report(training_id: int) -> ResponseReturnValue:
+    """Show a training's report."""
     page = trainings.report(current_clinic(), current_actor(), training_id)
     return page, {"Content-Security-Policy": REPORT_POLICY}
 
@@ -144,6 +151,7 @@ def report(training_id: int) -> ResponseReturnValue:
 @blueprint.get("/<int:training_id>/model.zip")
 @requires(Permission.TRAIN)
 def download(training_id: int) -> ResponseReturnValue:
+    """Download a training's model as a ZIP file."""
     name, content = trainings.download(current_clinic(), current_actor(), training_id)
     return _attachment(f"{name}.zip", content)
 
