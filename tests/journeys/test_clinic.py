@@ -69,7 +69,9 @@ def keys(page, text):
 
 def test_a_nurse_triages_by_keyboard_and_prints_the_handover(sign_in, check_accessible, sqlite_clinic):
     page = sign_in("nurse", "/staff/intake")
-    keys(page, "Test Patient|4/5/1958||fH123||Penicillin||nnr0.3|6/6|")
+    page.get_by_text("The full grid").click()
+    page.get_by_label("Name", exact=True).focus()
+    keys(page, "Test Patient|H123|4/5/1958||f\nPenicillin||nnr0.3|6/6|")
     expect(page.locator("#acuity_right-error")).to_contain_text("decimal or logMAR", **SLOWLY)
     keys(page, "l||||gritty\nforeign\n")
     expect(page.locator(".verdict")).to_have_text("Orange: urgent", **SLOWLY)
@@ -98,6 +100,7 @@ def test_a_nurse_triages_by_keyboard_and_prints_the_handover(sign_in, check_acce
 
 def test_none_of_these_spares_what_was_marked_and_can_be_taken_back(sign_in):
     page = sign_in("nurse", "/staff/intake")
+    page.get_by_text("The full grid").click()
     expect(page.get_by_role("heading", name="Sight: details")).to_be_hidden()
     mark(page, "Flashes of light", "Yes")
     expect(page.get_by_role("heading", name="Sight: details")).to_be_visible(**SLOWLY)
@@ -185,7 +188,9 @@ def test_a_nurse_takes_in_a_returning_patient_on_postgres_with_two_workers(
         page.get_by_label("Username").fill("nurse")
         page.get_by_label("Password").fill(PASSWORD)
         press(page)
-        keys(page, "Test Odegard|12 Mar 1950|")
+        page.get_by_text("The full grid").click()
+        page.get_by_label("Name", exact=True).focus()
+        keys(page, "Test Odegard||12 Mar 1950|")
         page.get_by_label("Tést Ødegård").check()
         expect(page.locator("#known")).to_contain_text("Drug allergies: Penicillin (Test Nurse")
         mark(page, "Blurred, dim or lost sight", "Yes")

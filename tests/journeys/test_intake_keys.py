@@ -14,13 +14,14 @@ from tests.journeys.patient import press
 
 @pytest.fixture
 def intake(open_page, serve, sqlite_clinic, quick_passwords):
-    def opened(assessor=None):
+    def opened(assessor=None, with_the_grid=True):
         site = serve(create_app(assessor or sqlite_clinic.assessor(), {"CLINIC": sqlite_clinic}))
         page = open_page(f"{site}/staff/intake", viewport={"width": 1366, "height": 768})
         page.get_by_label("Username").fill(employ(sqlite_clinic, "nurse").handle)
         page.get_by_label("Password").fill(PASSWORD)
         press(page)
-        expect(page.get_by_label("Find a symptom")).to_be_visible()
+        if with_the_grid:
+            page.get_by_text("The full grid").click()
         return page
 
     return opened
@@ -52,6 +53,73 @@ def best_matches(page, texts):
         list(texts),
     )
     return dict(zip(texts, found, strict=True))
+
+
+def reply(page, *keys):
+    """Press each key once the last has had its effect, as a nurse who reads the screen does."""
+    live = script(page, "result.js")
+    for key in keys:
+        page.keyboard.press(key)
+        live.evaluate("async m => { await m.settled(); await new Promise(setTimeout); await m.settled(); }")
+
+
+def test_a_nurse_takes_a_patient_in_from_a_note(intake, check_accessible, sqlite_clinic):
+    page, note = intake(with_the_grid=False), "\N{EYE} 64F RE F+F 2/7, no curtain, VA 6/18, hx LASIK"
+    page.keyboard.insert_text(note)
+    expect(page.locator(".as-read mark").first).to_have_text("64F")
+    expect(page.locator("#result")).to_contain_text("The note suggests orange")
+    reply(page, "Tab")
+    check_accessible(page)
+    reply(page, "r", "Backspace", "Enter", "a")
+    expect(page.locator("#question:focus")).to_contain_text("Did a chemical get in the eye?")
+    pressed = 3
+    while page.locator("#question").count():
+        reply(page, "n" if page.locator("#question [data-key=n]").count() else "u")
+        pressed += 1
+        assert pressed < 15
+    page.keyboard.type("Test Patient")
+    check_accessible(page)
+    with page.expect_navigation():
+        page.keyboard.press("Control+Enter")
+
+    saved = visits.get(sqlite_clinic, NURSE, 1).latest
+    assert (saved.level, saved.result["open_questions"]) == ("orange", [])
+    assert {"flashes": "yes", "field_defect": "no", "age": 64}.items() <= saved.answers.items()
+    assert {"note": note, "eye": "right", "acuity_right": "6/18"}.items() <= saved.examination.items()
+
+
+def test_a_key_under_the_note_answers_only_what_was_on_the_screen(intake):
+    page = intake(with_the_grid=False)
+    note, notice = page.locator("#note"), page.locator("#key-notice")
+    page.keyboard.insert_text("30M itchy eyes")
+    reply(page, "Tab")
+    page.keyboard.type("also nausea")
+    expect(note).to_have_value("30M itchy eyes also nausea")
+    assert marked(page) == set()
+
+    reply(page, "Tab", "a", "y", "n")
+    expect(notice).to_contain_text("N was not recorded")
+    before, slow = marked(page), []
+    page.route("**/result", lambda route: slow.append(route), times=1)
+    page.keyboard.type("nn")
+    while not slow:
+        page.wait_for_timeout(10)
+    page.get_by_role("button", name="Save").dispatch_event("click")
+    expect(notice).to_contain_text("Not saved")
+    slow[0].continue_()
+    expect(notice).to_contain_text("had not yet appeared")
+    assert marked(page) - before == {"chemical_splash=no", "penetrating_injury=no", "stroke_signs=no"}
+
+    before = marked(page)
+    page.route("**/result", lambda route: route.abort(), times=1)
+    reply(page, "1", "n")
+    assert marked(page) == before
+
+    page.get_by_role("heading", level=1).click()
+    page.keyboard.press("/")  # no shortcut without the focus
+    expect(page.get_by_label("Find a symptom")).to_be_hidden()
+    page.locator("#question").press("/")
+    expect(page.get_by_label("Find a symptom")).to_be_focused()
 
 
 def test_a_yes_is_never_turned_into_a_denial(intake, check_accessible, sqlite_clinic):

@@ -19,8 +19,10 @@ from eyedesk.clinic.visits.decisions import Override
 from eyedesk.errors import FieldError, InputError
 from eyedesk.knowledge import Knowledge
 from eyedesk.knowledge.answers import cells
+from eyedesk.knowledge.entries import Question
 from eyedesk.web.current import current_assessor
 from eyedesk.web.intake.layout import bands
+from eyedesk.web.intake.review import NOT_SURE, REVIEW, Review
 from eyedesk.web.staff.presentation import day
 
 Values = MultiDict[str, str]
@@ -32,14 +34,28 @@ _questionnaire = lru_cache(maxsize=4)(Questionnaire)
 
 
 def control_name(id: str) -> str:
-    """The form's field for a question."""
+    """Return the name of the form's field for a question."""
     return id if id in ALSO_ANSWERS else ANSWER + id
 
 
+@lru_cache(maxsize=4)
+def questions_by_control(knowledge: Knowledge) -> dict[str, Question]:
+    """Return each question by the name of its field."""
+    return {control_name(id): question for id, question in knowledge.questions.items()}
+
+
+def held(values: Values, name: str) -> list[str]:
+    """List what a field holds, without blanks."""
+    return [value for value in values.getlist(name) if value.strip()]
+
+
 class IntakeForm:
+    """The form as it was sent, read into a patient, an examination and answers, with any `problems`."""
+
     def __init__(self, knowledge: Knowledge, values: Values, date_order: DateOrder = "day_first") -> None:
         self.knowledge, self.values, self._date_order = knowledge, MultiDict(values), date_order
         self.problems: dict[str, str] = {}
+        self.review = Review.read(values.get(REVIEW, ""))
         self.patient = self._patient()
         self.examination = self._part(Examination, {})
         self.answers = self._answers()
@@ -50,6 +66,12 @@ class IntakeForm:
     def patient_id(self) -> int | None:
         """The known patient whom the nurse has picked."""
         return self.values.get("who", type=int)
+
+    def holds(self, name: str, value: str) -> bool:
+        """Say whether a field has this value, which may be a doubt or the reply to a topic."""
+        there = held(self.values, name)
+        is_doubt = value == NOT_SURE and name in self.review.unsure and not there
+        return is_doubt or value in there or self.review.topics.get(name) == value
 
     def draft(self) -> Intake:
         """Return the intake as far as it can be read."""
@@ -66,7 +88,7 @@ class IntakeForm:
         )
 
     def intake(self) -> Intake:
-        """Raises `FieldError` unless the form is fit to save."""
+        """Return the intake, or raise `FieldError` unless the form is fit to save."""
         named = self.values.get("name", "").strip() or self.patient_id
         if problems := ({} if named else {"name": "enter the name, or Unknown"}) | self.problems:
             raise FieldError(**problems)
@@ -112,13 +134,15 @@ class IntakeForm:
                         self.values[ANSWER + question.id] = str(question.absent)
         answers: dict[str, Any] = {}
         for id, question in self.knowledge.questions.items():
-            if given := [value for value in self.values.getlist(ANSWER + id) if value.strip()]:
+            if given := held(self.values, ANSWER + id):
                 answer = given if question.several else given[0]
                 try:
                     cells(question, answer)
                     answers[id] = answer
                 except InputError as error:
                     self.problems[ANSWER + id] = str(error)
+            elif question.is_complaint and self.holds(control_name(id), NOT_SURE):  # it can raise the level
+                answers[id] = NOT_SURE
         # What closed branches imply is added, but nothing that the nurse entered is ever dropped.
         return _questionnaire(self.knowledge).settle(answers) | answers
 
@@ -135,7 +159,7 @@ class IntakeForm:
 def stored_values(knowledge: Knowledge, assessment: StoredAssessment, patient: Patient) -> Values:
     """Fill in the form as it was typed for this assessment, with the patient's details as they now stand."""
     entered = {
-        name: found for name, found in entered_in(assessment, patient.born).items() if found != "not_sure"
+        name: found for name, found in entered_in(assessment, patient.born).items() if found != NOT_SURE
     }
     answers = {id: answer for id, answer in entered.items() if id in knowledge.questions}
     # An answer that a closed branch implied must not pass for the patient's own once the branch opens.

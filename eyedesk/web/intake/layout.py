@@ -33,6 +33,8 @@ _TITLES = {
 
 @dataclass(frozen=True)
 class Band:
+    """One group of questions in the grid."""
+
     id: str
     title: str
     questions: tuple[Question, ...]
@@ -45,8 +47,9 @@ class Band:
         ]
 
 
-def _examination_gates(knowledge: Knowledge) -> set[str]:
-    """The questions that only ask whether the patient has been examined. The nurse is the examiner."""
+@lru_cache(maxsize=4)
+def examination_gates(knowledge: Knowledge) -> set[str]:
+    """List the questions that only ask whether the patient has been examined. The nurse is the examiner."""
     rules = [q.ask_if for q in knowledge.questions.values() if q.ask_if and q.group == "examination"]
     gates = (knowledge.questions[test.variable] for rule in rules for test in comparisons(rule))
     return {gate.id for gate in gates if gate.detail and gate.group == "patient"}
@@ -54,7 +57,8 @@ def _examination_gates(knowledge: Knowledge) -> set[str]:
 
 @lru_cache(maxsize=4)
 def bands(knowledge: Knowledge) -> list[Band]:
-    elsewhere = (*WITH_THE_PATIENT, *MEASURED, *ALSO_ANSWERS, *_examination_gates(knowledge))
+    """List the grid's groups, without the questions that stand with the patient's details."""
+    elsewhere = (*WITH_THE_PATIENT, *MEASURED, *ALSO_ANSWERS, *examination_gates(knowledge))
     found = []
     for screen in knowledge.screens.values():
         if questions := tuple(knowledge.questions[id] for id in screen.question_ids if id not in elsewhere):

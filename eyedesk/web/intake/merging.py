@@ -29,7 +29,7 @@ class Clash:
 
 @dataclass(frozen=True)
 class Merged:
-    """`values` are what saving would store. `theirs` are the changes of colleagues that it keeps."""
+    """A merged form. `values` are what saving would store, and `theirs` the colleagues' changes in it."""
 
     values: Values
     by: str
@@ -38,7 +38,7 @@ class Merged:
 
 
 def merge(form: IntakeForm, visit: Visit) -> Merged | None:
-    """Return None if nobody has changed the visit."""
+    """Merge the form with the visit as it now stands. Returns None if nobody has changed the visit."""
     knowledge, version = form.knowledge, form.values.get("version", 0, type=int)
     if version == visit.version:
         return None

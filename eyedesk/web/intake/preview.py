@@ -20,7 +20,10 @@ from eyedesk.web.staff import current_actor, current_clinic
 
 @dataclass
 class Preview:
-    """`form` has a colleague's changes merged in. `evaluation` is None until something can be assessed."""
+    """An intake as it would be saved.
+
+    `form` has a colleague's changes merged in. `evaluation` is None until something can be assessed.
+    """
 
     form: IntakeForm
     visit: Visit | None
@@ -37,6 +40,7 @@ class Preview:
 
     @property
     def level(self) -> str:
+        """The level that saving would give, or nothing while there is none."""
         return self.proposal.level if self.proposal else ""
 
     @property
@@ -91,6 +95,7 @@ class Preview:
 
 
 def preview(typed: IntakeForm, visit: Visit | None) -> Preview:
+    """Work out the form's patient, level and next question, without saving anything."""
     merged = merge(typed, visit) if visit else None
     form = IntakeForm(typed.knowledge, merged.values, current_settings().date_order) if merged else typed
     try:

@@ -27,9 +27,11 @@ from eyedesk.web.intake.form import (
     patient_values,
     stored_values,
 )
+from eyedesk.web.intake.guide import Guide
 from eyedesk.web.intake.layout import bands
 from eyedesk.web.intake.merging import SETTLE
 from eyedesk.web.intake.preview import Preview, preview
+from eyedesk.web.intake.steps import STEP, changes, take_step
 from eyedesk.web.staff import access, current_actor, current_clinic, requires
 from eyedesk.web.staff.cookie import CSRF_FIELD
 from eyedesk.web.staff.presentation import FIELD_LABELS, differences, in_words, label
@@ -42,18 +44,21 @@ blueprint = Blueprint(
 blueprint.add_app_template_filter(control_name)
 
 _OTHER_LABELS = {
+    "findings": "Findings in the note",
     "level": "Level",
     "reason": "Reason",
     "signer": "Sign-off",
     "who": "Patient",
     "record": "Patient's record",
 }
+_LIVE_PARTS = ("result", "known", "changes", "findings", "asking")
 _MOST_MERGES = 5  # a colleague's save can land between the merge and our own
 
 
 @blueprint.route("/staff/intake", methods=["GET", "POST"])
 @requires(Permission.TRIAGE)
 def new() -> ResponseReturnValue:
+    """Show or save the form for a new visit."""
     if request.method == "POST":
         return _submit(None)
     if patient_id := request.args.get("patient", type=int):
@@ -66,6 +71,7 @@ def new() -> ResponseReturnValue:
 @blueprint.route("/staff/visits/<int:visit_id>/reassess", methods=["GET", "POST"])
 @requires(Permission.TRIAGE)
 def again(visit_id: int) -> ResponseReturnValue:
+    """Show or save the form for a reassessment, which opens as it was last saved."""
     if request.method == "POST":
         return _submit(visit_id)
     visit = visits.get(current_clinic(), current_actor(), visit_id)
@@ -82,19 +88,25 @@ def again(visit_id: int) -> ResponseReturnValue:
 @blueprint.post("/staff/visits/<int:visit_id>/reassess/result")
 @requires(Permission.TRIAGE)
 def result(visit_id: int | None = None) -> ResponseReturnValue:
-    """For the script, on every change."""
-    form = _read(request.form)
+    """Give the script the live parts of the page, and the fields that any step has changed."""
+    # A number that is still being typed is no answer yet.
+    values = _stepped() if STEP in request.form else request.form
+    form = _read(values)
     seen = preview(form, _visit(visit_id))
     context = {"form": form, "preview": seen, "labels": _labels(), "problems": {}}
+    context |= {"guide": Guide(seen), "action": request.path.removesuffix("/result")}
     return jsonify(
-        parts={
-            part: render_template(f"intake/{part}.html", **context) for part in ("result", "known", "changes")
-        },
+        parts={part: render_template(f"intake/{part}.html", **context) for part in _LIVE_PARTS},
+        fields=changes(request.form, values),
         level=seen.level,
         problems=form.problems,
         not_needed=sorted(ANSWER + id for id in seen.not_needed),
         needs_sign_off=seen.needs_sign_off,
     )
+
+
+def _stepped() -> Values:
+    return take_step(current_assessor().knowledge, request.form)
 
 
 def _read(values: Values) -> IntakeForm:
@@ -112,12 +124,13 @@ def _blank(values: Values, visit: Visit | None) -> str:
 
 
 def _submit(visit_id: int | None, merges_left: int = _MOST_MERGES) -> ResponseReturnValue:
-    form = _read(request.form)
+    form = _read(_stepped())
     seen = preview(form, _visit(visit_id))
-    if request.form.get("do") == "update":
+    if STEP in request.form or request.form.get("do") == "update":
         return _page(form, seen, problems=form.problems)
+    guide = Guide(seen)
     try:
-        saved = _save(seen)
+        saved = _save(seen, guide)
     except FieldError as error:
         problems = {
             control_name(id) if id in form.knowledge.questions else id: p for id, p in error.problems.items()
@@ -130,6 +143,8 @@ def _submit(visit_id: int | None, merges_left: int = _MOST_MERGES) -> ResponseRe
             return _submit(visit_id, merges_left - 1)
         return _page(form, seen, errors=messages(error, {})), status_of(error)
     flash(f"Saved as {saved.level}.")
+    if left := sum(each.status != "withdrawn" for each in guide.reading.undecided):
+        flash(f"Findings in the note that were not accepted, and do not count: {left}.")
     if visit_id is None and len(saved.assessments) > 1:
         flash("This patient already had this visit, so your entries were added to it.")
     if seen.merged and seen.merged.theirs:
@@ -139,14 +154,14 @@ def _submit(visit_id: int | None, merges_left: int = _MOST_MERGES) -> ResponseRe
     return redirect(url_for("visits.show", visit_id=saved.id), 303)
 
 
-def _save(seen: Preview) -> Visit:
+def _save(seen: Preview, guide: Guide) -> Visit:
     clinic, actor, form, visit = current_clinic(), current_actor(), seen.form, seen.visit
     intake, key = form.intake(), _request_key(visit)
     saved_id = saved_as(clinic, actor, key)
     if saved_id and visit:
         return visits.get(clinic, actor, saved_id)
     if not saved_id:  # or the patient whom the first click made would be offered as a duplicate
-        _check_nothing_is_unseen(seen)
+        _check_nothing_is_unseen(seen, guide)
     common: dict[str, Any] = {"key": key, "override": form.override}
     common["signer"] = _signer(form.values) if seen.needs_sign_off else None
     here = form.values.get("where") != "expected"
@@ -166,8 +181,10 @@ def _request_key(visit: Visit | None) -> str:
     return json.dumps([key, visit.id, sent])
 
 
-def _check_nothing_is_unseen(seen: Preview) -> None:
+def _check_nothing_is_unseen(seen: Preview, guide: Guide) -> None:
     problems, override = seen.questions, seen.form.override
+    if guide.graver:
+        problems["findings"] = f"they would make it {guide.graver.level}; accept or remove them"
     if seen.level not in ("", seen.form.values.get("shown")):
         if override is None:
             problems["level"] = f"these answers make it {seen.level}; save again to accept that"
@@ -217,6 +234,8 @@ def _page(form: IntakeForm, seen: Preview, problems: dict[str, str] | None = Non
         "intake/page.html",
         form=form,
         preview=seen,
+        guide=Guide(seen),
+        action=request.path,
         visit=visit,
         away=away,
         bands=bands(form.knowledge),

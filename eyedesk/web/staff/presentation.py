@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import Flask
 
+from eyedesk.answers.writing import as_spoken
 from eyedesk.clinic import Permission
 from eyedesk.clinic.dates import format_date
 from eyedesk.clinic.examination import ALSO_ANSWERS
@@ -41,7 +42,7 @@ FIELD_LABELS = {
 _CLEARER = {
     "allergy": "Hay fever, asthma or eczema",
     "systemic": "Other illnesses",
-    "acuity": "Decimal acuity assessed",
+    "acuity": "Acuity assessed",
 }
 _SHOWN_APART = ("age", "sex", "acuity", "acuity_other_eye", "examined", *ALSO_ANSWERS)
 
@@ -66,7 +67,13 @@ def label(id: str) -> str:
 
 def finding(id: str, answer: Any) -> str:
     """Word one answer with its label."""
-    return label(id) if answer == "yes" else f"{label(id)}: {in_words(answer)}"
+    return label(id) if answer == "yes" else f"{label(id)}: {answer_in_words(id, answer)}"
+
+
+def answer_in_words(id: str, answer: Any) -> str:
+    """Word one answer. An age or an acuity is written as a person would write it."""
+    question = current_assessor().knowledge.questions.get(id)
+    return as_spoken(question, answer) if question and isinstance(answer, float) else in_words(answer)
 
 
 def in_words(value: Any) -> str:
@@ -101,7 +108,10 @@ def findings(answers: Mapping[str, Any]) -> Findings:
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[tuple[str, str, str]]:
     """List the label, the old value and the new for each answer that differs."""
-    shown = ((label(id), in_words(before.get(id)), in_words(after.get(id))) for id in {**before, **after})
+    shown = (
+        (label(id), answer_in_words(id, before.get(id)), answer_in_words(id, after.get(id)))
+        for id in {**before, **after}
+    )
     return [row for row in shown if row[1] != row[2]]
 
 
@@ -144,7 +154,7 @@ def fact_value(fact: Fact) -> str:
 
 def init_app(app: Flask) -> None:
     """Give templates these functions as filters."""
-    words = (label, finding, in_words, findings, fact_value, flag_title)
+    words = (label, finding, in_words, answer_in_words, findings, fact_value, flag_title)
     for function in (*words, moment, day, duration, age, spaced):
         app.add_template_filter(function)
     app.jinja_env.globals.update(Permission=Permission, ALERT_CAUSES=alerts.CAUSES)

@@ -35,7 +35,7 @@ def form(nurse):
 def test_every_answer_can_be_given(form, knowledge):
     names = set(form.page.root.xpath("//input/@name"))
     unasked = {id for id in knowledge.questions if names.isdisjoint({id, f"q-{id}"})}
-    assert unasked == {"acuity", "acuity_other_eye", "examined"}
+    assert unasked == {"examined"}
 
 
 def test_the_nurse_is_told_of_safeguarding_and_of_minutes_that_matter(form):

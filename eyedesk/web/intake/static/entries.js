@@ -29,12 +29,15 @@ export function reveal(entry) {
 }
 
 export function focusOn(entry) {
+  entry?.closest("details")?.setAttribute("open", "");
   (entry?.querySelector("[type=radio]:checked") ?? entry?.querySelector("input, textarea"))?.focus();
 }
 
+const isShown = (element) => element.offsetParent && !element.closest("details:not([open])");
+
 function stopAfter(element) {
   const follows = (stop) => element.compareDocumentPosition(stop) === Node.DOCUMENT_POSITION_FOLLOWING;
-  return [...form().querySelectorAll("[data-entry], .finder")].find((stop) => stop.offsetParent && follows(stop));
+  return [...form().querySelectorAll("[data-entry], .finder")].find((stop) => isShown(stop) && follows(stop));
 }
 
 export async function moveOnFrom(element) {
@@ -83,7 +86,9 @@ export function clearUnspecified(entry) {
 
 showUnspecified();
 document.addEventListener("replaced", showUnspecified);
-document.addEventListener("input", ({ target }) => clearUnspecified(target.closest("[data-unspecified]")));
+for (const type of ["input", "set"]) {
+  document.addEventListener(type, ({ target }) => clearUnspecified(target.closest("[data-unspecified]")));
+}
 
 // Returns a function that puts every answer back as it is now.
 export function remember() {

@@ -17,6 +17,7 @@ function candidates() {
   return [...form().querySelectorAll(".entries [data-entry]")].flatMap((entry) => {
     const id = entry.dataset.entry.replace(/^q-/, "");
     if (id === entry.dataset.entry && !WORDS[id]) return [];
+    if (entry.hidden && !entry.closest(".questions")) return [];
     const label = labelOf(entry);
     const phrases = phrasesIn(WORDS[id], id);
     const options = optionsOf(entry).filter((option) => isFinding(option) && option.value !== "yes");

@@ -1,4 +1,5 @@
 // Joins the live result and the keyboard to the intake form, which works without them.
+import { onGuideClick } from "./guide.js";
 import { choose, denyTheRest, describeMatch, focusOn, onKey } from "./keyboard.js";
 import { form, refresh, showOnlyWhatIsNeeded } from "./result.js";
 
@@ -7,6 +8,7 @@ let typing;
 
 function onInput({ target }) {
   if (target.id === "find") return describeMatch(target);
+  if (target.id === "reply") return;
   if (target.matches(".input")) {
     clearTimeout(typing);
     typing = setTimeout(refresh, TYPING_PAUSE_MS);
@@ -36,11 +38,13 @@ function takeOver(box) {
 
 function start() {
   form().querySelector(".finder").hidden = false;
-  document.getElementById("update").hidden = true;
+  for (const id of ["update", "read"]) document.getElementById(id).hidden = true;
+  form().classList.add("has-keys");
   form().querySelectorAll("[name=none]").forEach(takeOver);
   form().addEventListener("input", onInput);
   form().addEventListener("change", ({ target }) => target.matches("[data-entry] .input") && refresh());
   form().addEventListener("keydown", onKey);
+  form().addEventListener("click", onGuideClick);
   form().addEventListener("click", (event) => {
     const link = event.target.closest("#result a");
     if (!link) return;

@@ -2,6 +2,7 @@
 import { askWhich, meaningOf, refuse, settle, yesOption } from "./answering.js";
 import { choose, describe, focusOn, labelOf, moveOnFrom, optionsOf, reveal, textOf } from "./entries.js";
 import { matches } from "./finder.js";
+import { addToNote, hasMeaning, isInGuide, leaveNote, movesAmongFindings, onGuideKey, rememberSteps } from "./guide.js";
 import { clearNotice, say, warn } from "./notice.js";
 import { form, refresh } from "./result.js";
 import { endRun, isRunOpen, notePress, wordTyped } from "./typed-words.js";
@@ -66,6 +67,7 @@ function takeMatch(box) {
 
 function goToFinder(from, text) {
   cameFrom = from;
+  document.getElementById("grid").open = true;
   finder().focus();
   setFinder(text);
 }
@@ -82,9 +84,14 @@ function findWord(presses) {
   const inBox = presses.filter((press) => press.role === "text");
   if (inBox.length > 1) erase(inBox[0].control, inBox.length - 1);
   first.takeBack();
+  const word = presses.map((press) => press.key).join("");
+  if (first.wasUnderTheNote) {
+    addToNote(word);
+    return warn("That reads as a word, so it answered nothing. It is at the end of the note.");
+  }
   const entry = first.control.closest("[data-entry]");
   typedOn = entry;
-  goToFinder(first.control, presses.map((press) => press.key).join(""));
+  goToFinder(first.control, word);
   const undone = first.role === "answer" && entry ? `its first letters were taken back (${describe(entry)})` : "it answered nothing";
   warn(`That reads as a word, so ${undone}. It is in Find a symptom; Escape goes back.`);
 }
@@ -128,17 +135,28 @@ function onChoice(key, time, control) {
   return meaning ? meaning() : refuse(key, control);
 }
 
+function underTheNote(key, time, control) {
+  const lower = key.length === 1 ? key.toLowerCase() : key;
+  if (key.length > 1) endRun();
+  else notePress(lower, time, control, hasMeaning(lower, control) ? "answer" : "stray", { takeBack: rememberSteps(), wasUnderTheNote: true });
+  const word = wordTyped();
+  return word ? findWord(word) : onGuideKey(lower, time);
+}
+
 function act(key, time) {
   const control = document.activeElement;
+  const isTyping = takesText(control) && key !== "Enter";
+  if (isInGuide(control) && !isTyping && !["/", "Save", "Tab"].includes(key)) return underTheNote(key, time, control);
   if (takesText(control) && (key.length === 1 || key === "Backspace")) return onText(key, time, control);
   if (key.length === 1 && key !== "/") return onChoice(key, time, control);
   endRun();
   clearNotice();
   if (key === "Save") return form().requestSubmit(document.getElementById("save"));
   if (key === "/") return goToFinder(control, "");
+  if (key === "Tab" && control.id === "note") return leaveNote();
   if (control === finder() && key === "Enter") return takeMatch(control);
   if (control === finder() && key === "Escape") return leaveFinder();
-  if (key in STEPS) return describeMatch(control, STEPS[key]);
+  if (key in STEPS && control === finder()) return describeMatch(control, STEPS[key]);
   if (key === "Enter" || key === "Tab") return moveOnFrom(control.closest("[data-entry]") ?? control);
   if (!takesText(control)) return refuse(key, control);
 }
@@ -152,6 +170,11 @@ function takenOver({ key, target, altKey, ctrlKey, metaKey, shiftKey, isComposin
   if (ctrlKey || metaKey) return key === "Enter" ? "Save" : null;
   if (target === finder() && (key in STEPS || key === "Escape")) return key;
   if (pending && (key.length === 1 || key === "Backspace" || (key === "Tab" && !shiftKey))) return key;
+  if (target.id === "note" && key === "Tab" && !shiftKey) return key;
+  if (isInGuide(target) && !takesText(target)) {
+    if (target.matches("button") && [" ", "Enter"].includes(key)) return null;
+    return key.length === 1 || ["Enter", "Backspace", "Delete"].includes(key) || movesAmongFindings(key, target) ? key : null;
+  }
   if (key === "Enter") return target.matches("input") ? key : null;
   if (takesText(target)) return key.length === 1 && target.matches(".input") && isRunOpen(timeStamp) ? key : null;
   // Space presses a button, and chooses a radio that is not yet chosen.
@@ -180,5 +203,9 @@ document.addEventListener("submit", (event) => {
   warn(`Not saved: "${finder().value.trim()}" is still in Find a symptom. Press Enter to mark it, or clear the box.`);
 }, true);
 
-// A click on the page's margin leaves the focus outside the form.
-document.addEventListener("keydown", (event) => event.target.matches("body, main") && form()?.offsetParent && onKey(event));
+// A click on the page's margin leaves the focus outside the form. A single key must then do nothing (WCAG 2.1.4).
+document.addEventListener("keydown", (event) => {
+  if (!event.target.matches("body, main") || !form()?.offsetParent) return;
+  if (takenOver(event) === "Save") onKey(event);
+  else if (takenOver(event)?.trim()) warn("No question has the focus. Click one, or press Tab.");
+});

@@ -12,8 +12,8 @@ export function showOnlyWhatIsNeeded(notNeeded, needsSignOff) {
     band.hidden = !band.querySelector("[data-entry]:not([hidden])");
   }
   byId("sign-off").hidden = !needsSignOff;
-  const verdict = form().querySelector(".verdict");
-  Object.assign(byId("level-bar"), { hidden: false, textContent: verdict.textContent });
+  const [verdict, graver] = [form().querySelector(".verdict"), byId("result").querySelector(".graver strong")];
+  Object.assign(byId("level-bar"), { hidden: false, textContent: [verdict.textContent, graver?.textContent].filter(Boolean).join(". ") });
   byId("level-bar").className = verdict.className.replace("verdict", "level-bar");
 }
 
@@ -31,7 +31,8 @@ function showProblems(problems) {
 function announce() {
   const flags = [...byId("result").querySelectorAll(".flags strong")].map((flag) => flag.textContent);
   const panels = [...form().querySelectorAll("[data-live] :is(h2, legend)")].map((title) => title.textContent);
-  const words = [`${form().querySelector(".verdict").textContent}.`, ...flags, ...panels].join(" ");
+  const note = [...byId("findings").querySelectorAll("h2, .graver strong")].map((title) => title.textContent);
+  const words = [`${form().querySelector(".verdict").textContent}.`, ...flags, ...panels, ...note].join(" ");
   if (byId("announcement").textContent !== words) byId("announcement").textContent = words;
 }
 
@@ -55,9 +56,24 @@ function replace(element, html) {
   if (focused) byId(focused)?.focus({ preventScroll: true });
 }
 
-async function update(query) {
+// Gives each named field these values, and returns those that it had.
+export function setFields(fields) {
+  const had = new FormData(form());
+  for (const [name, values] of Object.entries(fields)) {
+    for (const control of document.getElementsByName(name)) {
+      if (!control.matches(".chip input")) control.value = values[0] ?? "";
+      else control.checked = control.value ? values.includes(control.value) : !values.length;
+      if (values.length) control.closest(".entry")?.removeAttribute("hidden");
+      control.dispatchEvent(new Event("set", { bubbles: true }));
+    }
+  }
+  return Object.fromEntries(Object.keys(fields).map((name) => [name, had.getAll(name).filter(Boolean)]));
+}
+
+async function update(query, step = null) {
   const fields = new FormData(form());
   fields.delete("signer_password");
+  if (step !== null) fields.set("step", step);
   const response = await ask(form().dataset.result + query, fields);
   const wasStale = byId("result").classList.contains("stale");
   byId("result").classList.toggle("stale", !response?.ok);
@@ -68,12 +84,15 @@ async function update(query) {
   if (wasStale) showTrouble("");
   const result = await response.json();
   await click;
+  const before = setFields(result.fields);
   for (const [id, html] of Object.entries(result.parts)) replace(byId(id), html);
   // A level that a colleague has just changed may not have been noticed, so saving asks about it.
   if (!query) form().elements.shown.value = result.level;
   showProblems(result.problems);
   showOnlyWhatIsNeeded(result.not_needed, result.needs_sign_off);
   announce();
+  document.dispatchEvent(new Event("refreshed"));
+  return before;
 }
 
 // One request at a time, so that a slow reply cannot overwrite a later one.
@@ -85,12 +104,18 @@ const COLLEAGUES_SECONDS = 10;
 // A colleague may change the visit or the patient meanwhile. `?auto` keeps no sign-in alive.
 setInterval(() => document.hidden || inTurn("?auto"), COLLEAGUES_SECONDS * 1000);
 
+const outOfDate = () => showTrouble("The level shown is out of date.");
+
 export const refresh = () => inTurn("");
+export const settled = () => running;
+
+// Resolves to the fields that the step changed, as they were before; or to nothing if it was not taken.
+export const takeStep = (step) => (running = running.then(() => update("", step).catch(outOfDate)));
 
 function inTurn(query) {
   waiting ??= running = running.then(() => {
     waiting = null;
-    return update(query).catch(() => showTrouble("The level shown is out of date."));
+    return update(query).catch(outOfDate);
   });
   return waiting;
 }

@@ -3,7 +3,7 @@ import { remember } from "./entries.js";
 import { knownWords } from "./finder.js";
 
 const PAUSE_MS = 2000;
-const ANSWERS_ONLY = /^[ynux]+$/;
+const ANSWERS_ONLY = /^[aynurx]+$/;
 const isLetter = (key) => /^\p{L}$/u.test(key);
 
 // The keys pressed since the last pause, each with where it fell and the way to take it back.
@@ -14,12 +14,12 @@ export const isRunOpen = (time) => run.length > 0 && time - run.at(-1).time < PA
 addEventListener("pointerdown", endRun);
 
 // `role` is "answer", "stray" if the key means nothing on that control, or "text" in a box.
-export function notePress(key, time, control, role) {
+export function notePress(key, time, control, role, more = {}) {
   const last = run.at(-1);
   const isSlowWord = last?.role === "stray" && isLetter(key) && knownWords().some((word) => word.startsWith(last.key + key));
   if (!isRunOpen(time) && !isSlowWord) endRun();
   if (role === "text" && !run.length) return;
-  run.push({ key, time, control, role, takeBack: remember() });
+  run.push({ key, time, control, role, takeBack: remember(), ...more });
 }
 
 const spelling = (presses) => presses.map((press) => press.key).join("");
