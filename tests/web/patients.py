@@ -67,7 +67,7 @@ def replies_to(
                 said[option.id] = given[option.id]
             elif given[option.id] == "no":
                 said |= {question.id: question.absent for question in named if question.absent}
-            elif len(named) == 1 and named[0].is_yes_or_no:
+            elif len(named) == 1 and named[0].is_yes_or_no and not named[0].is_complaint:
                 said[named[0].id] = given[option.id]
     said.pop("who", None)
     return controls, said

@@ -44,7 +44,6 @@ def test_every_question_is_asked_with_nothing_chosen_and_a_way_to_be_unsure(visi
         for group in fresh.xpath("//fieldset[not(.//@name='who')]"):
             assert group.xpath(".//input[@value='not_sure']") or "or unsure" in words(group)
         asked |= controls(page)
-    asked |= {*knowledge.topics["blur"].names, *knowledge.topics["lenses"].names}  # a tick says it all
     assert asked >= {id for id, q in knowledge.questions.items() if q.is_complaint and not q.ask_if}
 
 
@@ -264,17 +263,16 @@ def test_a_symptom_added_by_change_is_asked_its_own_dates(visitor, knowledge, qu
     assert visitor.press().heading == CHECK
 
     visitor.press(f"Change: {question}")
-    page = visitor.fill(**{added: "yes"}).press()
-    assert not OLD.keys() & page.fields().keys()
+    visitor.fill(**{added: "yes"}).press()
     new = OLD | {"vision_onset": "sudden", "vision_duration": "under_1_day"}
-    assert go_through(visitor, healthy(knowledge, **new)).level == "red"
+    assert go_through(visitor, healthy(knowledge, reduced_vision="yes", **new)).level == "red"
 
 
 def test_a_topic_ticked_later_overrules_an_earlier_denial(visitor, knowledge):
     go_through(visitor, healthy(knowledge, complaint="blurry sight"), until=CHECK)
     assert visitor.page.fields()["reduced_vision"] == "no"
     visitor.press("Change: In your own words")
-    assert "vision_onset" in controls(visitor.fill(topic_blur="yes").press())
+    assert "reduced_vision" in controls(visitor.fill(topic_blur="yes").press())
 
 
 def test_a_change_that_raises_a_red_flag_gives_the_advice_at_once(visitor, knowledge):

@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
 # What each outcome of a question is worth, in words that the patient must read. These were chosen on
 # simulated patients. The flags are not weighed in this way: a question that one hangs on is always asked.
-_RED, _HIGHER, _LOWER, _DIFFERENTIAL = 1_000_000, 1_200, 150, 900
-_SCREEN = 15  # what one more screen costs
-_MOST_SYMPTOMS = 40  # on one screen
+_RED, _HIGHER, _LOWER, _DIFFERENTIAL = 1_000_000, 2_000, 150, 1_500
+_SCREEN = 35  # what one more screen costs
+_MOST_SYMPTOMS = 40  # of those that are in no topic, on one screen
 
 
 class Interviewer:
@@ -114,7 +114,7 @@ class Interviewer:
             history = self._history_topics(progress)
             ids = [
                 *self._to_confirm(progress, suggested, topics),
-                *symptoms[:_MOST_SYMPTOMS],
+                *symptoms,
                 *topics,
                 *history,
             ]
@@ -155,7 +155,7 @@ class Interviewer:
                 for id, question in progress.open.items()
                 if question.holds_flags_open and not question.ask_if
             )
-            symptoms += [id for id in usual if id not in self._topic_of]
+            symptoms += [id for id in usual if id not in self._topic_of][:_MOST_SYMPTOMS]
         return topics, symptoms
 
     def _history_topics(self, progress: Progress) -> list[str]:

@@ -127,9 +127,9 @@ class ProgressReader:
                     yield id, "not_sure"
 
     def _says_it_all(self, topic: Topic) -> bool:
-        """Whether a yes to the topic leaves nothing to ask. Asked twice, people skip the second time."""
+        """Whether a yes to the topic leaves nothing to ask. One of symptoms may be ticked in mere doubt."""
         first, *others = (self._in_order[id] for id in topic.names)
-        return first.is_yes_or_no and not others
+        return first.is_yes_or_no and not others and not first.is_complaint
 
     def _asked(self, row: Matrix) -> set[str]:
         values = row[0, self._columns]

@@ -33,6 +33,9 @@ class Prompter:
         for topic in self.topics.values():
             if len(listed := [id for id in topic.names if id in self._lists]) > 1:
                 self._lists |= dict.fromkeys(listed, (f"list-topic-{topic.id}", topic.title))
+            elif listed and not is_history(topic, knowledge):
+                # In a list it could be passed over as already said, and an empty box would deny it.
+                del self._lists[listed[0]]
 
     def words_in(self, question: Question) -> int:
         """Count roughly how much a patient must read to answer this."""
