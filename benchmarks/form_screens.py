@@ -12,8 +12,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from statistics import median, quantiles
+from time import process_time
 
 import click
+from flask import Flask
+from numpy import percentile
 
 from eyedesk.answers.cases import read_cases
 from eyedesk.answers.cohort import simulate
@@ -39,8 +42,17 @@ def in_first_three(assessment: Assessment, condition: str) -> bool:
     return any(candidate.id == condition for candidate in assessment.differential.candidates)
 
 
+def timed_app(assessor: Assessor) -> tuple[Flask, list[float]]:
+    """The application, and a list that gains the processor time of each page."""
+    app, seconds = create_app(assessor), list[float]()
+    app.before_request(lambda: seconds.append(-process_time()))
+    app.teardown_request(lambda _: seconds.append(seconds.pop() + process_time()))
+    return app, seconds
+
+
 def measure(name: str, assessor: Assessor, matrix: Matrix, conditions: Sequence[str]) -> bool:
-    knowledge, visitor = assessor.knowledge, Visitor(create_app(assessor))
+    app, seconds = timed_app(assessor)
+    knowledge, visitor = assessor.knowledge, Visitor(app)
     words, screens, early, counts = [], [], [], Counter[str]()
     for row, condition in zip(matrix, conditions, strict=True):
         record = {"age": GUESSED_AGE} | knowledge.schema.record(row)
@@ -69,6 +81,7 @@ def measure(name: str, assessor: Assessor, matrix: Matrix, conditions: Sequence[
         f"  words: median {median(words or [0]):g}, quartiles {lower:.0f} and {upper:.0f}\n"
         f"  screens: median {median(screens or [0]):g}, most {max(screens, default=0)}, "
         f"over {MOST_SCREENS} for {sum(count > MOST_SCREENS for count in screens)} of {len(screens)}\n"
+        f"  a page: median {median(seconds) * 1000:.0f} ms, and 99% within {percentile(seconds, 99) * 1000:.0f}\n"
         f"  same level as assess on the answers given to the form: {counts['as given']} of {total}\n"
         f"  lower than on the whole record: {counts['red lower']} of {counts['red']} reds, "
         f"{counts['other lower']} of {counts['other']} others\n"

@@ -74,6 +74,7 @@ class Knowledge:
     @cached_property
     def for_carers(self) -> dict[str, str]:
         """The texts that are put differently to someone who answers for another, and how they are put."""
+        texts: tuple[Question | Step | SafetyNet, ...]
         texts = (*self.questions.values(), *self.steps.values(), *self.warnings.values())
         pairs = [(each.text, each.for_carer) for each in texts]
         pairs += [(level.meaning, level.for_carer) for level in self.levels.values()]

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from werkzeug.datastructures import MultiDict
 
@@ -327,6 +329,46 @@ def test_the_form_gives_simulated_patients_the_level_that_assess_does(visitor, a
             assert any(flag.level == "red" for flag in assessor.assess(visit.said).flags)
         levels.add(visit.level)
     assert levels == {"red", "orange", "yellow", "green"}
+
+
+WORDS = [
+    "",
+    "",
+    "itchy",
+    "bleach in my eye",
+    "blurry since yesterday, diabetic",
+    "qwerty",
+    "flashes, no pain",
+]
+
+
+def answer_at_random(page, chance):
+    for group in page.root.xpath("//fieldset"):
+        boxes = group.xpath(".//input")
+        denials = [box for box in boxes if box.get("value") in ("no", "none")]
+        chosen = denials[0] if denials and chance.random() < 0.75 else chance.choice(boxes)
+        for box in boxes:
+            box.checked = box is chosen
+    for box in page.root.xpath("//input[@type='text']"):
+        box.value = chance.choice(["3 weeks", "1", "9", "70"] if box.name == "age" else ["", "1", "what"])
+    for box in page.root.xpath("//textarea"):
+        box.value = chance.choice(WORDS)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_way_back_and_forth_reaches_a_result_with_a_symptom_passed_over(visitor, assessor, seed):
+    chance = random.Random(seed)
+    for _ in range(30):
+        page = visitor.page
+        answer_at_random(page, chance)
+        buttons = page.texts("//main//button[not(@type='button')]")
+        going_on = page.root.xpath("//main//button[contains(@class, 'primary')]") and chance.random() < 0.7
+        page = visitor.press(None if going_on else chance.choice(buttons))
+        if is_result(page) and "stopped the questions early" not in page.text:
+            fields = page.fields()
+            said = {id: fields[id] for id in assessor.interviewer.answer_ids if id in fields}
+            unasked = assessor.interviewer.progress(said).open.values()
+            assert not [q.id for q in unasked if q.holds_flags_open and not q.ask_if]
 
 
 def test_a_clinics_new_symptom_is_asked_of_everyone_until_a_topic_names_it(edited_knowledge):

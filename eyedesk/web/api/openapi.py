@@ -149,7 +149,7 @@ def _interview_answers(knowledge: Knowledge, answers: Schema) -> Schema:
     properties = {
         id: each if id == AGE else {"anyOf": [each, not_sure]} for id, each in answers["properties"].items()
     }
-    own = {
+    own: Schema = {
         topic.answer_id: {"title": topic.title, "enum": ["yes", "no", "not_sure"]}
         for topic in knowledge.topics.values()
     }

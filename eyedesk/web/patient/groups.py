@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
@@ -211,6 +211,14 @@ class Topics(Checklist):
         return _("Tick any that apply, or “None of these”")
 
 
+_BY_KIND: dict[str, Callable[[Prompt], Group]] = {
+    "text": Words,
+    "choice": Radios,
+    "several": Several,
+    "checklist": Checklist,
+}
+
+
 def groups_for(prompts: tuple[Prompt, ...], knowledge: Knowledge) -> list[Group]:
     words = next((prompt.id for prompt in prompts if prompt.kind == "text"), None)
     return [_group_for(prompt, knowledge, words) for prompt in prompts]
@@ -224,4 +232,4 @@ def _group_for(prompt: Prompt, knowledge: Knowledge, words: str | None) -> Group
         whole = lowest.is_integer() and highest.is_integer()
         is_scale = question.unit is None and whole and highest - lowest <= _LONGEST_SCALE
         return Radios(prompt) if is_scale else Number(prompt, question)
-    return {"text": Words, "choice": Radios, "several": Several, "checklist": Checklist}[prompt.kind](prompt)
+    return _BY_KIND[prompt.kind](prompt)
