@@ -110,8 +110,8 @@ class FoldEnsembleClassifier(ClassifierMixin, BaseEstimator):
         steps = -(-max(map(len, training)) // self.batch_size)
 
         self.loss_curve_: list[float] = []
-        rates = np.linspace(1, 0 if self.linear_decay else 1, self.max_epochs * steps, endpoint=False)
-        rates = self.learning_rate * rates.astype(np.float32).reshape(self.max_epochs, steps)
+        shares = np.linspace(1, 0 if self.linear_decay else 1, self.max_epochs * steps, endpoint=False)
+        rates = self.learning_rate * shares.astype(np.float32).reshape(self.max_epochs, steps)
         for epoch in range(self.max_epochs):
             order = [np.resize(random.permutation(own), (steps, self.batch_size)) for own in training]
             run_epoch(np.stack(order, axis=1).astype(np.int32), rates[epoch])

@@ -136,7 +136,9 @@ class Search:
         """Grows a new rule for a label that is often missed, for a position drawn at random."""
         missed = count_each(draft.classes & draft.wrong)
         label = int(self._random.choice(len(missed), p=missed / missed.sum()))
-        position = self._random.integers(self._first_allowed_position(draft, label), len(draft.rules) + 1)
+        position = int(
+            self._random.integers(self._first_allowed_position(draft, label), len(draft.rules) + 1)
+        )
         positives, negatives = draft.targets(label, draft.reaching(position), draft.correct)
         conditions: tuple[Condition, ...] = ()
         best, best_gain = conditions, -inf
