@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import eyedesk
 from eyedesk.assessment.interviewing import Turn
 from eyedesk.assessment.interviewing.prompts import TOPIC_LIST
 
@@ -53,7 +54,7 @@ class Interview:
 
 def go_through(assessor, record, said=None):
     turns, said = [], dict(said or {})
-    while (turn := assessor.interview(said)).result is None:
+    while (turn := eyedesk.interview(said, assessor=assessor)).result is None:
         turns.append(turn)
         assert len(turns) < MOST_TURNS
         for prompt in turn.questions:

@@ -42,12 +42,14 @@ def read_complaint(text: str, language: str | None = None) -> "Complaint":
     return _default_assessor().complaints.read(text, language)
 
 
-def interview(answers: Answers) -> "Turn":
+def interview(answers: Answers, *, assessor: Assessor | None = None) -> "Turn":
     """Give the questions to ask next or, once there are none, the result. Start with `{}`.
 
     Add each reply to `answers` under its id, with `not_sure` where the patient cannot say, and call again.
     """
-    return _default_assessor().interview(answers)
+    from eyedesk.assessment.interviewing import interviewer_for
+
+    return interviewer_for(assessor or _default_assessor()).turn(answers)
 
 
 def assess_table(

@@ -29,7 +29,6 @@ from eyedesk.triage.floor import Floor, RedFlags
 
 if TYPE_CHECKING:
     from eyedesk.answers.complaint import ComplaintReader
-    from eyedesk.assessment.interviewing import Interviewer, Turn
 
 DECIDERS: tuple[Decider, ...] = get_args(Decider)
 Ranks = NDArray[np.int8]
@@ -115,6 +114,7 @@ class Assessor:
         )
 
     def assess(self, answers: Answers) -> Assessment:
+        """Assess one patient, as `eyedesk.assess` does."""
         row = self.reader.row(answers)
         if np.count_nonzero(np.isnan(row)) == row.size:
             raise InputError(NO_ANSWERS)
@@ -147,16 +147,6 @@ class Assessor:
             models=self.models,
             knowledge_version=self.knowledge.version,
         )
-
-    def interview(self, answers: Answers) -> "Turn":
-        """Give the questions to ask next or, once there are none, the result."""
-        return self.interviewer.turn(answers)
-
-    @cached_property
-    def interviewer(self) -> "Interviewer":
-        from eyedesk.assessment.interviewing import Interviewer
-
-        return Interviewer(self)
 
     @cached_property
     def cautions(self) -> list[str]:

@@ -26,6 +26,7 @@ class Harness:
 
     @classmethod
     def of(cls, assessor: Assessor) -> Self:
+        """Make a harness of an assessor's knowledge and models."""
         return cls(assessor.knowledge, assessor.triage.model, assessor.diagnosis.model)
 
     def assessor(self, model: Model) -> Assessor:

@@ -42,10 +42,14 @@ def test_it_opens_with_the_safety_checks_and_then_the_patient_and_what_is_wrong(
 
 
 def test_the_age_is_required_except_in_an_emergency(assessor):
-    assert "age" in ids_in(assessor.interview(SAFE | {"discharge": "yes", "age": ""}).questions)
+    assert "age" in ids_in(
+        eyedesk.interview(SAFE | {"discharge": "yes", "age": ""}, assessor=assessor).questions
+    )
     with pytest.raises(InputError, match="age: the age is needed"):
-        assessor.interview(SAFE | {"age": "not_sure"})
-    assert assessor.interview({"stroke_signs": "yes", "age": "not_sure"}).result.level == "red"
+        eyedesk.interview(SAFE | {"age": "not_sure"}, assessor=assessor)
+    assert (
+        eyedesk.interview({"stroke_signs": "yes", "age": "not_sure"}, assessor=assessor).result.level == "red"
+    )
 
 
 def test_hay_fever_is_green_after_a_few_questions(assessor, knowledge):
@@ -56,34 +60,39 @@ def test_hay_fever_is_green_after_a_few_questions(assessor, knowledge):
 
 
 def test_a_topic_denies_just_what_its_wording_names(assessor, knowledge):
-    turn = assessor.interview(SAFE | {"age": 30})
+    turn = eyedesk.interview(SAFE | {"age": 30}, assessor=assessor)
     for option in turn.questions[1].options:
-        denied = assessor.interview(SAFE | {"age": 30, option.id: "no"}).answers.keys() - {"age", *SAFE}
+        denied = eyedesk.interview(SAFE | {"age": 30, option.id: "no"}, assessor=assessor).answers.keys() - {
+            "age",
+            *SAFE,
+        }
         assert denied == set(option.covers)
         names = knowledge.topics[option.id.removeprefix("topic_")].names
         assert all(names[id].casefold() in f"{option.text} {option.hint}".casefold() for id in denied)
 
 
 def test_doubt_about_a_topic_denies_nothing_and_brings_its_questions(assessor):
-    turn = assessor.interview(SAFE | {"age": 30, "topic_sight": "not sure"})
+    turn = eyedesk.interview(SAFE | {"age": 30, "topic_sight": "not sure"}, assessor=assessor)
     assert "flashes" not in turn.answers
     assert "flashes" in ids_in(turn.questions)
 
 
 def test_an_answer_of_its_own_wins_over_its_topic(assessor):
     assert (
-        assessor.interview(SAFE | {"age": 30, "topic_sight": "no", "flashes": "yes"}).answers["flashes"]
+        eyedesk.interview(
+            SAFE | {"age": 30, "topic_sight": "no", "flashes": "yes"}, assessor=assessor
+        ).answers["flashes"]
         == "yes"
     )
 
 
 def test_a_red_flag_ends_it_at_once_and_offers_a_few_more_questions(assessor):
-    turn = assessor.interview({"chemical_splash": "yes"})
+    turn = eyedesk.interview({"chemical_splash": "yes"}, assessor=assessor)
     assert (turn.result.level, turn.ended_early, turn.questions) == ("red", True, ())
     further = ids_in(turn.further_questions)
     assert len(further) <= 6
     assert {"chemical_kind", "penetrating_injury"} <= set(further)
-    sharper = assessor.interview({"chemical_splash": "yes", "chemical_kind": "cement"})
+    sharper = eyedesk.interview({"chemical_splash": "yes", "chemical_kind": "cement"}, assessor=assessor)
     assert "dry powder" in sharper.advice.do[0]
 
 
@@ -93,15 +102,15 @@ def test_a_red_that_a_detail_could_undo_waits_for_that_detail(assessor, knowledg
 
 
 def test_doubt_about_a_safety_check_says_to_phone_before_the_end(assessor):
-    assert assessor.interview(SAFE).advice is None
-    turn = assessor.interview(SAFE | {"chemical_splash": "not_sure"})
+    assert eyedesk.interview(SAFE, assessor=assessor).advice is None
+    turn = eyedesk.interview(SAFE | {"chemical_splash": "not_sure"}, assessor=assessor)
     assert (turn.result, turn.advice.route) == (None, "phone_now")
 
 
 def test_a_symptom_added_later_gets_its_own_follow_ups(assessor, knowledge):
     said = go_through(assessor, healthy(knowledge, **HAY_FEVER | {"other_duration": "over_1_month"})).said
     assert {"thunderclap", "headache_duration"} <= set(
-        ids_in(assessor.interview(said | {"headache": "severe"}).questions)
+        ids_in(eyedesk.interview(said | {"headache": "severe"}, assessor=assessor).questions)
     )
 
 
@@ -117,7 +126,7 @@ def test_a_parent_is_asked_about_their_baby_and_only_what_they_can_know(assessor
 
 
 def test_a_carer_is_advised_about_their_relative(assessor):
-    turn = assessor.interview({"who": "relative", "age": 80, "stroke_signs": "yes"})
+    turn = eyedesk.interview({"who": "relative", "age": 80, "stroke_signs": "yes"}, assessor=assessor)
     assert "Stay with your relative." in turn.advice.do
     assert "Keep someone with you." in turn.result.advice.do
 
@@ -152,8 +161,8 @@ def test_the_same_answers_bring_the_same_turn(assessor):
     answers = SAFE | {"age": 60, "reduced_vision": "yes"}
     said = go_through(assessor, healthy(assessor.knowledge, **answers)).turns[-1].answers
     backwards = dict(reversed(list(said.items())))
-    assert Assessor().interview(backwards).to_dict() == json.loads(
-        json.dumps(assessor.interview(said).to_dict())
+    assert eyedesk.interview(backwards, assessor=Assessor()).to_dict() == json.loads(
+        json.dumps(eyedesk.interview(said, assessor=assessor).to_dict())
     )
 
 
@@ -201,7 +210,7 @@ def test_a_released_folder_with_no_topics_is_asked_every_symptom():
 )
 def test_a_wrong_answer_is_named(assessor, answers, problem):
     with pytest.raises(InputError, match=problem):
-        assessor.interview(answers)
+        eyedesk.interview(answers, assessor=assessor)
 
 
 @pytest.mark.parametrize(
@@ -227,7 +236,9 @@ def suggested_in(turn):
 
 
 def test_words_only_suggest_and_every_other_topic_is_still_asked(assessor):
-    turn = assessor.interview(SAFE | {"age": 30, "complaint": "My eyes are itchy. No pain, no flashes."})
+    turn = eyedesk.interview(
+        SAFE | {"age": 30, "complaint": "My eyes are itchy. No pain, no flashes."}, assessor=assessor
+    )
     assert suggested_in(turn) == {("itching", "yes")}
     assert turn.answers.keys() == {*SAFE, "age"}
     assert {"topic_pain", "topic_sight", "topic_injury"} <= set(ids_in(turn.questions))
@@ -235,10 +246,10 @@ def test_words_only_suggest_and_every_other_topic_is_still_asked(assessor):
 
 def test_words_that_contradict_a_safety_check_have_it_asked_again_once(assessor, knowledge):
     said = SAFE | {"age": 30, "complaint": "I splashed bleach in my eye"}
-    assert ("chemical_splash", "yes") in suggested_in(assessor.interview(said))
+    assert ("chemical_splash", "yes") in suggested_in(eyedesk.interview(said, assessor=assessor))
     assert go_through(assessor, healthy(knowledge), said).asked.count("chemical_splash") == 1
 
 
 def test_a_complaint_past_the_limit_is_refused(assessor):
     with pytest.raises(InputError, match=r"complaint: .* longer than the limit"):
-        assessor.interview({"complaint": "itchy " * 2000})
+        eyedesk.interview({"complaint": "itchy " * 2000}, assessor=assessor)

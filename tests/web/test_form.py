@@ -5,6 +5,7 @@ from werkzeug.datastructures import MultiDict
 
 from eyedesk.answers.cohort import simulate
 from eyedesk.assessment import Assessor
+from eyedesk.assessment.interviewing import interviewer_for
 from eyedesk.web import create_app
 from tests.web.patients import go_through, healthy, is_result
 from tests.web.visitor import Visitor, words
@@ -117,7 +118,7 @@ def test_the_age_is_required_and_one_that_cannot_be_read_is_shown_back_as_text(v
 def test_a_babys_age_is_understood(visitor, assessor, age, years):
     page = to_topics(visitor, age, "child")
     assert page.heading == "What is wrong with your baby?"
-    assert assessor.interviewer.progress({"age": page.fields()["age"]}).age == pytest.approx(years)
+    assert interviewer_for(assessor).progress({"age": page.fields()["age"]}).age == pytest.approx(years)
 
 
 def test_a_newborn_with_a_sticky_eye_is_seen_today_and_its_parent_is_spoken_to(visitor, knowledge):
@@ -366,8 +367,8 @@ def test_no_way_back_and_forth_reaches_a_result_with_a_symptom_passed_over(visit
         page = visitor.press(None if going_on else chance.choice(buttons))
         if is_result(page) and "stopped the questions early" not in page.text:
             fields = page.fields()
-            said = {id: fields[id] for id in assessor.interviewer.answer_ids if id in fields}
-            unasked = assessor.interviewer.progress(said).open.values()
+            said = {id: fields[id] for id in interviewer_for(assessor).answer_ids if id in fields}
+            unasked = interviewer_for(assessor).progress(said).open.values()
             assert not [q.id for q in unasked if q.holds_flags_open and not q.ask_if]
 
 

@@ -6,6 +6,8 @@ from eyedesk.knowledge import RANK, Knowledge
 
 
 class FlagNeeds:
+    """Finds the questions that must be answered to settle the flags."""
+
     def __init__(self, knowledge: Knowledge, costs: dict[str, int]) -> None:
         flags = knowledge.flags.values()
         self._ranks = [RANK[flag.level] for flag in flags]

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from eyedesk.assessment.assessor import Assessor
 from eyedesk.assessment.interviewing.flag_needs import FlagNeeds
 from eyedesk.assessment.interviewing.model_needs import ModelNeeds
 from eyedesk.assessment.interviewing.phrases import TITLES, Phrase
@@ -20,9 +22,6 @@ from eyedesk.knowledge.answers import AnswerError, Answers
 from eyedesk.knowledge.base import UNSURE_ROUTE
 from eyedesk.triage.advice import Advice
 
-if TYPE_CHECKING:
-    from eyedesk.assessment.assessor import Assessor
-
 # What each outcome of a question is worth, in words that the patient must read. These were chosen on
 # simulated patients. The flags are not weighed in this way: a question that one hangs on is always asked.
 _RED, _HIGHER, _LOWER, _DIFFERENTIAL = 1_000_000, 2_000, 150, 1_500
@@ -31,9 +30,9 @@ _MOST_SYMPTOMS = 40  # of those that are in no topic, on one screen
 
 
 class Interviewer:
-    """Thread-safe. The same answers always bring the same turn."""
+    """Chooses each turn of an interview. Thread-safe, and the same answers always bring the same turn."""
 
-    def __init__(self, assessor: "Assessor") -> None:
+    def __init__(self, assessor: Assessor) -> None:
         self._assessor, self._knowledge = assessor, assessor.knowledge
         knowledge = assessor.knowledge
         self.progress = ProgressReader(knowledge, assessor.reader)
@@ -73,9 +72,11 @@ class Interviewer:
         )
 
     def voice(self, progress: Progress, translate: Translate = str) -> Voice:
+        """Choose the wording for whoever is answering."""
         return Voice(self._knowledge, progress.who, progress.age, translate)
 
     def title(self, stage: str, say: Voice) -> str:
+        """Give the heading of a stage."""
         return say(TITLES.get(stage, Phrase.HISTORY))
 
     def prompts(
@@ -233,3 +234,9 @@ class Interviewer:
         masks = (bytes(len(floor.fired)), doubts.tobytes(), floor.advice_applies.tobytes())
         advice = self._assessor.adviser.advise(YELLOW, None, bool(doubts.any()), *masks)[2]
         return advice if advice.route == UNSURE_ROUTE else None
+
+
+@lru_cache(maxsize=4)  # a worker has one assessor in use, and a comparison a few more
+def interviewer_for(assessor: Assessor) -> Interviewer:
+    """Return the assessor's interviewer, which is slow to build and so is shared."""
+    return Interviewer(assessor)

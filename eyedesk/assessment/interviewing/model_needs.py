@@ -3,18 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from eyedesk.assessment.assessor import Assessor, Verdict
 from eyedesk.assessment.interviewing.trials import DRAWS, Trials
 from eyedesk.diagnosis.model import CANDIDATES
 from eyedesk.knowledge import RED
 from eyedesk.rules.schema import Matrix
-
-if TYPE_CHECKING:
-    from eyedesk.assessment.assessor import Assessor, Verdict
 
 _RARE_ANSWERS_POWER = 0.6
 _MOST_TRACED = 12  # of the drawn patients whose level has moved one way, those that are asked why
@@ -31,7 +28,9 @@ class Stakes:
 
 
 class ModelNeeds:
-    def __init__(self, assessor: "Assessor", trials: Trials) -> None:
+    """Estimates what each answer could do to the level and the differential."""
+
+    def __init__(self, assessor: Assessor, trials: Trials) -> None:
         self._assessor, self._trials = assessor, trials
 
     def __call__(self, row: Matrix, ids: Sequence[str]) -> dict[str, Stakes]:
@@ -75,7 +74,7 @@ class ModelNeeds:
         return dict(zip(ids, (needed.mean(axis=1) * len(moved) / DRAWS).tolist(), strict=True))
 
 
-def _moves(verdict: "Verdict", rank: int) -> dict[str, NDArray[np.bool_]]:
+def _moves(verdict: Verdict, rank: int) -> dict[str, NDArray[np.bool_]]:
     """Say who has moved from `rank`. A rise by a flag is left out, for flags are asked about in full."""
     risen = verdict.ranks > np.maximum(verdict.floor.flag_ranks, rank)
     return {"red": risen & (verdict.ranks == RED), "higher": risen, "lower": verdict.ranks < rank}

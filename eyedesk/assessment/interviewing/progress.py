@@ -46,6 +46,8 @@ class Progress:
 
 
 class ProgressReader:
+    """Works out from the replies so far what is known and what is still open."""
+
     def __init__(self, knowledge: Knowledge, reader: AnswerReader) -> None:
         self._knowledge, self._reader = knowledge, reader
         ids = (id for screen in knowledge.screens.values() for id in screen.question_ids)
@@ -170,6 +172,7 @@ class ProgressReader:
 
 
 def is_history(topic: Topic, knowledge: Knowledge) -> bool:
+    """Say whether a topic is about the patient's past, and not about what is wrong."""
     return not knowledge.questions[next(iter(topic.names))].is_complaint
 
 

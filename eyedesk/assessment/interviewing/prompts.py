@@ -18,6 +18,8 @@ _SHARED_LIST = "list-others"
 
 
 class Prompter:
+    """Words questions as prompts, and gathers those of one checklist."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         self.topics = {topic.answer_id: topic for topic in knowledge.topics.values()}

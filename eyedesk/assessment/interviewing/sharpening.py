@@ -1,21 +1,17 @@
 """Chooses the few questions that are still worth asking after a red flag has ended an interview."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from eyedesk.assessment.assessor import Assessor
 from eyedesk.assessment.interviewing.progress import AGE, WHO, Progress
 from eyedesk.assessment.interviewing.trials import Trials
 from eyedesk.knowledge import RED
 from eyedesk.triage.advice import Advice
 
-if TYPE_CHECKING:
-    from eyedesk.assessment.assessor import Assessor
-
 MOST_QUESTIONS = 5
 
 
-def sharpening_questions(assessor: "Assessor", trials: Trials, progress: Progress) -> list[str]:
+def sharpening_questions(assessor: Assessor, trials: Trials, progress: Progress) -> list[str]:
     """Give the questions with an answer that would change where to go, or what to do meanwhile.
 
     Only the background and what follows from the patient's own story are tried. The advice itself says what

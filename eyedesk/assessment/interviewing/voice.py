@@ -29,6 +29,7 @@ class Voice:
         return text and self._translate(self._reworded.get(text, text)).replace("%(patient)s", self._patient)
 
     def advice(self, advice: Advice) -> Advice:
+        """Word and translate each part of the advice."""
         return replace(
             advice,
             when=self(advice.when),

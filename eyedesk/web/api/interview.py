@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response
 
+from eyedesk.assessment.interviewing import interviewer_for
 from eyedesk.errors import FieldError, InputError
 from eyedesk.web.api import shapes
 from eyedesk.web.api.messages import json_body, json_response
@@ -24,6 +25,7 @@ blueprint.register_error_handler(InputError, refuse)
     )
 )
 def take_turn() -> Response:
+    """Answer with the next questions, or with the result."""
     assessor, body = current_assessor(), json_body()
     if not isinstance(body, dict):
         raise InputError('expected an object such as {"answers": {}}')
@@ -31,7 +33,7 @@ def take_turn() -> Response:
     if asked.language not in offered:
         raise FieldError(language=f"must be one of {', '.join(offered)}")
     translations = offered[asked.language].translations
-    turn = assessor.interviewer.turn(
+    turn = interviewer_for(assessor).turn(
         asked.answers, language=asked.language, translate=lambda text: translations.get(text, text)
     )
     return json_response(turn.to_dict())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from eyedesk.assessment.interviewing import Prompt, Turn
+from eyedesk.assessment.interviewing import Prompt, Turn, interviewer_for
 from eyedesk.clinic.intake import Evaluation
 from eyedesk.triage.advice import Advice
 from eyedesk.web.current import current_assessor
@@ -31,7 +31,7 @@ class Asking:
 
 def next_to_ask(form: IntakeForm, evaluation: Evaluation | None, level: str, language: str) -> Asking:
     """Ask the interview what comes next. If the note is in another `language`, word it in that too."""
-    interviewer, answers = current_assessor().interviewer, _for_the_interview(form, evaluation)
+    interviewer, answers = interviewer_for(current_assessor()), _for_the_interview(form, evaluation)
     turn, progress = interviewer.turn(answers), interviewer.progress(answers)
     other = languages(form.knowledge).get(language, ENGLISH)
 

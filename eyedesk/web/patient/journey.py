@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from eyedesk.assessment import Assessor
-from eyedesk.assessment.interviewing import Prompt, Turn
+from eyedesk.assessment.interviewing import Prompt, Turn, interviewer_for
 from eyedesk.assessment.interviewing.progress import AGE, COMPLAINT
 from eyedesk.assessment.interviewing.revising import outdated_answers
 from eyedesk.knowledge.answers import AnswerError
@@ -48,7 +48,11 @@ class Journey:
     """The interview chooses each new screen. The `screens` so far are kept only for Back and Change."""
 
     def __init__(self, assessor: Assessor, replies: Replies, screens: Sequence[Screen] = ()) -> None:
-        self.assessor, self.knowledge, self._interviewer = assessor, assessor.knowledge, assessor.interviewer
+        self.assessor, self.knowledge, self._interviewer = (
+            assessor,
+            assessor.knowledge,
+            interviewer_for(assessor),
+        )
         self.replies, self.screens = dict(replies), list(screens)
         self.progress = self._interviewer.progress(self.said)
         self.say = self._interviewer.voice(self.progress, gettext)
@@ -56,7 +60,7 @@ class Journey:
     @classmethod
     def carried_in(cls, sent: Fields, assessor: Assessor, page: str = "") -> Self:
         """From a page's hidden fields. One that makes no sense is dropped, so its question is asked again."""
-        known = assessor.interviewer.answer_ids
+        known = interviewer_for(assessor).answer_ids
         screens = []
         for written in sent.getlist(SCREEN_FIELD)[:_MOST_SCREENS]:
             stage, *ids = written.split(" ")

@@ -29,6 +29,7 @@ class CareCard:
 
 
 def care_card(knowledge: Knowledge, advice: Advice, assessment: Assessment | None = None) -> CareCard:
+    """Arrange the advice for the top of the result."""
     colour = knowledge.routes[advice.route].level
     level = knowledge.levels[assessment.level] if assessment else None
     has_first_aid = any(step.first_aid and step.text in advice.do for step in knowledge.steps.values())

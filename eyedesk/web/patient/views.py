@@ -7,6 +7,7 @@ from flask import Blueprint, g, render_template, request
 from werkzeug.datastructures import MultiDict
 
 from eyedesk.assessment import Assessment
+from eyedesk.assessment.interviewing import interviewer_for
 from eyedesk.assessment.interviewing.progress import COMPLAINT
 from eyedesk.clinic.access.credentials import new_secret
 from eyedesk.clinic.visits.hand_ins import as_code
@@ -37,11 +38,13 @@ CHECK, RESULT, FURTHER = "check-answers", "your-result", "further"
 
 @blueprint.get("/")
 def start() -> str:
+    """Show the first screen."""
     return _go_on(Journey(current_assessor(), {}), CHECK)
 
 
 @blueprint.route("/questions", methods=["GET", "POST"])
 def questions() -> str:
+    """Take one screen's answers, and show the next screen."""
     if request.method != "POST":
         return start()
     sent, page = request.form, request.form.get(PAGE_FIELD, "")
@@ -186,7 +189,7 @@ def render_page(
         carried=[*carried, *journey.carried(shown)],
         go=GO_FIELD,
         change=CHANGE_FIELD,
-        phone_now=None if has_advice else journey.assessor.interviewer.phone_now(journey.progress),
+        phone_now=None if has_advice else interviewer_for(journey.assessor).phone_now(journey.progress),
         just_in_doubt=request.form.get(PAGE_FIELD) == "0",
         **context,
     )

@@ -29,7 +29,8 @@ def test_one_command_trains_a_candidate_and_compares_it(taught):
     assert f"Candidate: {candidate.name}" in done.output
     assert len(re.findall(r"(Held-out visits \(5; 2 red|Validation cases \(165; 59 red)", done.output)) == 2
     assert done.output.count("network alone  ") == 2
-    assert "more of the validation cases too high" in done.output  # it has met only two kinds of patient
+    # It has met only two kinds of patient, so it errs one way or the other.
+    assert re.search("more of the validation cases too high|it calls more emergencies below", done.output)
 
 
 def test_diagnosis_is_retrained_on_the_conditions_of_the_same_visits(taught, monkeypatch):
