@@ -182,9 +182,14 @@ def main(notes: str, accept_blindly: bool, verbose: bool) -> None:
             page.wait_for_selector("#note:focus")
             nurses.append(nurse := Nurse(page, assessor.knowledge, record))
             nurse.take_in(note, number, blindly=accept_blindly)
-            saved = visits.get(clinic, NURSE, number).level
+            latest = visits.get(clinic, NURSE, number).latest
+            saved = latest.level
             whole = assessor.assess({"age": GUESSED_AGE} | record).level
             levels["the same" if saved == whole else "higher" if RANK[saved] > RANK[whole] else "lower"] += 1
+            # A note, or a "no", may settle what the record leaves unknown.
+            levels["lost"] += RANK[saved] < min(
+                RANK[whole], RANK[assessor.assess(latest.answers | record).level]
+            )
             levels["reds"] += whole == "red"
             levels["reds kept"] += whole == saved == "red"
             if verbose:
@@ -200,6 +205,7 @@ def main(notes: str, accept_blindly: bool, verbose: bool) -> None:
         f"  words in those questions and their replies: {_spread([nurse.words for nurse in nurses])}\n"
         f"  level against the whole record's: {levels['the same']} the same, {levels['higher']} higher, "
         f"{levels['lower']} lower; {levels['reds kept']} of {levels['reds']} reds\n"
+        f"  still lower once the record is given what only the intake learnt: {levels['lost']}\n"
         f"  wait for the server after a key, ms: {_spread(waits)}"
     )
     raise SystemExit(median(keys) > MOST_KEYS)

@@ -47,7 +47,7 @@ def next_to_ask(form: IntakeForm, evaluation: Evaluation | None, level: str, lan
     ids = ids or together(form, wanted or checks)
     question = as_asked(form, worded(ids), [] if other is ENGLISH else worded(ids, other)) if ids else None
     title = "Check what the note said" if checks else _title(turn, question)
-    # The interview knows nothing of a level that was kept, and its advice must not play one down.
+    # The interview knows nothing of a level that was kept or overridden, which its advice would not fit.
     is_final = turn.result and turn.result.level == level and (turn.ended_early or not question)
     advice, theirs = turn.advice if is_final or not turn.result else None, None
     if advice and other is not ENGLISH:

@@ -141,10 +141,17 @@ class IntakeForm:
                     answers[id] = answer
                 except InputError as error:
                     self.problems[ANSWER + id] = str(error)
-            elif question.is_complaint and self.holds(control_name(id), NOT_SURE):  # it can raise the level
+            elif self._is_a_doubt(id):
                 answers[id] = NOT_SURE
         # What closed branches imply is added, but nothing that the nurse entered is ever dropped.
         return _questionnaire(self.knowledge).settle(answers) | answers
+
+    def _is_a_doubt(self, id: str) -> bool:
+        """Say whether an unknown is worth recording as a doubt. One about a safety check raises the level."""
+        entry = control_name(id), NOT_SURE
+        return self.holds(*entry) and (
+            id in self.knowledge.gravest_questions or entry in self.review.accepted
+        )
 
     def _override(self) -> Override | None:
         if not self.values.get("level"):

@@ -29,4 +29,6 @@ class Guide:
     @cached_property
     def asking(self) -> Asking:
         """What to say to the patient next."""
-        return next_to_ask(self.seen.form, self.seen.evaluation, self.seen.level, self.reading.language)
+        form = self.seen.form
+        level = form.override.level if form.override else self.seen.level
+        return next_to_ask(form, self.seen.evaluation, level, self.reading.language)

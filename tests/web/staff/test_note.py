@@ -76,7 +76,8 @@ def test_a_red_in_the_note_is_not_saved_as_less_until_it_is_decided(nurse, sqlit
     assert page.errors == ["Findings in the note: they would make it red; accept or remove them"]
     key(nurse, "a")
     assert "Rinse your eye now" in nurse.page.text
-    nurse.press("Save")
+    assert "Tell the patient" not in nurse.fill(level="orange").press("Update").text
+    nurse.fill(level="").press("Save")
     assert (saved(sqlite_clinic).level, saved(sqlite_clinic).examination["eye"]) == ("red", "left")
 
 
@@ -157,6 +158,18 @@ def test_a_list_keeps_its_keys_while_ticked_and_a_doubt_goes_to_one_question(nur
     key(nurse, "1", "u", "n", "n", "u")
     nurse.press("Save")
     assert [saved(sqlite_clinic).answers[id] for id in checks] == ["no", "no", "not_sure"]
+
+
+def test_not_knowing_a_list_adds_no_complaints_and_is_not_asked_again(nurse, sqlite_clinic):
+    start(nurse, "30F itchy eyes")
+    key(nurse, "a", "n")
+    unknown = {id for id in asked(nurse) if not id.startswith("topic_")}
+    key(nurse, "u")
+    while unknown.intersection(asked(nurse)):  # they shared a list, and now come one at a time
+        key(nurse, "u")
+    assert unknown.isdisjoint(deny_the_rest(nurse))
+    nurse.press("Save")
+    assert "discharge" in unknown - saved(sqlite_clinic).answers.keys()
 
 
 def test_a_number_is_asked_until_it_can_be_read(nurse):
