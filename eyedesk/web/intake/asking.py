@@ -1,10 +1,12 @@
 """Puts the interview's next questions to the nurse, with a key for each reply. It chooses no question."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from eyedesk.assessment.interviewing import Prompt, Turn, interviewer_for
+from eyedesk.assessment.interviewing.prompts import TOPIC_LIST
 from eyedesk.clinic.intake import Evaluation
 from eyedesk.triage.advice import Advice
 from eyedesk.web.current import current_assessor
@@ -32,20 +34,23 @@ class Asking:
 def next_to_ask(form: IntakeForm, evaluation: Evaluation | None, level: str, language: str) -> Asking:
     """Ask the interview what comes next. If the note is in another `language`, word it in that too."""
     interviewer, answers = interviewer_for(current_assessor()), _for_the_interview(form, evaluation)
-    turn, progress = interviewer.turn(answers), interviewer.progress(answers)
-    other = languages(form.knowledge).get(language, ENGLISH)
+    turn, other = interviewer.turn(answers), languages(form.knowledge).get(language, ENGLISH)
+    progress = cache(lambda: interviewer.progress(answers))  # it is slow, and seldom needed
 
-    def worded(ids: Iterable[str], into: Language = ENGLISH) -> list[Prompt]:
-        voice = interviewer.voice(progress, _translator(into))
-        prompts = interviewer.prompts(ids, progress, voice, {})
-        # With no complaint yet, "anything else?" would make no sense.
-        return [replace(each, text=voice(turn.title)) if turn.stage == "topics" else each for each in prompts]
+    def worded(ids: Sequence[str], into: Language = ENGLISH) -> Sequence[Prompt]:
+        if not ids:
+            return ()
+        return interviewer.prompts(ids, progress(), interviewer.voice(progress(), _translator(into)), {})
 
     wanted = [each for each in turn.questions or turn.further_questions if each.id not in _NOT_FOR_STAFF]
-    checks = worded(to_check_aloud(form, evaluation)) if evaluation and not wanted else []
-    ids = [id for id in form.review.asking if id in interviewer.answer_ids and id not in _NOT_FOR_STAFF]
-    ids = ids or together(form, wanted or checks)
-    question = as_asked(form, worded(ids), [] if other is ENGLISH else worded(ids, other)) if ids else None
+    checks = worded(to_check_aloud(form, evaluation)) if evaluation and not wanted else ()
+    begun = [id for id in form.review.asking if id in interviewer.answer_ids and id not in _NOT_FOR_STAFF]
+    prompts = worded(begun) or together(form, wanted or checks)
+    translated = () if other is ENGLISH else worded([id for each in prompts for id in each.answer_ids], other)
+    if turn.stage == "topics":  # with no complaint yet, "anything else?" would make no sense
+        prompts = [_headed(each, turn.title) for each in prompts]
+        translated = [_headed(each, _translator(other)(turn.title)) for each in translated]
+    question = as_asked(form, prompts, translated) if prompts else None
     title = "Check what the note said" if checks else _title(turn, question)
     # The interview knows nothing of a level that was kept or overridden, which its advice would not fit.
     is_final = turn.result and turn.result.level == level and (turn.ended_early or not question)
@@ -53,6 +58,10 @@ def next_to_ask(form: IntakeForm, evaluation: Evaluation | None, level: str, lan
     if advice and other is not ENGLISH:
         theirs = interviewer.turn(answers, translate=_translator(other)).advice
     return Asking(title, question, advice, theirs, other)
+
+
+def _headed(prompt: Prompt, text: str) -> Prompt:
+    return replace(prompt, text=text) if prompt.id == TOPIC_LIST else prompt
 
 
 def _translator(language: Language) -> Callable[[str], str]:

@@ -46,15 +46,15 @@ class Asked:
     number_for: str | None = None  # the name of the field
 
 
-def together(form: IntakeForm, prompts: Sequence[Prompt]) -> list[str]:
-    """List the answers to ask for at once: the first prompt's, and any others that one no can answer too."""
+def together(form: IntakeForm, prompts: Sequence[Prompt]) -> list[Prompt]:
+    """List the prompts to put at once: the first, and any others that one no can answer with it."""
     chosen = list(prompts[:1])
     if chosen and _can_share(form, chosen[0]):
         for prompt in prompts[1:]:
             items = sum(len(_items(form, each)) for each in (*chosen, prompt))
             if _can_share(form, prompt) and items <= _MOST_TOGETHER:
                 chosen.append(prompt)
-    return _ids(chosen)
+    return chosen
 
 
 def as_asked(form: IntakeForm, prompts: Sequence[Prompt], translated: Sequence[Prompt]) -> Asked:
