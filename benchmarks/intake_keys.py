@@ -1,6 +1,6 @@
 """Counts the keys of an intake in Chromium, from the empty page to the saved visit.
 
-    python -m benchmarks.intake_keys [development] [--accept-blindly]
+    python -m benchmarks.intake_keys [development]
 
 Each file in intake_notes has 50 simulated patients, in the order in which they were drawn. A model wrote each
 note from the record, giving the main complaint as a caller would. The page was designed on `development`, and
@@ -79,11 +79,11 @@ class Nurse:
             self.keys += 1
             self.seen = self.page.evaluate(_LOOK, script.replace("intake.js", "result.js"))
 
-    def take_in(self, note: str, number: int, *, blindly: bool) -> None:
+    def take_in(self, note: str, number: int) -> None:
         self.page.keyboard.insert_text(note)
         self.press("Tab")
         while self.seen["on_finding"]:
-            wrong = [each for each in self.seen["findings"] if not blindly and self._is_wrong(*each["entry"])]
+            wrong = [each for each in self.seen["findings"] if self._is_wrong(*each["entry"])]
             if wrong:
                 is_here = self.seen["on_finding"] == wrong[0]["entry"]
                 self.press("r" if is_here else wrong[0].get("key") or "ArrowDown")
@@ -158,9 +158,8 @@ def _spread(values: list[float]) -> str:
 
 @click.command(help=__doc__)
 @click.argument("notes", type=click.Choice(["held_out", "development"]), default="held_out")
-@click.option("--accept-blindly", is_flag=True, help="Accept every finding, right or wrong.")
 @click.option("--verbose", is_flag=True, help="Print each patient's keys and levels.")
-def main(notes: str, accept_blindly: bool, verbose: bool) -> None:
+def main(notes: str, verbose: bool) -> None:
     assessor, nurses, levels, waits = Assessor(), [], Counter[str](), []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         clinic = Clinic(Database(f"sqlite:///{folder}/clinic.sqlite3"), lambda: assessor)
@@ -181,7 +180,7 @@ def main(notes: str, accept_blindly: bool, verbose: bool) -> None:
             page.goto("/staff/intake")
             page.wait_for_selector("#note:focus")
             nurses.append(nurse := Nurse(page, assessor.knowledge, record))
-            nurse.take_in(note, number, blindly=accept_blindly)
+            nurse.take_in(note, number)
             latest = visits.get(clinic, NURSE, number).latest
             saved = latest.level
             whole = assessor.assess({"age": GUESSED_AGE} | record).level

@@ -21,7 +21,7 @@ def intake(open_page, serve, sqlite_clinic, quick_passwords):
         page.get_by_label("Password").fill(PASSWORD)
         press(page)
         if with_the_grid:
-            page.get_by_text("The full grid").click()
+            page.locator("#note").press("Alt+g")
         return page
 
     return opened

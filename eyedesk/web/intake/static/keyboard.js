@@ -146,13 +146,13 @@ function underTheNote(key, time, control) {
 function act(key, time) {
   const control = document.activeElement;
   const isTyping = takesText(control) && key !== "Enter";
-  if (isInGuide(control) && !isTyping && !["/", "Save", "Tab"].includes(key)) return underTheNote(key, time, control);
+  if (isInGuide(control) && !isTyping && !["/", "Grid", "Save", "Tab"].includes(key)) return underTheNote(key, time, control);
   if (takesText(control) && (key.length === 1 || key === "Backspace")) return onText(key, time, control);
   if (key.length === 1 && key !== "/") return onChoice(key, time, control);
   endRun();
   clearNotice();
   if (key === "Save") return form().requestSubmit(document.getElementById("save"));
-  if (key === "/") return goToFinder(control, "");
+  if (key === "/" || key === "Grid") return goToFinder(control, "");
   if (key === "Tab" && control.id === "note") return leaveNote();
   if (control === finder() && key === "Enter") return takeMatch(control);
   if (control === finder() && key === "Escape") return leaveFinder();
@@ -166,6 +166,7 @@ let keys = Promise.resolve();
 let pending = 0;
 
 function takenOver({ key, target, altKey, ctrlKey, metaKey, shiftKey, isComposing, timeStamp }) {
+  if (altKey && !ctrlKey && key === "g") return "Grid";
   if (altKey || isComposing || !key) return null;
   if (ctrlKey || metaKey) return key === "Enter" ? "Save" : null;
   if (target === finder() && (key in STEPS || key === "Escape")) return key;
@@ -206,6 +207,6 @@ document.addEventListener("submit", (event) => {
 // A click on the page's margin leaves the focus outside the form. A single key must then do nothing (WCAG 2.1.4).
 document.addEventListener("keydown", (event) => {
   if (!event.target.matches("body, main") || !form()?.offsetParent) return;
-  if (takenOver(event) === "Save") onKey(event);
+  if (["Save", "Grid"].includes(takenOver(event))) onKey(event);
   else if (takenOver(event)?.trim()) warn("No question has the focus. Click one, or press Tab.");
 });
