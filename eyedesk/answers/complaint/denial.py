@@ -25,6 +25,11 @@ class _Item:
     findings: list[Finding] = field(default_factory=list)
     unknown: int = 0
     is_bare: bool = True
+    names_site: bool = False
+
+    @property
+    def has_symptom(self) -> bool:
+        return any(each.question.group not in ("patient", "event") for each in self.findings)
 
 
 def mark_denials(chart: Chart, sites: Sites, findings: list[Finding]) -> None:
@@ -99,17 +104,19 @@ def _items(chart: Chart, sites: Sites, users: dict[int, list[Finding]], cue: Spa
                 if is_cause or item.unknown:
                     break  # "no pain from the lump"
                 items.append(item := _Item(","))
-            elif item.unknown and len(items) == 1:
-                break  # "no goggles bleach splashed in eye"
+            elif item.unknown and (len(items) == 1 or fresh[0].question.group == "event"):
+                break  # "no goggles or mask bleach splashed in eye"
             item.findings += fresh
         elif (
             item.joiner and not here and chart.has(position, "$left", "$right", "$both", "$duration", "$verb")
         ):
             item.is_bare = False
-            if chart.has(position, "$verb") and item.joiner != "or":
+            if chart.has(position, "$verb") and (item.joiner != "or" or item.names_site):
                 items.pop()  # "no pain, eye is red"
                 break
-        elif not (here or position in sites or chart.has(position, "$small", "$carries", "$link")):
+        elif position in sites:
+            item.names_site = not item.findings
+        elif not (here or chart.has(position, "$small", "$carries", "$link")):
             item.unknown += 1
             if item.unknown > _MOST_UNKNOWN:
                 break
@@ -133,12 +140,15 @@ def _deny(items: list[_Item], cue: Span, takes_list: bool) -> None:
     listed: list[_Item] = []
     for item in items[1:]:
         if item.findings and (item.unknown > 1 or not item.is_bare) and item.joiner != "or":
+            if item.joiner == "and" and listed:
+                listed.pop()  # "denies trauma, flashes and floaters for 2 days"
             break
         listed.append(item)
         if item.joiner == "and" and not takes_list:
             break
     ors = [index + 1 for index, item in enumerate(listed) if item.joiner == "or"]
-    if takes_list:
+    # A list keeps to one kind of thing, so "no history of diabetes, blurred vision" is not one.
+    if takes_list and (items[0].has_symptom or not any(item.has_symptom for item in listed)):
         denied = len(listed)
     elif len(listed) >= _LONG_LIST:
         denied = max(ors, default=0)
@@ -149,7 +159,8 @@ def _deny(items: list[_Item], cue: Span, takes_list: bool) -> None:
     _set([finding for item in listed[:denied] for finding in item.findings], "denied")
     # "No pain, redness, itching" denies all three from one writer, and only the first from another.
     rest = listed[denied:]
-    if (denied or items[0].findings) and (len(rest) > 1 or (rest and not denied and rest[0].joiner == "and")):
+    may_go_on = len(rest) > 1 or (rest and not denied and rest[0].joiner == "and")
+    if may_go_on and (denied or takes_list or items[0].findings):
         _set([f for item in rest for f in item.findings if not f.says_absent], "unclear")
 
 

@@ -89,12 +89,16 @@ class Details:
             if not (dated := [each for each in described if each in dates]):
                 continue
             newest = min((dates[each] for each in dated), key=lambda marker: marker.value)
-            if newest.reassures and self._may_be_newer(described, dated):
+            if newest.reassures and self._may_be_newer(newest.span, described, dated):
                 continue
             if (value := _as_answer(question, newest.value)) is not None:
                 yield Answer(question.id, value, newest.span.used)
         for question in self._questions.sides:
             markers = [each for f, each in self._sides.items() if self._questions.describes(question.id, f)]
+            sides = {marker.value for marker in markers}
+            # Both eyes is the milder answer, and "my eyes itch and the left is very red" must not give it.
+            if sides in ({"both", "left"}, {"both", "right"}, {"both", "one"}):
+                continue
             value = "both" if _together(markers) == "both" else "one"
             yield from (Answer(question.id, value, marker.span.used) for marker in markers)
 
@@ -105,13 +109,22 @@ class Details:
             near = [each for each in near if self._statements.is_surely_about(detail.span, each)]
         return [id for id in detail.meaning.ids if any(self._questions.describes(id, each) for each in near)]
 
-    def _may_be_newer(self, described: list[Finding], dated: list[Finding]) -> bool:
-        """Say whether a symptom has no date and may be new. It must not pass for as old as the others."""
-        ids, chart = {each.question.id for each in dated}, self._chart
+    def _may_be_newer(self, date: Span, described: list[Finding], dated: list[Finding]) -> bool:
+        """Say whether a symptom may be new, or may have changed. It must not pass for as old as the date."""
+        chart, symptoms = self._chart, set(described)
+        # "Floaters for years and they have suddenly increased."
+        for change in chart.spans("$change"):
+            if change.start >= date.end and not symptoms.isdisjoint(self._statements.near(change)):
+                return True
+        # Only the same words are surely the same symptom: "blurred for years" does not date "I can't see".
+        wordings = {self._wording(each) for each in dated}
         return any(
-            each.question.id not in ids or chart.any_in(chart.around(each.span, _NEW_REACH), "$new")
-            for each in set(described) - set(dated)
+            self._wording(each) not in wordings or chart.any_in(chart.around(each.span, _NEW_REACH), "$new")
+            for each in symptoms.difference(dated)
         )
+
+    def _wording(self, finding: Finding) -> frozenset[str]:
+        return frozenset(self._chart.tokens[position].word for position in finding.span.used)
 
     def _date_markers(self) -> Iterator[_Marker[float]]:
         chart = self._chart

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, get_args
+from typing import Any
 
 from eyedesk.answers.complaint.conflicts import settle
 from eyedesk.answers.complaint.denial import mark_denials
 from eyedesk.answers.complaint.details import DetailQuestions, Details
 from eyedesk.answers.complaint.findings import Finding, find, with_consequences
+from eyedesk.answers.complaint.leftovers import left_over
 from eyedesk.answers.complaint.matching import Chart, Matcher
 from eyedesk.answers.complaint.people import mark_other_people
-from eyedesk.answers.complaint.result import Complaint, Mention, Reason, Unplaced
+from eyedesk.answers.complaint.result import Complaint, Mention, Unplaced
 from eyedesk.answers.complaint.sites import Sites
 from eyedesk.answers.complaint.spelling import Speller
 from eyedesk.answers.complaint.tense import mark_fears_and_past
@@ -107,18 +108,12 @@ def _merged(mentions: list[Mention], text: str) -> tuple[Mention, ...]:
 
 
 def _unplaced(chart: Chart, text: str, findings: list[Finding]) -> Iterator[Unplaced]:
-    set_aside: list[tuple[Iterable[int], Reason]] = [
-        (finding.span.used, finding.status)  # type: ignore[misc]
-        for finding in findings
-        if finding.status in get_args(Reason) and not finding.question.detail
-    ]
-    used = {position for finding in findings for position in finding.span.used}
-    set_aside += [
-        (span.used, "no_question") for span in chart.spans("$clinical") if used.isdisjoint(span.used)
-    ]
     end = 0
     for unplaced in sorted(
-        (Unplaced(*_place(chart, text, positions), reason) for positions, reason in set_aside),
+        (
+            Unplaced(*_place(chart, text, positions), reason)
+            for positions, reason in left_over(chart, findings)
+        ),
         key=lambda each: (each.start, -each.end),
     ):
         if unplaced.start >= end:

@@ -92,7 +92,7 @@ class Speller:
 
     def _may_be_inflected(self, word: str) -> bool:
         stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)]
-        return self._lacks_endings and (word.startswith(self._beginnings) or bool(self._starting_with(stem)))
+        return word.startswith(self._beginnings) or (self._lacks_endings and bool(self._starting_with(stem)))
 
     def _nearest(self, word: str, slips: int) -> str | None:
         choices = self._by_initial.get(word[0], [])  # the first letter is seldom the wrong one

@@ -10,12 +10,18 @@ _LOOK_AHEAD = 30  # tokens, for the "ever since" that makes something past a par
 
 def mark_fears_and_past(chart: Chart, findings: list[Finding]) -> None:
     """Set the status of each finding that is not a fact about the patient now."""
-    feared = {p for cue in chart.spans("$fear") for p in _scope(chart, cue, 1)}
+    # The cue's last word may begin the finding, as in "afraid of losing my sight".
+    feared = {p for cue in chart.spans("$fear") for p in (cue.end - 1, *_scope(chart, cue, 1))}
     suspected = {p for cue in chart.spans("$suspicion", QUERY) for p in _scope(chart, cue, 1)}
+    histories = {each.span.end for each in findings if each.question.group == "patient"}
     past: set[int] = set()
     for cue in chart.spans("$past", unless="$not_past"):
         if not chart.any_in(range(cue.start, cue.end + _LOOK_AHEAD), "$still"):
-            past.update(range(cue.start, cue.end), _scope(chart, cue, 1))
+            past.update(range(cue.start, cue.end))
+            for position in _scope(chart, cue, 1):
+                if position in histories and not chart.has(position, "$link", "$and", "$or"):
+                    break  # "previous cataract surgery sudden loss of vision"
+                past.add(position)
             if chart.is_break(cue.end) or chart.has(cue.end, "$now"):
                 past.update(_scope(chart, cue, -1))
     for finding in findings:

@@ -17,7 +17,8 @@ cues:
     would, left|right|lt|rt|l|r|upper|lower|top|bottom|outer|bilateral|bil|bilat|b/l|entire|whole|same|affected|do|does,
     did, continuously|constantly|randomly|definitely|significantly|considerably|drastically|rapidly, kind|sort of,
     a lot, alot,
-    accid|accd
+    accid|accd,
+    iam|hav|hv|totaly|verry|continously|basically|generally|regularly|daily|simply|mildly|highly|heavily, use|uses to
   link: >-
     in|into|inside|on|onto|of|at|to|from|behind|around|under|over|above|below|near|across|within|through|out|along,
     n|with|w
@@ -26,7 +27,7 @@ cues:
   stop: >-
     but|however|although|though|except|yet|whereas|because|cause|cuz|just|only|besides|which|instead, apart from,
     other than, due to, c/o, complains|complaining|complained of, presents|presenting with
-  subject: i|im|ive|id|he|she|hes|shes|they|we|it|its|my|his|her|there|theres|pt|patient|now|then|when|after|since
+  subject: i|im|ive|id|he|she|hes|shes|they|we|it|its|my|his|her|there|theres|pt|patient|now|then|when|after|since, iam
   now: now|today|currently|presently|lately|recently|nowadays, this morning|time|week, these days
   new: new|newly|fresh|sudden|suddenly|now|today, more|extra floaters|flashes|spots
   still: >-
@@ -36,7 +37,8 @@ cues:
     is|are|was|were|has|have|feels|feel|felt|looks|look|seems|seem|gets|get|got|became|becomes|went|goes|turned,
     keeps|started
   refers_back: it|its|they|theyre|the|this|that|which
-  abbreviation: dr|mr|mrs|ms|lt|rt|l|r|approx|yest|pt|vs|st|y|e|g|b|poss|yr|mo|bilat|bil
+  # No sentence ends with "my" or "the" either, so a line break after one is only a long line wrapped.
+  abbreviation: my|the|into|dr|mr|mrs|ms|lt|rt|l|r|approx|yest|pt|vs|st|y|e|g|b|poss|yr|mo|bilat|bil
   ocular: $eye, $lid, $around, $white, $cornea, $pupil, $inner_corner
   sight: >-
     vision|clarity|visibility|visions|sight|eyesight|eyesite|vis|va|acuity|visual, eye|eyes sight|site|vision,
@@ -74,7 +76,19 @@ cues:
     nerf|foam dart|darts|bullet|bullets, instead of red, red eye flight|effect, blind as|test, sore throat,
     pain in the ass|butt, water from tap, eye sight test, eye to eye, eye opener, tv|screen|board and squint|squints,
     face of the, eye|stomach flu, mosquito|bug|insect bite|bites|sting, off and on, stroke risk|patient|survivor|clinic,
-    red light|lights|pen|ink, it hit|struck me that, focus|focusing at|on|in work|school|studies|study|class|tasks
+    red light|lights|pen|ink, it hit|struck me that, focus|focusing at|on|in work|school|studies|study|class|tasks,
+    right now|away, re my|your, software|web|app|java|game developer, vacuum|street|house|office cleaner|cleaners,
+    im|am|as cleaner, retinoic|azelaic|boric|lipoic|folinic|bile|omega acid|acids, acid peptic|level|levels|problem,
+    alkaline phosphatase, chemical pregnancy|engineering, lime green|juice, plaster cast,
+    drink|drinks|drinking|drank|consume .. alcohol, fish|liver|primrose|flaxseed oil, gas problem|trouble|pain,
+    eye|lubricating|lubricant gel, in front of computer|screen|pc|laptop|tv,
+    i|im|he|she|hes|shes|or is|was|am|look|looks|feel|feels|gets? tired,
+    weak eye muscle|muscles,
+    squint|squints|squinting ... sun|sunlight|bright|light, squints and|+,
+    pterygium|chalazion|cyst|stye|squint|ptosis removed|removal|excised|excision|corrected,
+    eyebrow|eyeliner|kohl|eye pencil, needle|needles|knife|pin like|type, asthma|nasal|nose|throat spray,
+    taking|take pain|pains to, $drops|tablets|pills|something for pain, shadow of doubt,
+    shadow on mri|scan|ct|xray|lung, white discharge .. period|periods|vagina
 
   # Clinical words for which there is no question. They are listed for a person to read.
   clinical: >-
@@ -88,7 +102,9 @@ cues:
     macula|macular, overdose, poison*, allergic reaction, anaphyla*, antibiotic*,
     latanoprost|timolol|chloramphenicol|tobramycin|ofloxacin|moxifloxacin|erythromycin|acyclovir|aciclovir,
     atropine|isotretinoin|accutane, amiodarone|tamoxifen|sildenafil|viagra, $pain, $swollen, $lump, pressure,
-    $sight change|changes|problem|problems|disturbance|disturbances
+    $sight change|changes|problem|problems|disturbance|disturbances,
+    $harsh, speech|slur*|stutter*|clumsy|clumsiness|collapse*|sleepy|cva|gcs,
+    schirmer*
 
   denial: >-
     no|not|never|without|w/o|nil|non|neither|dont|doesnt|didnt|isnt|arent|wasnt|werent|hasnt|havent|hadnt|aint, zero,
@@ -103,7 +119,11 @@ cues:
     never|doesnt|didnt|dont|hasnt|havent|isnt stop*|help*|go|goes|gone|went|improv*|ease*|clear|know,
     without warning|reason|relief, never|not|havent|hasnt .. such, never|not|havent|hasnt ... like this|that|it,
     never|not|havent|hasnt ... this bad|much|severe|painful|red, never|not|havent|hasnt ... before|until|till, why not,
-    or not, if not, not|never|cant|cannot .. without, cant|cannot|wouldnt say .. no|not|never
+    or not, if not, not|never|cant|cannot .. without, cant|cannot|wouldnt say .. no|not|never,
+    no day|time|moment .. without,
+    not|never|doesnt|didnt|isnt .. clear|cleared|cure|cured|subsid*|reduc*|relie*|go|gone|rid,
+    no change|effect|result|response in|on|to,
+    not|cant|cannot see any thing
   carries: >-
     any|other|real|actual|obvious|significant|major|recent|new|known|associated|further|apparent|visible,
     noticeable|frank|excess|excessive|unusual,
@@ -112,11 +132,13 @@ cues:
     notice|noticed|noticing|experience|experienced|experiencing|see|seen|seeing|saw|suffer|suffering|suffered,
     report|reports|reported|noted,
     cause|causes|causing|caused|accompanied|by|take|takes|taking|use|uses|using|wear|wears|if|whether|i|im|problem,
-    problems|issue|issues|trouble
+    problems|issue|issues|trouble,
+    complain|complains|complaining|complained|mention|face|facing|faced|find|found|show|shows|showing|earlier|physical|specific|particular|give|gives|involve|associate
   qualifier: >-
     until|till|before|initially|when|whenever|while|unless|except|earlier|previously|yesterday|usually|normally,
     sometimes|then|once|after|always, at first|rest|night|times, at the time|start, last night|week|month|year,
-    with glasses|contacts|lenses, most of, used to
+    with glasses|contacts|lenses, most of, used to,
+    $pause|but|and now
   doubt: >-
     not|unsure|uncertain sure|certain? if|whether|about|of, unsure|uncertain if|whether|about|of,
     dont|doesnt|not|cant|cannot know|tell|say|remember|recall if|whether, dont|doesnt|not think|believe,
@@ -127,14 +149,17 @@ cues:
     am i going, lead|leads to,
     afraid|scared|terrified|fear|fears|frightened|paranoid of .. going|losing|getting|becoming|blindness|having,
     afraid|scared|terrified|fear|worried|worry|concerned|frightened|nervous .. will|ill|might|may|could|would|gonna,
-    afraid|scared|terrified|fear|worried|worry|concerned about|that? i|im|he|she? going|losing|getting,
+    afraid|scared|terrified|fear|worried|worry|concerned about|that? i|im|he|she? going,
     dont|not want to,
     if i|he|she|you|we|there ever? develop|develops|experience|experiences|notice|notices|had|were|get|gets|got,
     return|come|call|told|advised|said|warned .. if, warned about|of, read|heard that|about|online,
     side effects include|includes|are|like, can|could|may|might|does|will .. cause, side effects such as,
     are there .. side effects, will|would|could|can they|these|those .. cause|lead|turn|make, or cause,
-    cause|causes|causing blindness, go|going|become blind $pause,
-    symptoms|signs .. look|watch out? for, look|watch out? for $pause like
+    cause|causes|causing blindness, go|become blind $pause,
+    symptoms|signs .. look|watch out? for, look|watch out? for $pause like,
+    say|says|said|told .. will|would|might|could|may go|lose|become|get,
+    will|would my|his|her $sight|$ocular be|get|become|go|turn,
+    what are|is symptoms|signs|causes of, does|can|will|would it|this|that affect|effect, ruled out
   suspicion: >-
     could|can|might|may it|this|that|i|he|she be|have, is it|this|that, do|does i|he|she have, could|might|may be|have,
     maybe, possibly, possible,
@@ -149,13 +174,19 @@ cues:
     as a child|kid|teenager|teen|baby|boy|girl, when i|he|she was young|younger|little|child|kid|small, in childhood,
     no longer|more, had .. $number|a? years|year|yrs ago|back, $number|a? years|year|yrs ago|back .. had,
     last year .. had, had .. last year, had .. last month|summer|winter|spring|fall|autumn,
-    last summer|winter|spring|autumn
+    last summer|winter|spring|autumn,
+    had ... in $number $pause
   not_past: >-
     $unit history|hx|h/o of?, past $number? $unit, previous|prior day|night|evening|week|morning, prior to,
     $unit old|prior, $fraction history|hx, half past, used to be, get|got|getting used to,
     no longer .. see|read|open|focus|close|drive|move, can no longer, past to, medical|eye|ocular history,
-    old man|woman|male|female|boy|girl|lady
-  self: i|im|ive|id|me|myself|mine, my $body
+    old man|woman|male|female|boy|girl|lady,
+    no|nil pmh|pmhx|poh|pohx,
+    history|hx|h/o of? ..
+    $chemical|$fast_work|$hit|$splash|$pointed|$firework|$debris|trauma|injury|fall|foreign|fb|welding,
+    history|hx|h/o of? sudden|recent|acute|new, for past, from|since past,
+    like|as|than|way i|he|she|it|they used to
+  self: i|im|ive|id|me|myself|mine, my $body, iam
   not_self: >-
     i|im|ive|we also|just|first?
     notice*|think|thought|wonder*|saw|took|gave|brought|called|tried|applied|put|found|want|wanted|would|need|hope|know|read|worry|guess|believe|writing|asking|asked|looked|checked|washed|rinsed|cleaned|should|observed|rushed|tell|told|hear|heard,
@@ -191,16 +222,30 @@ cues:
     for|x|since|from|over|about|past|last|almost|nearly|around $about? past|last? $length,
     $length ago|back|earlier|now|history|hx|h/o|duration|prior|pta, $length of, $brief ago|back|earlier|pta|prior,
     for|in|over past|last $brief, since $brief, $time, for|x|since|past $fraction, $fraction ago|hx|history|h/o,
-    $days_shorthand, for|since $plural, been $about? $length, $length $pause, $pause $length
+    $days_shorthand, for|since $plural, been $about? $length, $length $pause, $pause $length,
+    $length after
   not_duration: >-
     last|lasts|lasting|lasted for|about|around $about? $length|$brief, lasts|lasting|lasted $about? $length|$brief,
     every|each|per|within|next|in $about? $length|$brief,
     $length|times|once|twice a|per|every|each day|week|month|night, $length old|pregnant, appointment|appt .. $time,
-    for $length at a time, age|aged $length, im|am|is $number years|yrs
+    for $length at a time, age|aged $length, im|am|is $number years|yrs,
+    after $length of
   onset: >-
     start*|began|begun|begin|onset|since|happen*|going|ongoing|noticed|occur*|lasted|developed|woke|this,
     like this|that, been there, had it|them|these
   plural: minutes|hours|days|weeks|months|years|yrs|ages|decades
+  change: >-
+    sudden|suddenly|abruptly|increased|appeared|woke|worst|shower, much|lot|far|way worse|more,
+    went|gone|turned black|dark|blank|blind, since|at $number am|pm|oclock, all at once
+  accident: >-
+    $flew|$splash|go|put|poured|instilled|applied|dropped|thrown|threw|came|ran|rubbed|stuck|lodged .. in|into|inside|onto
+    $eye,
+    $hit|$poke|$splash|touched|caught|entered|contacted|shot|flicked|whipped .. $eye, $eye $hit|$poke|$splash,
+    put|got .. on $eye, $splash|thrown|threw .. in|into|on|at $face, $eye|$ocular exposure|exposed,
+    exposure|exposed .. $eye
+  cause: >-
+    $chemical, $debris, $something, $pointed, $firework, $fast_work, $scratcher, $blunt, $hot, $body_fluid, $contacts,
+    water|fb|foreign|fell|fall|tripped, punch*|kicked|elbowed|kneed|headbutt*
 
 numbers:
   0.5: half a|an
@@ -263,10 +308,12 @@ sites:
     between nose and|+ $eye, corner of? $eye near|by|next|beside|close|closest to? nose
   white: >-
     white|whites of|in $kin? $eye, white part|parts|area|portion|bit of|in? $eye?,
-    sclera*|conjunctiva|conjunctival|conjunctivae|conj, eye white|whites, the whites, the white $pause|and
+    sclera*|conjunctiva|conjunctival|conjunctivae|conj, eye white|whites, the whites, the white $pause|and|is|has|looks|went,
+    white of|in left|right|one|both, white ball|side|layer|region|surface of|in $eye
   cornea: >-
     cornea|corneas|corneal|iris, colored|coloured|color|colour|black|brown|blue|dark part|portion|area of|in $eye,
-    front of $eye, colored|coloured part
+    front of $eye, colored|coloured part,
+    black ball|circle of|in $eye, eye? black ball|part|portion
   pupil: pupil|pupils, black centre|center|circle of $eye
   lid: >-
     eyelid|eyelids|lid|lids|eyelash|eyelashes|lash|lashes|waterline|rul|lul|rll|lll,
@@ -276,7 +323,8 @@ sites:
   around: >-
     around|round|under|underneath|beneath|below|above|beside|near $eye, next to $eye,
     periorbital|periocular|orbit|orbital|undereye, peri orbital, under skin of $eye,
-    eye socket|sockets|area|region|bone, eyebrow|eyebrows|brow, eye brow|brows, skin around|under|near|below $eye
+    eye socket|sockets|area|region|bone, eyebrow|eyebrows|brow, eye brow|brows, skin around|under|near|below $eye,
+    skin around|under|below it|them
   eye: >-
     eye|eyes|eyeball|eyeballs|globe|re|le|od|os|ou|ocular|eys, eye|eyes ball|balls,
     back|corner|corners|side of eye|eyes
@@ -288,6 +336,7 @@ sites:
   neck: neck, back|side of neck
   limb: >-
     arm|arms|leg|legs|hand|hands|foot|feet|finger|fingers|limb|limbs|toes|extremity|extremities|fingertips,
+    lue|rue|lle|rle,
     side|half of body, left|right|one side|sided $pause,
     upper|lower and|+ upper|lower limb|limbs|extremity|extremities
   elsewhere: >-
@@ -297,7 +346,10 @@ sites:
     chin|skin|body|spine|pelvic|groin,
     gland|glands|node|nodes|tonsils|breast|breasts|kidney|liver|lung|lungs|heart|brain|urine|urination|urinating,
     stool|period|periods|penis|vagina|thigh|rib|ribs|hair,
-    retina|retinal|macula|macular|disc|discs|nerve|nerves|artery|thyroid
+    retina|retinal|macula|macular|disc|discs|nerve|nerves|artery|thyroid,
+    elbows|wrists|thighs|calf|calves|heel|heels|toe|thumb|armpit|armpits|buttock|buttocks|waist|torso|bones|bladder,
+    bowel|bowels|uterus|ovary|ovaries|ovarian|testicle|testicles|scrotum|genital|genitals|anus|rectum|vaginal|urinary|pee|peeing,
+    intestine|gallbladder|colon|gastric|palms|soles|nipple|nipples|forearm|shin|earlobe|bodyache|molar|cervical|lumbar
 
 words:
   about: about|around|approx|approximately|almost|nearly|over|roughly|like|maybe, more than, at least
@@ -311,7 +363,8 @@ words:
     1/12|2/12|3/12|4/12|5/12|7/12|8/12|9/12|10/12|18/12|1/24|2/24|3/24|4/24|5/24|8/24|12/24
   out_of_ten: 0/10|1/10|2/10|3/10|4/10|5/10|6/10|7/10|8/10|9/10|10/10
   high_temperature: >-
-    38|38.1|38.2|38.3|38.4|38.5|38.6|38.7|38.8|38.9|39|39.1|39.2|39.3|39.4|39.5|40|100.4|100.5|101|102|103|104
+    38|38.1|38.2|38.3|38.4|38.5|38.6|38.7|38.8|38.9|39|39.1|39.2|39.3|39.4|39.5|40|100.4|100.5|101|102|103|104,
+    100.6|100.8|101.2|101.3|101.4|101.5|101.6|101.8|102.2|102.4|102.5|102.6|102.8|103.5
   snellen: >-
     6/4|6/5|6/6|6/7.5|6/9|6/15|6/18|6/30|6/36|6/48|6/60|3/60|2/60|1/60,
     20/15|20/20|20/25|20/30|20/40|20/50|20/60|20/70|20/80|20/100|20/200|20/400
@@ -329,17 +382,18 @@ words:
   severe: >-
     severe*|terrible|excruciating|unbearable|intense|extreme*|horrible|awful|agonising|agonizing|worst|horrendous,
     splitting|massive|tremendous|blinding|debilitating|intolerable, very|really|so bad|strong, bad
-  mild: mild|mildly|slight|slightly|minor|minimal, a little|bit of?
   pain: >-
     pain|pains|painful|painfull|paining|pained|pn|hurt|hurts|hurting|ache|aches|aching|achy|ached|achey|sore,
-    soreness|soar|throb*|agony|eyepain
+    soreness|soar|throb*|agony|eyepain|pian|hurted
   tender: tender|tenderness
   swollen: >-
     swell|swells|swelling|swellings|swelled|swollen|swoll*|swll|puffy|puffiness|puffed|edema|oedema|edematous,
-    oedematous
+    oedematous|swole|swolen|swelt|bloated, puff|puffs up,
+    ballooned|ballooning
   red: >-
     red|redness|reddish|redish|reddened|redder|reddening|reddness|pink|pinkish|pinkness|erythema|hyperemia,
-    hyperaemia|injected|inflamed
+    hyperaemia|injected|inflamed,
+    redden|reddens|erythematous
   lump: >-
     lump*|bump|bumps|cyst|cysts|nodule*|pimple*|boil|boils|growth|growths|mass|knot|wart|zit|whitehead|bubble,
     abscess|papule, skin tag, raised area|part|patch|spot|bit, hard|small|little|tiny ball|balls, pea size|sized,
@@ -348,23 +402,29 @@ words:
     spot|spots|dot|dots|mark|marks|patch|patches|speck|specks|fleck|freckle|mole|blotch|blotches|stain,
     discoloration|discolouration
   dark: dark|black|grey|gray|blank|darkened|brown
-  light: light|lights|sunlight|sun|daylight|brightness|sunshine|lighting|headlights
+  light: >-
+    light|lights|sunlight|sun|daylight|brightness|sunshine|lighting|headlights,
+    bright places|place|rooms|room|screens|screen|things|colours|colors|days|day,
+    tubelight|tubelights|sunrays|fluorescents
   cannot: >-
     cant|cannot|couldnt|unable|inability|wont, can|could not|barely|hardly, not able, no longer,
     hard|harder|difficult|impossible,
     trouble|troubles|difficulty|difficulties|problem|problems|issues|struggle|struggles|struggling in|with?, hard time,
     no way,
-    nt|nit able, cnt|canot
+    nt|nit able, cnt|canot,
+    hard|difficult|impossible for me|him|her
   poor: >-
     poor|poorer|bad|worse|weak|weaker|weakened|weakening|weakness|low|dim|dimmer|dimmed|dimming|dull|reduc*,
     decreas*|diminish*|impair*|deteriorat*|declin*,
     worsen*|failing|fading|faded|drop|dropped|dropping|loss|lost|lose|loses|losing|loosing|loose|less|dark|darker,
     darken*|unclear|terrible|horrible|down|affected|damaged,
     lessen*|weakest|compromised|worsened|blackout|blackouts|disturbed|defective,
-    regress*|blackness|darkness|lessened|weakend|worst|poorly|limited|degrad*|degenerated
+    regress*|blackness|darkness|lessened|weakend|worst|poorly|limited|degrad*|degenerated,
+    nil|lacking|slipping|waning|dwindl*
   misty: >-
     cloudy|clouded|clouding|cloudiness|foggy|fog|fogginess|hazy|haze|haziness|misty|mist|fuzzy|fuzziness|smoky,
-    milky|filmy|bleary|blared|smeary
+    milky|filmy|bleary|blared|smeary,
+    burry|bleared|smokey|mistiness|murky|muzzy
   fine: fine|normal|ok|okay|good|clear|perfect|unaffected|unchanged|intact|preserved|alright|excellent
   seeing: see|sees|seeing|saw|seen, $sight, view, visual field, in front of $eye|me
   as_if: >-
@@ -372,7 +432,8 @@ words:
     feels|feel there|theres|something, like there|theres|something|sand
   contacts: >-
     contacts|cls|cl|scl|rgp, contact|contac lens|lenses|lense|lences,
-    my|his|her|soft|daily|monthly|colored|coloured lenses, my|his|her|wearing|a contact
+    my|his|her|soft|daily|monthly|colored|coloured lenses, my|his|her|wearing|a contact,
+    pair|set of lenses, wear|wears|wearing|wore|use|using lens|lenses|lense
   surgery: surgery|surgeries|operation|operations|op|operated|procedure|sx|surg|repair|repaired
   drops: drop|drops|ointment|eyedrop|eyedrops|injection|injections|medicine|medication
 
@@ -391,7 +452,11 @@ words:
   bruise: bruis*|ecchymos*|hematoma|haematoma|contus*
   machine: >-
     lathe|strimmer|strimming|mower|mowing|lawnmower|chainsaw|drill|drilling|sander|trimmer|weedeater|weedwacker,
-    pliers|hammer, weed eater|whacker|wacker|eating|whacking, circular|table|power|chain|chop saw, wire wheel|brush
+    pliers|hammer, weed eater|whacker|wacker|eating|whacking, circular|table|power|chain|chop saw, wire wheel|brush,
+    sawing|jigsaw|bandsaw|router|nailer|jackhammer|chipper|shredder|brushcutter|whipper|dremel|axe|hatchet|mallet|sledgehammer|milling,
+    hedge cutter, power tool|tools,
+    chopping|splitting wood|logs|firewood, cut off wheel|saw,
+    pulling|prying|pounding|driving|hitting nail|nails|staple|staples
   unharmed: $fine, test|tests|tested|check|checked|exam|20/20|6/6|better|improved|improving|same|great|stable|restored|double|doubled
   debris: >-
     dust|sand|grit|dirt|debris|debri|sawdust|glitter|ash|ashes|soot|rust|gravel|soil|mud|mulch|grass|hay|straw,
@@ -399,7 +464,8 @@ words:
     splinter|splinters|shaving|shavings|sliver|chip|chips|fragment|fragments|flake|fleck|shard|shards|piece|pieces,
     metal|steel|wood|glass|plastic|fiberglass|fibreglass,
     insulation|drywall|sheetrock|ember|embers|spark|sparks|cinder|seed|bark|material|object|powder|stone|rock,
-    pebble|slag|paper|eyelash|substance|crumb|crumbs|fiber|fibre|lint|pollen|shell|sawdust, a|of hair
+    pebble|slag|paper|eyelash|substance|crumb|crumbs|fiber|fibre|lint|pollen|shell|sawdust, a|of hair,
+    crud|cinders|chaff|husk|filings|swarf|splint|granule|granules|confetti
   something: something|somthing|anything|smth|stuff, some thing
   scratcher: >-
     twig|twigs|branch|branches|leaf|leaves|bush|plant|fingernail|fingernails|claw|paw|paper|cardboard|brush|wand, tag,
@@ -408,31 +474,45 @@ words:
     knife|knives|scissors|scissor|wire|wires|needle|dart|arrow|screwdriver|blade|fork|hook|fishhook|thorn|staple,
     screw|spike|skewer|shrapnel|bullet|pellet|pellets|bb|bbs|awl, drill bit, a|metal|steel|rusty nail,
     broken|shattered glass|bottle, shard|shards, air gun|rifle, airgun, nail|staple gun,
-    sharp object|metal|piece|stick|edge
+    sharp object|metal|piece|stick|edge,
+    pencil|spear|javelin|sword|razor|machete|tweezers|toothpick|syringe|barb|spoke|antenna|corkscrew|pitchfork|crossbow|slingshot,
+    catapult|birdshot|buckshot|boxcutter|cactus|quill|beak|rebar|hanger, box cutter, safety|sewing|drawing pin,
+    pruning|garden shears,
+    bristle|tack|blowdart|harpoon,
+    compass|dagger|spearhead|nailgun
   metal: metal|metals|metallic|steel|iron|aluminum|aluminium|pipe|bolt|rebar|nail|nails|concrete|stone|tile|brick|rock
   fast_work: >-
     grinding|grinder|hammering|hammered|chisel*|sandblast*, shot blasting, nail gun,
     cutting|drilling|sawing|chipping|machining|drilled .. $metal, striking|hitting $metal with, metal on metal,
-    high speed|velocity .. $debris
+    high speed|velocity .. $debris,
+    grind|grinded|jackhammer*|riveting, striking|hitting|struck|pounding|banging ... hammer|mallet|sledgehammer,
+    high velocity|speed inj|injury|impact
   firework: >-
     firework*|firecracker*|rocket|rockets|mortar|banger, m 80, roman candle|candles, fire work|works|cracker|crackers,
     smoke bomb, cracker|crackers,
     skyrocket*, cherry|sparkler bomb
   blast: >-
     explod*|explosion*|blast|detonat*|backfired, blew|blow|blown|blows up|upon, went off,
-    combusted
+    combusted,
+    explosed|explosive, blew apart
   splash: >-
     splash*|spray|sprayed|sprays|spraying|squirt*|splatter*|spatter*|spill*|spilt|spurt*|drip|dripped|sprinkled,
-    leaked|poured
+    leaked|poured|splashback|sloshed|spewed|misted|oversprayed, spat|spit back|up, back splash
   corrosive: >-
     bleach|clorox|acid|alkali|alkaline|ammonia|lye|caustic|drano|peroxide|hydroxide|hypochlorite|degreaser,
     descaler|corrosive, oven|drain|toilet bowl? cleaner|unblocker,
     laundry|detergent|tide|dishwasher|washing|soap pod|pods|capsule|capsules|tablet, battery acid|fluid,
     pool shock|chemical|chemicals, chlorine tablet|tablets|powder|granules, muriatic|sulfuric|sulphuric|hydrochloric,
     easy off, drain opener|unblocker, dishwasher tablets|powder|liquid|detergent, battery leak*, washing soda|powder,
-    caustic soda
-  cement: cement|lime|plaster|quicklime|grout|whitewash|chuna, wet concrete|mortar
-  glue: glue|glu|superglue|adhesive|epoxy|resin|fevikwik
+    caustic soda,
+    naoh|koh|domestos|harpic|jik|cillit|viakal|clr|limeaway|lyes|potash|hydrofluoric|nitric|phosphoric|ammonium|anhydrous,
+    mr muscle, liquid plumr|plumber, lime away, oven|grill|wheel|brick|patio spray|cleaner,
+    limescale|rust|mould|mold|mildew remover
+  cement: >-
+    cement|lime|plaster|quicklime|grout|whitewash|chuna, wet concrete|mortar,
+    plastering|screed|stucco|thinset|limewash|choona|chunna|spackle, joint compound,
+    white wash
+  glue: glue|glu|superglue|adhesive|epoxy|resin|fevikwik, feviquick|fevicol|loctite|araldite|cyanoacrylate|dermabond
   soap: >-
     cleanser|soap|shampoo|conditioner|makeup|mascara|sunscreen|lotion|toothpaste|moisturizer|moisturiser,
     face|body wash, make up, sun cream|screen
@@ -440,23 +520,42 @@ words:
     $corrosive,
     chemical|chemicals|chem|solvent|thinner|acetone|turpentine|gasoline|petrol|diesel|kerosene|antifreeze|coolant,
     pesticide|insecticide|herbicide|disinfectant,
-    detergent|sanitizer|sanitiser|lysol|windex|dettol|mace|formalin|formaldehyde|superglue|stripper|harpic|phenyl,
+    detergent|sanitizer|sanitiser|lysol|windex|dettol|mace|formalin|formaldehyde|superglue|stripper|phenyl,
     weed killer, weedkiller, pepper|bug|oc spray, tear gas,
     cleaning|brake|hydraulic|dishwasher|lighter|washer|transmission
     fluid|solution|product|products|agent|liquid|spray|supplies,
     cleaner|cleaners, super|nail|crazy|krazy glue, glow stick,
     febreze|raid|ajax|comet|fabuloso|pinesol|purell|bleech|lysol|tilex|kaboom|roundup|primer|sealant|lacquer,
-    developer|cidex|peracetic|freon|propane|mothball|mothballs, pine sol, air freshener, rubbing alcohol,
+    cidex|peracetic|freon|propane|mothball|mothballs, pine sol, air freshener, rubbing alcohol,
     nail polish remover,
     etoh|methanol|toluene|xylene|benzene|softener|fungicide|rodenticide|phenol|creosote|bitumen|teargas|detergents,
-    solvents|disinfectants|pesticides|deicer, white spirit, lighter fuel, engine|motor oil, hair relaxer|remover|bleach
+    solvents|disinfectants|pesticides|deicer, white spirit, lighter fuel, engine|motor oil, hair relaxer|remover|bleach,
+    zoflora|cif|jeyes|savlon|lizol|izal|dettox|persil|oxiclean|oxyclean|borax|swiffer|lenor|simplegreen,
+    glyphosate|paraquat|malathion|permethrin|deet|baygon|mortein|odomos|organophosphate|bugspray|flyspray,
+    isopropyl|ethanol|methylated|meths|naphtha|turps|glutaraldehyde|reagent|refrigerant|hardener|accelerant,
+    polyurethane|unleaded|sanitizing|sanitising|disinfecting|degreasing|dishsoap|extinguisher,
+    wd 40, cs|pava|bear|wasp|fly|ant|roach|mosquito|insect|flea|bathroom|kitchen|antibacterial spray|gas|killer|liquid,
+    mineral|surgical spirit|spirits, washing up liquid, dish|laundry|washing soap|liquid, rinse aid, simple green,
+    goo gone, clear care, fairy liquid, expanding|spray foam,
+    steering|radiator|cutting|embalming|developing|wiper fluid, perm|perming|developer solution|lotion,
+    wart|corn|callus remover, hair removal cream, essential|clove|peppermint|eucalyptus oil, silver nitrate,
+    sheep dip, vape|e juice|liquid
   chemical: >-
     $harsh, $cement, $glue, $soap,
     chlorine|paint|varnish|perfume|cologne|deodorant|hairspray|aerosol|dye|alcohol|spirit|fuel|gas|oil|polish,
     remover|freshener|repellent|fertilizer|fertiliser,
     vinegar|chili|chilli|sap|venom|spray|antiseptic|betadine|iodine|chlorhexidine|vape, ear drops, hair color|colour,
     dyeing|henna|cream|gel|balm|vicks|vaporub|serum|retinol|minoxidil|pod|pods|pepper|lemon|menthol|camphor,
-    eucalyptus|incense|toner|foam|tar|stain|wax|mouthwash|listerine|aftershave, icy hot, e liquid|juice
+    eucalyptus|incense|toner|foam|tar|stain|wax|mouthwash|listerine|aftershave, icy hot,
+    bengay|biofreeze|volini|moov|iodex|voltaren|capsaicin|liniment|nair|veet|tretinoin|benzoyl|salicylic|antifungal|clotrimazole,
+    chemo|chemotherapy|caulk|silicone|grease|poison|euphorbia|milkweed|latex|jalapeno|jalapenos|habanero|chillies|chilies,
+    mousse|relaxer|exfoliant|diffuser|holi|gulal|mehndi|mehendi|sanitiser|product|compound|concentrate,
+    deep heat, hot sauce, otic|ear|nose|nasal|wrong drop|drops|gtt|gtts, eardrops,
+    unknown|unidentified|some|mystery liquid|fluid|solution, stuff ... clean, baking soda,
+    hcl|hypo|ariel|pledge|cascade|downy|paraffin|glycol|toxic|irritant,
+    tint|packet|granules|unblock*|disinfect*|sanitiz*|sanitis*|bleaching|fumigat*|degreas*|descal*|spraying,
+    flea|pet|dog|dogs|tick drops|treatment, tire|tyre shine, toilet duck,
+    distemper|emulsion|enamel|tippex|nicotine
   body_fluid: blood|bld|spit|saliva|urine|vomit|sputum|semen|feces|faeces|stool|spat, body|bodily fluid|fluids
   hot: hot|boiling|molten|scalding|steam|flame|flames|cigarette|sparkler|sparklers|ember, curling iron|wand
   water: water|tea|coffee|milk|juice|soda|pool|wound|grease
@@ -467,6 +566,14 @@ words:
   no_blow: $firework|$pointed|$fast_work|$light|$chemical|$splash|$as_if|wind|air
   no_speck: $chemical|$pointed|$splash|$firework|$water|$hot|$body_fluid|$drops
   ash: ash|ashes|debris|ember|spark|sparks|dust|powder
+  blunt: >-
+    ball|fist|elbow|knee|cork|puck|bat|racket|racquet|shuttlecock|football|baseball|softball|basketball|volleyball,
+    finger|thumb|toy|door|table|phone|airbag|nerf|snowball|frisbee|hand|head,
+    bottle|book|remote|charger|pole|rod|shoe|belt|cord|strap|rope|swing|handle|bar
+  not_so_now: was|were|had|could|want|wants|wish|need|get|back|regain|restore|how|only|if|left|right|one|other
+  reached_eye: >-
+    $flew|$splash|$hit|flicked|pinged|dropped|ran|seeped|came|go|goes|thrown .. in|into|inside|to? $eye,
+    $eye $hit|$splash
 
 answers:
   # The patient
@@ -477,15 +584,19 @@ answers:
       im|am $number $pause|and|years|yrs|with|now, hes|shes $number $pause|and|$unit,
       he|she is $number $pause|and|years|months, $man|$woman|child|adult $pause $number $pause,
       $man|$woman|m|f of? $number $pause|years|yrs, $kin is|aged $number $pause|and|years|months|weeks,
-      $kin $pause $number $pause, $number $pause m|f|male|female, who is $number $pause|and|years|months
+      $kin $pause $number $pause, $number $pause m|f|male|female, who is $number $pause|and|years|months,
+      $man|$woman|$kin|patient|pt $pause? $number years|yrs|months $pause|and, im|am|iam $number year|yr|y,
+      iam $number $pause|and|years|yrs
   sex = male:
     signs: >-
       $aged w|white|black|healthy? $man|m|wm, $number $unit? m|$man|wm, $number yom|ym|mom, im|am $man, male,
-      $man $pause $number, my|our little|baby|elderly? $aged? baby? $male_kin
+      $man $pause $number, my|our little|baby|elderly? $aged? baby? $male_kin,
+      man|boy in his, man|boy|male $pause age
   sex = female:
     signs: >-
       $aged w|white|black|healthy? $woman|f|wf, $number $unit? f|$woman|wf, $number yof|yf|mof, im|am $woman, female,
-      $woman $pause $number, my|our little|baby|elderly? $aged? baby? $female_kin
+      $woman $pause $number, my|our little|baby|elderly? $aged? baby? $female_kin,
+      woman|girl|lady in her, woman|girl|female $pause age
   systemic = diabetes:
     signs: diabet*|dm|iddm|niddm|metformin|insulin, sugar patient
   systemic = hypertension:
@@ -542,7 +653,8 @@ answers:
   eye_surgery = other:
     signs: >-
       eye|eyelid|lid|squint|strabismus|pterygium $surgery, $surgery on|in|to|of $eye|$lid, blepharoplasty,
-      cross linking, crosslinking
+      cross linking, crosslinking,
+      laser .. in|on|to $eye ! lasik|pointer|pen
   eye_surgery = cataract:
     signs: >-
       cataract|cataracts eye? $surgery|removed|removal|extraction|done, $surgery for|of .. cataract|cataracts,
@@ -624,20 +736,20 @@ answers:
   penetrating_injury:
     names: penetrat*|perforat* .. injury|trauma|wound|$ocular, open|ruptured globe, globe rupture, iofb
     signs: >-
-      stab|stabbed|pierc*|punctur*|impal*|penetrat*|perforat*|sliced|slashed|ruptured .. $eye|$cornea|$white,
+      stab|stabbed|pierce|pierced|punctur*|impal*|penetrat*|perforat*|sliced|slashed|ruptured .. $eye|$cornea|$white,
       $eye|$cornea stabbed|pierced|punctured|cut|sliced|ruptured|lacerated,
       cut|lacerated|laceration|lac on|to|in|of? $eye|$cornea|$white ! $lid|$around|paper,
       corneal|scleral|globe|eyeball laceration|lac,
       $pointed ... $hit|$poke|$enter|$scratch|cut|sprang|sprung|stuck ... $eye|$cornea !
       insulation|dust|sawdust|dirt|$as_if,
-      $hit|$poke|shot|stuck|cut|$scratch ... $eye ... $pointed, $pointed .. in|into|to $eye ! $as_if|like|pain,
+      $hit|$poke|shot|stuck|cut|$scratch ... $eye ... $pointed, $pointed .. in|into|to $eye ! $as_if|like|pain|injection|surgeon,
       $pointed $poke|$hit|$enter $eye, $fast_work & $ocular ! headache|teeth|jaw|heart,
       $firework ... $hit|flew|fly|shot|$blast ... $eye_area ! $ash,
       $hit|shot ... $eye_area ... $firework ! $ash,
       $hit|shot by|with|w .. $firework,
       $blast & $eye_area ! ash|ashes|sawdust|$chemical|$splash|$pain|headache|like|head,
       $blast .. $eye_area ! $chemical|$splash|like|$as_if,
-      $firework|bomb|tank|battery|tire|tyre|bottle|glass ... $blast ! ash|ashes|sawdust|$splash|acid,
+      $firework|bomb|tank|battery|tire|tyre|bottle|glass ... $blast ! ash|ashes|sawdust|$splash|acid|fluid,
       glass|mirror|windshield|windscreen|bulb .. shatter*|broke|smashed ... $eye,
       glass .. $enter|$hit ... $eye ! $as_if, gunshot|shotgun & $eye_area,
       $pointed .. slipped|bounced|ricochet*|snapped|broke|kicked|recoiled ... $eye,
@@ -654,7 +766,30 @@ answers:
       lac|lacs|laceration|lacerations|cut|gash|hole|wound to|of|on|in $cornea|$white|eyeball|globe,
       pecked|bitten|gored|speared|pricked .. $eye ! $lid|$around|like|mosquito|bug|insect,
       $metal|glass .. $hit .. $eye & fast|speed|force|machine|machinery|shot,
-      exploding|exploded|burst|shattered .. $metal|glass|bottle|disc|wheel|blade & $ocular
+      exploding|exploded|burst|shattered .. $metal|glass|bottle|disc|wheel|blade & $ocular,
+      impal*|stabbed|penetrat* .. $around|$lid, iris|uveal|vitreous prolaps*, prolaps* .. iris|uvea|uveal,
+      seidel|seidels positive|+ve, positive|+ve seidel|seidels, peaked|teardrop pupil, pei,
+      intraocular|intraorbital .. foreign|fb, limbal|scleral|corneal|corneoscleral wound|rupture|perforation|puncture,
+      globe .. injury|perforat*|ruptur*|lac|laceration, $eye .. burst|split open, gsw & $eye_area,
+      $something|$debris ... flew|shot|$hit|kicked|thrown|bounced ... $eye & $machine ! dust|sawdust|grass,
+      $something|$debris ... $eye & $machine ! pollen|dust|sawdust|grass|$as_if|$chemical,
+      $pointed ... $poke|$hit|went|caught|cut|stuck ... $eye ! $as_if|like|dust,
+      fell|fall|landed|ran on|onto|into .. $pointed & $eye,
+      $eye ... by|with|w .. $pointed ! $as_if|like|$surgery|doctor|removed|injection,
+      $pointed injury|trauma|wound & $ocular,
+      glass|metal|steel piece|pieces|shard|fragment|splinter .. flew|shot|$hit ... $eye,
+      $pointed $eye ! $as_if|like|$pain|injection,
+      $reached_eye & $machine|$fast_work ! dust|sawdust|grass|$chemical|$splash,
+      $reached_eye & $pointed ! dust|sawdust|$chemical|$as_if|like|$pain|$splash, $firework to|in|into $eye ! $ash,
+      glass in|into $eye ! $as_if|like, glass inj|injury & $ocular,
+      perf|perforation|perforated & $ocular ! ear|eardrum|tympanic|septum|bowel,
+      $debris shot|fired|ricochet*|pinged .. $eye,
+      shot in $eye ! $drops|$blunt|gel|foam|$chemical|$water|paintball|macular|injection|avastin|lucentis|eylea|steroid|$pain|$surgery,
+      $pointed ... $eye !
+      $as_if|like|$pain|dust|sawdust|insulation|$chemical|$surgery|injection|surgeon|doctor|toy|finger|$cannot,
+      shot .. rifle|gun|pistol & $ocular ! nerf|water|toy|foam|paintball|gel|glue|spray,
+      $firework ... burst|popped ... $eye_area ! $ash, tore|torn|ripped|slit|gashed $eye,
+      shot .. $pointed ... $eye_area
     replaces: blunt_injury
   blunt_injury:
     names: >-
@@ -686,7 +821,15 @@ answers:
       hit|struck|smacked|kicked with|by|w & $ocular !
       $firework|$pointed|$light|$chemical|$as_if|like|$debris|$scratcher|$pain|head|car|migraine|headache|dizziness|wave,
       hit|struck with|by|w .. ball|basketball|football|baseball|softball|volleyball|fist|elbow|bat|door & $ocular,
-      airbag|airbags deployed & $eye_area
+      airbag|airbags deployed & $eye_area,
+      contusion|contus|cont|hematoma|haematoma|ecchymosis|fx|fracture .. $around|$lid ! $firework|$surgery,
+      $around|$lid .. contusion|hematoma|haematoma|ecchymosis|fx|fracture ! $firework|$surgery, blowout fracture|fx,
+      $blunt ... $hit|$poke ... $ocular ! $no_blow|$scratch|$pain,
+      $bruise|cut|lac|laceration|graze|grazes|abrasion .. $around|$lid & fell|fall|tripped|slipped,
+      $blunt .. thrown|threw|swung|fell|dropped|flew .. at|on|into|in $eye_area ! $no_blow|$debris|$drops,
+      hurt|injured $ocular on|with|by|against|while|playing ! $no_blow|$scratcher|$debris|$contacts,
+      fell|fall|landed on|onto $eye ! $debris|$something|$chemical|$hot|$drops|$firework|spark|ember|it,
+      accident ... $eye injured|damaged|injury ! $no_blow, got hurt|injured in|on $eye ! $no_blow|$scratcher|$debris
   foreign_body:
     names: >-
       foreign body|bodies|object|material|matter|particle ! sensation|sens|feeling|$as_if,
@@ -703,7 +846,7 @@ answers:
       $chemical|$as_if|like|$drops|$pain|$splash|$firework|$hot|$pointed|$hit|$body_fluid|$water|$lump|$spot|$red|infection|$swollen|$contacts|against,
       flew|blew|blown|fly .. into|in $eye ! $firework|$chemical|air|wind|$pointed|$splash,
       dust|sand|debris|ash|ember|spark|sparks|dirt|gravel ... $hit ... $eye,
-      $scratch .. $eye|$cornea|$white ! itch*|$as_if|$pointed|like, $eye|$cornea|$white $scratch ! $as_if|like,
+      $scratch .. $eye|$cornea|$white ! itch*|$as_if|$pointed|like, $eye|$cornea|$white $scratch ! $as_if|like|me,
       $scratcher ... $hit|$poke|$enter|$scratch|catch|touched|brushed|whipped|swiped ... $eye ! $as_if,
       $hit|$poke|$scratch ... $eye ... $scratcher ! $as_if,
       $debris|$something stuck|lodged|embedded & $eye ! $as_if|like|throat, rust ring,
@@ -718,7 +861,8 @@ answers:
       $no_speck|$hit|$poke|$contacts|$clinical|$red|$spot|$as_if|like|stye|floaters|$surgery,
       walked|ran|backed into .. $scratcher & $ocular, paper cut .. $eye,
       $debris|$something .. stuck|trapped|lodged .. $eye ! like|$as_if,
-      got|getting $debris ... in $eye ! $chemical|$as_if
+      got|getting $debris ... in $eye ! $chemical|$as_if,
+      particle|particles|speck|insect|bug|grain .. $hit $eye
   contact_lens_problem:
     signs: >-
       slept|sleep|sleeping|asleep|napped|swam|swimming|showered .. $contacts,
@@ -740,12 +884,12 @@ answers:
   chemical_splash:
     names: chemical|chemicals|chem exposure|splash|injury|burn|burns|contact, exposure|exposed to chemical|chemicals
     signs: >-
-      $harsh & $ocular ! swim*|pool|vacuum,
+      $harsh & $ocular ! swim*|pool|vacuum|changed|switched|factory|allergic,
       $chemical ... $enter|$splash|$hit|entering|contact ... $eye|$lid|$cornea !
       swim*|$hot|nasal|$as_if|$drops|$firework,
-      $chemical .. in|into|inside|to|on $eye ! $hot|$as_if|nasal|$pain|remove|removing|wear|wearing|apply|applying,
+      $chemical .. in|into|inside|to|on $eye ! daily|gave|prescribed|$hot|$as_if|nasal|$pain|remove|removing|wear|wearing|apply|applying,
       $enter|$splash|put|rubbed .. $chemical .. $eye ! $hot|nasal|$as_if,
-      $splash ... $eye_area & $chemical ! $hot|nasal|$body_fluid|$water,
+      $splash ... $eye_area & $chemical ! asthma|$hot|nasal|$body_fluid|$water,
       $splash .. $eye ! $hot|nasal|$body_fluid|$water|$drops|$debris|saline,
       $eye $splash with|by ! $hot|$body_fluid|$water, $enter some|it|any in|into $eye & $chemical,
       some|it $enter in|into $eye & $chemical, expos*|exp .. $chemical & $ocular ! swim*, $glue ~ $eye|$lid,
@@ -761,7 +905,38 @@ answers:
       $debris|$drops|$as_if|$hot|$hit|$water|$pain|infection,
       rubbed|rubbing|touched|wiped|rub $eye & $harsh|chili|chilli|pepper|peppers|pod|pods|vicks|sap,
       pod|pods|capsule|packet ... burst|exploded|popped|broke|squirt* ... $eye_area,
-      $chemical .. $blast|burst ... $eye_area ! $firework|gas
+      $chemical .. $blast|burst ... $eye_area ! $firework|gas,
+      $harsh .. $splash|$flew|thrown|attack|exposure|burn|burns ! $limb|$elsewhere|$water|drank|swallowed,
+      $splash|threw|thrown .. $harsh ! $limb|$elsewhere, $harsh ... burn|burns|burning|sting* & $contacts,
+      burning|stinging|$pain|$red .. after .. $harsh ! $limb|$elsewhere,
+      $chemical .. touched|touches|reached|contacted|ran|trickled|dripped|seeped .. $eye ! $drops|$as_if,
+      rubbed|touched|wiped $eye ... after|with .. $chemical ! $drops,
+      $chemical ... then|and rubbed|touched|wiped $eye ! $drops,
+      put|instilled|used|applied|poured ... $eye ... mistake|mistakenly|error|instead ! $contacts,
+      mistakenly|wrongly put|instilled|used|applied|poured ... $eye ! $contacts,
+      accidentally|accidently put|instilled|poured ... in|into $eye ! $contacts|$blunt|$debris,
+      $chemical ... $eye .. mistake|error, blob|drop|droplet|droplets|some $enter|$splash in|into $eye & $chemical,
+      threw|thrown|throw .. liquid|fluid .. $eye_area ! $hot|$body_fluid,
+      $splash with|by|w .. liquid|fluid|solution ! $hot|$body_fluid|$water,
+      liquid|fluid|solution .. $enter|$splash|entering ... in|into $eye !
+      $body_fluid|$contacts|$water|$hot|from|out|$drops,
+      $enter .. liquid|fluid|solution in|into? $eye ! $body_fluid|$contacts|$water|$hot|from|out|$drops|retina|behind,
+      maced|teargassed, pepper sprayed,
+      $reached_eye & $chemical ! $debris|$drops|$as_if|$hot|$hit|$water|$pain|$blunt|$firework|$body_fluid|infection,
+      got|gotten|get .. $chemical $eye,
+      $chemical ... in|into $eye !
+      $drops|$pain|$as_if|$hot|$red|$swollen|$lump|$clinical|itch*|apply|applying|use|using|nasal|burning,
+      $chemical .. seeped|leaked|ran|went|got in & $ocular,
+      $splash|bubbled|erupted|blew .. $face & $chemical ! $water|$hot|$firework,
+      used|put .. $chemical ... $eye ... thinking|thought,
+      $harsh ... burn|burns|burning|stings|stinging & lens|lenses|$contacts, $chemical .. $eye .. $splash,
+      $splash ... $eye & $harsh,
+      $harsh & $face|$splash|$contacts|$drops|$enter|self !
+      $limb|$elsewhere|swim*|vacuum|changed|switched|factory|allergic|drank|swallowed,
+      $chemical exposure & $ocular ! swim*,
+      $reached_eye & cleaning|painting|mopping|scrubbing !
+      $debris|$something|$water|$hit|$poke|$blunt|$scratcher|$pointed|fb|foreign|$body_fluid|$pain,
+      eye drops|drop ... used|put|grabbed|instilled .. $chemical ! prescribed|gel|cream|oil|spray
   arc_exposure:
     names: weld|welding|welder|welders|welded, uv|ultraviolet exposure|light|lamp|burn
     signs: >-
@@ -790,7 +965,8 @@ answers:
   body_fluid:
     signs: >-
       $body_fluid .. $splash .. $eye, $splash ... $eye & $body_fluid, spat|spit .. $eye_area,
-      got $body_fluid in|into? $eye ! clot|spot
+      got $body_fluid in|into? $eye ! clot|spot,
+      $body_fluid .. $eye & $splash|exposure|exposed|expo|occ
   pointed_object:
     signs: pellet|pellets|bb|dart|thorn|pencil|pen|arrow|needle & $hit|$poke|shot|stabbed ! like|$as_if
   chemical_kind = other:
@@ -868,11 +1044,36 @@ answers:
       vaseline|smeared|smudged|steamed .. $eye|$sight|lens, blackness|darkness|blackout|blackouts .. front|before|$eye|$sight,
       not|isnt|arent|wasnt as? sharp|crisp|focused & $eye|$sight|glasses|things ! $pain, glasses|specs|spectacles .. not|dont|arent|no .. strong,
       $eye regress*, see|seeing|sees .. $misty|blurr*, $cannot to? see|seeing things|objects|people|words|letters|anything|faces, $cannot to? recogni* faces|people,
-      like|through .. heat wave|waves|haze, $eye .. blind, lack of $sight|focus & $eye|$sight, $sight .. come|comes|came|coming back, $sight defect|defects
+      like|through .. heat wave|waves|haze, $eye .. blind, lack of $sight|focus & $eye|$sight, $sight .. come|comes|came|coming back, $sight defect|defects,
+      $sight .. not|hasnt|didnt|never .. come|came|return*|recover*|regain* back?,
+      $cannot to? copy|copying|make .. board|blackboard,
+      words|letters|text|print|faces|things|everything .. smudg*|smear*|faint|indistinct,
+      $cannot to? see|seeing|read|watch|view|identify ... $eye ! mirror|wrong|$lump|$debris|$something|any|doctor,
+      diminution|diminished|diminishing|decrease|reduction|deterioration|dimness|drop|fall|decline of|in $sight,
+      $sight .. $number percent ! 100|$fine,
+      not|cant|cannot|dont|doesnt|unable ... see|read .. without glasses|specs|spectacles|$contacts,
+      $eye .. not|cant|cannot|doesnt|dont see|seeing ! doctor|any|anything|wrong,
+      $sight .. not|isnt .. clear|sharp|crisp|proper|focused,
+      hard|difficult|trouble|difficulty .. focus|focusing|focussing ! concentrat*|work|school|studies,
+      $eye .. long|while|time to? focus|refocus|adjust, partial|partially sighted|blind|$sight,
+      only|just|about|lost|around $number $sight ! 100, get|bring back $sight, get|bring $sight back,
+      $sight .. only|just $fraction,
+      lost|loss|lose|losing .. half|most|part|all|some of $sight,
+      faces|things|objects|letters|words|everything ... not|arent|isnt clear|visible,
+      everything|everythings|things .. steamy|$misty, like|as .. looking|seeing through,
+      less|barely|hardly|nothing visible ! $lid|mirror|$lump|on|outside,
+      $cannot to? see|seeing any thing, $sight is|are|getting|became|very week,
+      week $sight ! $number|last|this|next|a|per, things|objects|everything dull|dim, view .. not clear,
+      see|sees|make only finger|fingers|hand|movement|$number, only make out, $sight isnt|not what it,
+      dont|doesnt|not|cant see as well|good|clearly,
+      $eye went|go|goes|gone black|dark|blank|dim ! under|around|hit|punch*|bruis*,
+      stopped|stop|stops seeing ! doctor|dr|floaters|them|it, he|she not seeing $pause|and|anything,
+      interfer*|hamper*|disturb*|obscur*|impair* with? $sight, squint|squints|squinting to see|read,
+      lose|losing|loses focus .. read|reading|look|looking, $cannot to? visualise|visualize
   reduced_vision = no:
     signs: >-
-      $sight $fine, $fine $sight,
-      see|sees $fine|well|clearly|perfectly|normally ! cant|cannot|not|dont|doesnt|unable|to|couldnt|hardly|barely,
+      $sight $fine ! $not_so_now, $fine $sight ! $not_so_now,
+      see|sees $fine|well|clearly|perfectly|normally ! $not_so_now|cant|cannot|not|dont|doesnt|unable|to|couldnt|hardly|barely,
       $sight not|isnt|hasnt affected|changed|impaired, not|doesnt|didnt|isnt|hasnt affect*|effect* $sight
   field_defect:
     names: >-
@@ -897,7 +1098,11 @@ answers:
       $cannot to? see .. one|left|right side, $sight .. $poor .. one|left|right side of ! head|face|body,
       black|dark|grey|gray .. corner|side|half|bottom|top|edge of $sight,
       smudge|blob|blank|shadow .. middle|centre|center ... $sight,
-      blank spot|spots|area|patch, part|parts|half of word|words|things|face|faces|page|picture|image .. disappear*|missing|vanish*|gone
+      blank spot|spots|area|patch, part|parts|half of word|words|things|face|faces|page|picture|image .. disappear*|missing|vanish*|gone,
+      $dark|blank .. area|patch|shape|shade|bar|band|arc|semicircle .. bottom|top|side|corner|half of $eye|$sight !
+      skin|under|$white|$lid|float*,
+      $cannot to? see .. to|on left|right $pause|and|side, blind .. one|left|right side,
+      $dark spot|patch|circle .. wherever|whatever .. look ! move|moves|float*
   distortion:
     names: distort*|metamorphopsia|micropsia|macropsia
     signs: >-
@@ -906,18 +1111,22 @@ answers:
       wavy|warped|wiggly $sight, $sight wavy|warped, wavy|bent|crooked lines ! flash*|zigzag*|shimmer*|float*,
       things|objects|everything|faces .. smaller|bigger|larger than|in|with|$pause,
       faces|things|objects|everything|images .. stretched|squashed|twisted|deformed|tilted,
-      lines|tiles|edges|frames .. not|arent straight
+      lines|tiles|edges|frames .. not|arent straight,
+      look|looks|appear|appears|seem|seems wavy|bent|crooked|warped|wiggly|kinked ! $face|$lid|nose|smile|mouth|$pupil,
+      lines|line|edges|frames ... kink|kinks|dip|bend|bends|wave|waves|wobble
   glare:
     names: glare|glares|dazzl* ! anti
     signs: >-
       starburst*, star burst|bursts, blinded by .. $light, headlights .. blind*|bother*,
       streaks|rays from|around .. $light,
-      $light .. scatter*|spread*|smear*|streak*|starry
+      $light .. scatter*|spread*|smear*|streak*|starry,
+      $light ... spikes|streaks|rays|starburst*|flare|flares
   halos:
     names: halo|halos|haloes|hallos
     signs: >-
       ring|rings|circle|circles|rainbow|rainbows|glow|aura around|round .. $light|bulbs|lamps|streetlights,
-      $light .. ring|rings|rainbow|rainbows|circles ! under, rainbow|colored|coloured ring|rings|circles
+      $light .. ring|rings|rainbow|rainbows|circles ! under, rainbow|colored|coloured ring|rings|circles,
+      lamp|lamps|bulb|bulbs|$light .. rainbow|rainbows|ring|rings|halo* on|around|round
   flashes:
     names: >-
       flash|flashes|flashing|flashy of? $light? ! photo|photos|camera|picture|pictures|weld*|$firework, photopsia*,
@@ -930,7 +1139,10 @@ answers:
       jagged .. line|lines|light|lights,
       bright|shiny|silver|colored|coloured|glowing spot|spots|dots|lines|specks & $seeing,
       light|lights .. corner|side|edge of $eye|$sight & $seeing ! $pain,
-      spark|sparks|flecks|glints|blips|dots|points|streak|streaks of light
+      spark|sparks|flecks|glints|blips|dots|points|streak|streaks of light,
+      flicker|flickers|flickering & $sight ! $lid|twitch*,
+      ring|circle|crescent|line|lines|spot|dot|ball|orb|orbs|beam of light & $seeing ! around,
+      sparks|stars|lights in $sight, blinking|pulsing|pulsating|dancing|swirling light|lights
   floaters:
     names: floater*|floaties|floatie|floatter*|flotter*, f +|and f, f/f
     signs: >-
@@ -952,7 +1164,21 @@ answers:
       transparent|translucent .. $spot|lines|circles|threads|strings|things|bubbles|shapes & $seeing,
       shower of .. $spot, like fly|mosquito|gnat|bug .. $sight|front|flying,
       $dark swirl|swirls|streaks|strands|strings|blobs|squiggles|clouds|threads .. $eye|$sight,
-      $dark swirl|swirls|streaks|strands|strings|blobs|squiggles|threads & $seeing|$eye
+      $dark swirl|swirls|streaks|strands|strings|blobs|squiggles|threads & $seeing|$eye,
+      $dark|transparent .. bits|strands|stringy|threads|squiggl*|specks|cobweb*|flecks|particles|worms &
+      $eye|$seeing|$misty ! $white|$lid|discharge|$enter,
+      like .. hair|fly|flies|mosquito|mosquitoes|gnat|gnats|insect|insects|spider|cobweb ...
+      brush|swat|wipe|moves|moving|flying|$sight|front,
+      $spot|thread|line|thing ... travel*|shifts|darts|along ... $eye|$sight & $seeing|$dark ! $white|$lid,
+      $dark spot|spots|dot|dots ... $sight ! centre|center|middle|central|$white|$cornea,
+      many|lots|several|few|tiny|small|little|new of? dots|specks|spots & flash*|lightning|$seeing !
+      $white|$lid|$cornea|skin|red|face|white|bright,
+      $dark cloud|clouds|$spot|particles|$something float|floats|floating|moving,
+      particles|things|objects|$spot|circles|bubbles|insects|$something|lines flying|moving & $seeing|black !
+      $white|$lid|blur*|double,
+      spots|dots|specks|flies|particles before|front|in front? of? $eye & before|front,
+      see|sees|seeing .. bubbles|particles|webs|strands|hairs|rings $pause|and|in|when ! $white|$lid|mirror|$light,
+      see|sees|seeing .. $dark $spot|particles|circle|circles ! $white|$cornea|mirror|$lid|centre|center|middle|under
   colour_change:
     names: colour|color blind|blindness|deficiency, colourblind*|colorblind*|dyschromatopsia, red desaturation
     signs: >-
@@ -969,15 +1195,18 @@ answers:
       $cannot to? see|seeing|drive|driving .. at|in night|dark|dusk|dim|low, $poor|$cannot .. night $sight,
       night $sight .. $poor, $sight .. $poor|blur* .. at|in night|dark|dusk|dim,
       $cannot to? see|seeing .. after sunset|dark, $cannot .. night driving, night driving .. $poor|hard|difficult,
-      $poor $sight .. at night, adjust* to dark|darkness
+      $poor $sight .. at night, adjust* to dark|darkness,
+      $cannot to? see .. when|once|after .. dark, $cannot to? driving|drive at night ! glare|halo*|lights|headlights,
+      at|in night|evening|dark|dusk ... $cannot to? see ! glare|headlights
   blur_distance:
     signs: >-
       blur*|$cannot|fuzzy .. far|distance|distances|distant|faraway|blackboard|whiteboard|board &
-      blur*|$seeing|read|reading ! so|as|near,
+      blur*|$seeing|read|reading ! so|as,
       far|distance|distant|faraway ... blur*|fuzzy|unclear ! so|as|fine|but,
       $cannot to? read|reading|see|seeing .. signs,
       $cannot to? see|read|reading|seeing .. board|blackboard|whiteboard|tv|television|subtitles,
-      long|far distance|away .. $cannot|not|problem
+      long|far distance|away .. $cannot|not|problem,
+      $cannot to? copy|copying .. board|blackboard|whiteboard
     implies: reduced_vision
   blur_near:
     signs: >-
@@ -985,7 +1214,9 @@ answers:
       $cannot to? read|reading|see|seeing|focus|focusing .. close|near|nearby|small|fine|print,
       near|close|reading .. blur*|fuzzy, near $sight .. $poor, hold|holding .. further|farther|arms away|length,
       $cannot reading $pause|and, $cannot to? read|reading .. newspaper|book|books|phone|menu|labels,
-      up close .. blur*|$misty, small|fine print .. blur*|fuzzy|hard|difficult
+      up close .. blur*|$misty, small|fine print .. blur*|fuzzy|hard|difficult,
+      hold|holding|keep ... far|further|farther|away & read|reading, $cannot to? see|read .. text|messages|labels|texts,
+      $cannot to? thread, need|needs|needing reading glasses
     implies: reduced_vision
   peripheral_loss:
     names: tunnel $sight
@@ -1047,7 +1278,11 @@ answers:
     names: $pain @ eye|unsaid, eyeache|eyepain
     signs: >-
       $pain @ white|cornea|pupil|around, $tender @ eye, headache|headaches behind|in $eye, $eye killing me,
-      hurts|painful|pain to|when|on blink*, feel|feels bruised @ eye
+      hurts|painful|pain to|when|on blink*, feel|feels bruised @ eye,
+      $pain ... goes|going|radiat*|spread*|moves|travels|extends|shoots in|into|to|towards|behind $eye,
+      $pain ... behind $eye,
+      $tender @ white,
+      $eye pane, pane in $eye
   eye_pain = dull:
     signs: >-
       dull .. $pain @ eye|around|unsaid, ache|aches|aching|achy|achey|throb* $pain? @ eye|around, pressure behind $eye,
@@ -1061,7 +1296,8 @@ answers:
     signs: $eye ... burst|explode|pop & $as_if|like|going, bursting $pain? @ eye
   eyelid_pain:
     names: $pain|$tender @ lid
-    signs: $pain|$tender @ inner_corner, $tender @ around, sore|painful|hurts to? touch @ around
+    signs: >-
+      $pain|$tender @ inner_corner, $tender @ around, sore|painful|hurts to? touch @ around, $pain $swollen @ around
   pain_on_movement:
     names: >-
       $pain .. on|with|when|during|to|while|if .. move|moving|movement|movements|moves|moved|roll|rolling & $eye !
@@ -1073,7 +1309,8 @@ answers:
     signs: >-
       worse|hurts|sore .. look|looking|move|moving|turn|roll .. sides|side|sideways|up|down|around|$eye & $pain !
       head|neck|screen|$light,
-      moving|move it|them .. hurts|painful & $eye, worse .. eye movement|movements & $pain
+      moving|move it|them .. hurts|painful & $eye, worse .. eye movement|movements & $pain,
+      look|looking|move|moving|roll|turn up|down|sideways|around|side|sides ... $pain & $eye ! head|neck|$light
   photophobia = mild:
     names: >-
       photophob*|photosensitiv*, sensitiv*|sensative|intoleran* to|of|towards .. $light, $light sensitiv*|intoleran*,
@@ -1087,7 +1324,17 @@ answers:
       $light .. unbearable|intolerable|uncomfortable|kills|killing, sensitive to? $light,
       wear|wearing sunglasses indoors|inside, $eye .. sensitive .. $light,
       light|lights .. trigger*|aggravat*|affects|affect, bright .. hurt|hurts|bother*,
-      screen|screens hurt|hurts $eye? ! after, everything|things|it too bright, $eye sensitive .. bright*
+      screen|screens hurt|hurts $eye? ! after, everything|things|it too bright, $eye sensitive .. bright*,
+      hide|hides|hiding|turn|turns|shies|shield* ... from .. $light, too bright & $eye, $light .. $pain $eye,
+      $cannot to? see|go|look .. bright $light, $eye .. sensitive ! touch|$drops|skin|makeup,
+      close|closes|closing|shut|shuts $eye .. in .. $light,
+      discomfort|irritation|problem .. in|with|from .. bright|sunlight,
+      $light ... $eye $pain ! flash*|$seeing, $light .. like knife|knives|daggers|needles,
+      cover|covers|covering $eye ... $light, $cannot to? be|stay|sit in .. $light, $eye $pain ... bright*,
+      $light .. worse|worsens|irritat*|disturb*|troubl*|harsh & $eye|$pain ! $sight|dim|low,
+      sensitiv* .. bright*|$light,
+      $light .. hard|difficult|impossible .. tolerate|bear|stand|handle,
+      photo sensitiv*|phobia, $light .. give|gives|cause|causes .. $pain
   photophobia = severe:
     signs: >-
       $severe|marked|significant photophob*, $severe|very sensitiv* to .. $light, $severe|very $light sensitiv*,
@@ -1097,10 +1344,8 @@ answers:
     signs: >-
       $pain ... $number out? of 10|ten, $pain ... $out_of_ten ! headache|head|va|acuity,
       $out_of_ten .. $pain ! headache|head|va|acuity, pain score|level|scale of|about? $number
-  pain_score = 2:
-    signs: $mild dull|aching? eye? $pain @ eye|around|lid|unsaid, $pain mild|slight @ eye|unsaid
-  pain_score = 5:
-    signs: moderate eye? $pain @ eye|around|lid|unsaid
+  # Severe pain is 7 to 10, all of which the flags treat alike. Mild is 1 to 4 and moderate 4 to 6, and each of those
+  # spans a flag's threshold, so they give no score.
   pain_score = 7:
     signs: >-
       $severe sharp|stabbing|throbbing|shooting|burning? eye? pain|pains|ache @ eye|around|unsaid,
@@ -1115,7 +1360,11 @@ answers:
     signs: >-
       $red @ unsaid & $eye|$sight|itch*|$pain|watery|watering|sticky ! $spot|rash|colour|color|green,
       red veins|vessels|lines & $eye|$white, $red @ cornea|inner_corner ! $spot|$lump|reflex,
-      $eye .. red in colour|color
+      $eye .. red in colour|color,
+      $white .. bloody, $eye congested|congestion, congestion in|of $eye,
+      red nerve|nerves|vein|line|vessel|streak|streaks|veins|capillaries .. $eye|$white,
+      $eye ... turn*|become|becomes|became|gets|get|goes|go|went $red ! $lid|skin|face|nose|$spot,
+      $eye bloody, read $eye $pause|and
   red_eye = marked:
     signs: >-
       very|really|extremely|so|intensely|severely|super|deep|bright|completely|totally|angry|blood|fiery red|bloodshot @
@@ -1129,7 +1378,8 @@ answers:
       blood|red|bloody .. $spot|clot|blob @ eye|white ! see|seeing|$sight,
       $spot|pool of .. blood|red @ eye|white ! $cornea, blood on|in $white, red ... patch on|in $white,
       bleeding|bleed @ white, blood in $eye ! $splash|got|$cornea|$pupil|vessel|vessels|patient,
-      $white .. filled|full|covered .. blood, bloody $eye
+      $white .. filled|full|covered .. blood, bloody $eye,
+      $eye full|filled of|with blood
   double_vision:
     names: >-
       double|doubled $sight, diplopia|dv, see|sees|seeing|saw .. double|doubles,
@@ -1140,7 +1390,11 @@ answers:
       second|extra|ghost|shadow|shadowy|duplicate|overlapping|multiple .. image|images & $seeing, two|2 images,
       see|seeing|sees everything|things|objects .. two|twice|2, triple $sight,
       ghost|ghosted|shadowed letters|text|words,
-      see|sees|seeing two|2|three|3 or|to? three|3? of them|everything|things, overlapping & $seeing
+      see|sees|seeing two|2|three|3 or|to? three|3? of them|everything|things, overlapping & $seeing,
+      ghost|ghostly|ghosted .. copy|outline|letters|text, see|sees|seeing|saw two|2 .. instead, two two,
+      split|splitting .. image|images,
+      doubling ! dose, in double|doubles,
+      dubble|duble|doble|dual $sight, see|sees|seeing .. as two|2, image|images overlap*
   squint:
     names: >-
       strabismus|esotropia|exotropia|hypertropia|squint|squints|squinted|crosseyed, cross|crossed|wall eye|eyes|eyed
@@ -1158,7 +1412,10 @@ answers:
       $eye .. not in centre|center|middle|line|position,
       $eye ... goes|moves|turns|slides|rolls to|towards|toward corner|side|nose ! $pain|$spot|float*, squint $eye,
       $eye .. not look|looking|point|pointing .. same|straight,
-      turn|cast in $eye
+      turn|cast in $eye,
+      crooked|tilted|slanted|askew|skewed|offset @ eye,
+      $eye roll|rolls|float|floats|slides|shifts|shifted|drifts in|inward|inwards|out|outward|outwards,
+      alignment ~ $eye, think|thinks .. looking elsewhere|somewhere|away
   nystagmus:
     names: nystagmus|oscillopsia
     signs: >-
@@ -1168,24 +1425,33 @@ answers:
       involuntary|uncontrolled|rapid|uncontrollable eye movement|movements, shaky|wobbly|dancing $eye,
       $eye .. flick*|swing*|drift*|go|going .. side to side, $eye .. back and forth,
       $eye .. flicking|quiver*|trembl* ! $lid|twitch*, $eye .. not stay|keep still|steady,
-      $eye .. move|moves|moving .. by|on themselves|own|itself, rapid eye movement|movements
+      $eye .. move|moves|moving .. by|on themselves|own|itself, rapid eye movement|movements,
+      $eye .. move|moves|moving .. left to|and right, $eye .. continuously|constantly|always|keeps|keep moving|move,
+      $eye .. not|never stable|steady|still|fixed ! power|number|pressure|$sight
   lid_lump:
     names: $lump @ lid, stye|styes|sty|sties|stie|chalazi*|hordeol*|xanthelasma
-    signs: $lump @ around, $lump @ eye ! $white|$cornea|eyeball|clear|ball|bubble|growth, white|yellow $spot @ lid
+    signs: >-
+      $lump @ around, $lump @ eye ! $white|$cornea|eyeball|clear|ball|bubble|growth, white|yellow $spot @ lid,
+      a|small|little|tiny|clear blister @ lid, pea|pealike|peanut @ lid
   lid_swelling:
     names: $swollen @ lid|around|eye
     signs: >-
       $swollen @ unsaid & $ocular|$red|itch*, bags under $eye, inflamed|inflammation @ lid, $swollen shut|closed,
-      $lid .. big|huge|fat|thick|enlarged ! $lump|$spot|pupil
+      $lid .. big|huge|fat|thick|enlarged ! $lump|$spot|pupil,
+      fluid|pouches|bag|bags under|below|beneath $eye, $eye bags, $lid .. twice .. size,
+      $swollen ... and|+ $eye $pause|and|since|for
   lid_crusting:
     names: crust*|flak* @ lid|eye|unsaid|inner_corner ! discharge|skin
-    signs: scal*|dandruff|scab*|peeling @ lid, crust*|flak* @ lid
+    signs: >-
+      scal*|dandruff|scab*|peeling @ lid, crust*|flak* @ lid,
+      crud|debris|gunk|dried|deposits|powder .. lash|lashes|eyelash|eyelashes
   lid_turned:
     names: entropion|ectropion
     signs: >-
       $lid .. turn*|roll*|fold*|flip*|curl* in|inward|inwards|out|outward|outwards|inside !
       lash|lashes|eyelash|eyelashes,
-      $lid .. hang*|sag* .. out|outward|outwards|away
+      $lid .. hang*|sag* .. out|outward|outwards|away,
+      $lid .. turn*|roll*|fold*|curl* inward|inwards|outward|outwards
   inner_corner_swelling:
     names: $swollen|$lump @ inner_corner, dacryocystitis
   ptosis:
@@ -1195,7 +1461,8 @@ answers:
       $eye .. smaller than, one eye smaller, $cannot to? lift|raise $lid,
       $lid .. $cannot to? open ! big|$swollen|stuck|morning|$pain|crust*,
       $lid .. falling|falls|closing|closes|covers|covering ! sleep|lash|lashes|eyelashes, lazy $lid,
-      $eye|$lid .. not|doesnt|wont|dont open as|fully|completely|properly|all ! $swollen|$pain|morning|$light
+      $eye|$lid .. not|doesnt|wont|dont open as|fully|completely|properly|all ! $swollen|$pain|morning|$light,
+      $lid coming|comes|came down, $eye closing|closes automatically|itself|involuntarily
   sunken_eye:
     names: enophthalmos, sunken|sunk|sinking|hollow @ eye
     signs: $eye ... further|farther|deeper|pushed|set back|in & look|looks|sits|appears|seems
@@ -1203,7 +1470,10 @@ answers:
     names: proptosis|proptotic|exophthalm*, bulg*|protrud*|protrusion @ eye
     signs: >-
       $eye .. stick*|pop*|push*|coming out|forward|outward ! $as_if|like|water|pus|discharge|$something|blood|stuff,
-      $eye ... sticks|stick|sticking|pops|popping|pushed out|forward ! $as_if|like, bug|frog|big|prominent eyes|eyed
+      $eye ... sticks|stick|sticking|pops|popping|pushed out|forward ! $as_if|like, bug|frog|big|prominent eyes|eyed,
+      $eye .. popping|bulging|sticking out ! feel|feels|feeling|felt|$pain|$something|going|will,
+      $eye .. bigger|larger than other ! $pupil|$lid|$swollen,
+      $eye ... coming|come|comes|came|moving|pushed outward|outwards|forward ! $as_if|water|turn*
   spot_on_white:
     names: pterygi*|pinguecul*
     signs: >-
@@ -1213,7 +1483,8 @@ answers:
       $lump|blister .. on|in eyeball|eyeballs, $lump|blister .. on|in eye ball,
       growth|growing|bubble|blister|tissue .. on|in|over $eye ! $lid, clear|fleshy|yellow|yellowish $lump|blister @ eye,
       fleshy|yellow|yellowish|pink growth|tissue|patch|$lump & $pupil|$cornea|$white,
-      $spot on $eye ! $seeing|float*|white|red|blood|blind|$lid|$cornea
+      $spot on $eye ! $seeing|float*|white|red|blood|blind|$lid|$cornea,
+      mole|freckle|nevus|naevus @ eye ! back|retina|under|near
   conjunctival_swelling:
     names: chemosis|chemotic, $swollen @ white
     signs: >-
@@ -1254,7 +1525,9 @@ answers:
     signs: >-
       dry @ unsaid & $eye|gritty|itch*|burning|$red, chronic dry eye|eyes, lack of tears|moisture,
       no tears & $eye ! retina|retinal|holes,
-      no|without moisture|lubrication & $eye
+      no|without moisture|lubrication & $eye,
+      parched|dehydrated @ eye,
+      dry mouth|skin|throat|nose and|+ $eye, not|dont|doesnt|cant produc*|make|making .. tears
   stinging:
     names: sting|stings|stinging|stingy|smarting @ eye|lid|around|white|unsaid
     signs: stung @ eye ! bee|wasp|insect
@@ -1264,17 +1537,24 @@ answers:
       burning @ eye|lid|white|unsaid|around
     signs: >-
       burned|burnt @ eye ! $firework|$hot|fire, $eye on fire,
-      burns|burn @ unsaid & $eye ! $firework|$hot|chemical|chem|degree|flash|fire, eyes|eye burn|burns|burning
+      burns|burn @ unsaid & $eye ! $firework|$hot|chemical|chem|degree|flash|fire, eyes|eye burn|burns|burning,
+      peppery|pepperish @ eye|unsaid,
+      $eye feel|feels|feeling hot, heat in|from $eye
   eye_fatigue:
     names: >-
-      eyestrain|asthenopia, strain|strained|straining|strains|tired|tiredness|tire|tires|fatigue|fatigued @ eye ! im|am
+      eyestrain|asthenopia, strain|strained|straining|strains|tired|tiredness|tire|tires|fatigue|fatigued @ eye ! im|am|hes|shes|when
     signs: >-
       eye|eyes strain|fatigue|tired|strained, tired eye|eyes,
       $eye .. $pain .. after|when|while|from .. reading|screen|screens|computer|studying,
-      exhausted|weary|worn @ eye
+      exhausted|weary|worn @ eye,
+      $eye ... and|+ tired|strained|fatigued ! im|am|i, stress|strain|straining on|in|to $eye, $eye stressed|stress,
+      sleepy|drained|overworked @ eye ! im|am|i|he|she
   itching:
     names: itch*|pruritus|pruritis @ eye|lid|around|white|inner_corner|unsaid
-    signs: keeps|keep|constantly|always|want|urge|been to? scratching|scratch it|them|at|$eye & $eye
+    signs: >-
+      keeps|keep|constantly|always|want|urge|been to? scratching|scratch it|them|at|$eye & $eye,
+      $eye scratch|scratches|scratching me, ich|iching|ichy|itchin|etching|itchng @ eye|lid|around,
+      feel|feels like scratching|rubbing $eye
   gritty:
     names: >-
       gritty|grittiness|fbs, foreign body|object sensation|sens|feeling, fb sensation|sens|feeling,
@@ -1291,7 +1571,12 @@ answers:
       full of sand|grit, feels|feel|felt like $debris|$something $eye, like sand|sandpaper|grit|gravel & $eye,
       $something .. rubbing|scratching|poking .. $eye, pricking|poking|scratching|rough feeling|sensation & $eye,
       feel it .. blink|blinking,
-      sensation|feeling of fb
+      sensation|feeling of fb,
+      like having|theres|got .. $debris|$something in|inside & $eye,
+      feel|feels|felt like it .. in there|$eye, irritation .. like .. $debris,
+      $something in|inside $eye ... nothing|cant, foreign body .. feel*, feel* .. foreign body,
+      $debris in $eye feeling|sensation, seems .. $something .. in|inside $eye,
+      like .. eyelash|lash|hair|grain .. stuck|caught|trapped
   discharge:
     names: >-
       discharg*|drainage|draining|d/c|pus|puss|purulent|mucopurulent|mucus|mucous|secretion* @
@@ -1304,7 +1589,11 @@ answers:
       yellow|green|yellowish|greenish|white stuff|fluid|liquid|substance|material & $ocular,
       crusty|crusted|crusting .. discharge,
       stuck|glued .. morning|mornings|waking & $eye ! $something|$debris|$contacts,
-      $cannot to? open ... stuck|glued|sticky
+      $cannot to? open ... stuck|glued|sticky,
+      boogers|booger|gunk*|goop*|goo|gunge|pus & $ocular ! nose|ear|tooth|throat,
+      yellow|yellowish|green|greenish|white|whitish|sticky .. comes|coming|come out|from & $eye ! nose|ear,
+      white|yellow|yellowish|sticky dirt|gunk|matter|deposit|deposits|residue|cream|thing & $ocular ! $lump|$white,
+      green|yellow goo|gunk|gunge|goop, sleep|sleepies in $eye ! no|cant, dirt|muck comes|coming .. $eye
   watering:
     names: >-
       watery|watering|teary|tearing|waters|watered|weepy|weeping|streaming @ eye|lid|unsaid|around|inner_corner|white,
@@ -1321,11 +1610,19 @@ answers:
       water .. from $eye ! wash*|rins*,
       $eye .. and|+|$pause water|tear|tears|run|weep ! wash*|rins*|flush*|soap|splash*,
       they|it water|tear|run|waters|tears & $eye ! wash*|rins*, water|tear a lot & $eye, $eye .. weep|weeps,
-      tear|water production|flow
+      tear|water production|flow,
+      water .. coming|comes|come|running|flows|flowing|oozing|falling|dripping & $eye ! wash*|rins*|nose|shower|pool,
+      bring|brings|bringing out water|tears, it|they|$eye streams|stream|drips, water discharge|discharges @ eye|unsaid,
+      pouring|streaming|leaking|dripping|producing|shedding|sheds|discharging|releasing water|tears & $eye,
+      water in $eye $pause|and ! got|splash*|put|wash*|rins*,
+      stop leaking|dripping|streaming & $eye, water coming|comes ! wash*|rins*|nose|ear|mouth|shower|tap,
+      runny|running nose and|+ $eye $pause|and, $eye crying|drains|draining by|water|tears
   nausea:
     names: nausea|nauseous|nauseated|nauseas|nausious|nauseating|queasy|n/v, n +|and v, feel|feels|feeling|felt sick
     signs: >-
-      vomit*|emesis|puk*|retching, throw|throws|throwing|threw|thrown up, sick to stomach, been sick ! for|since|with
+      vomit*|emesis|puk*|retching, throw|throws|throwing|threw|thrown up, sick to stomach, been sick ! for|since|with,
+      and|+|$pause|then was sick $pause|and|twice|once|times, felt|feel|feeling like throwing|puking,
+      upset|queasy stomach
   headache = mild:
     names: headache*|ha|h/a|cephalgia|headach*|hedache*, head ache|aches|pain|pains, $pain @ head
     signs: >-
@@ -1338,7 +1635,10 @@ answers:
       migraine|migraines .. now|today|daily|every|lately|since,
       $pain ... into|to|through .. $head|$temple ! back|comes|came,
       have|get|gets|has|suffer|suffers|suffering from? migraines|migraine !
-      ocular|visual|history|could|thought|think|said|told|retinal|might|never|if
+      ocular|visual|history|could|thought|think|said|told|retinal|might|never|if,
+      and|+ head also|too & $pain, head and|+ $eye & $pain, head heavy|heaviness, heavy head,
+      headech|headack|headake|hedake|headeache|hadache|headche|headace,
+      frequent|terrible|bad|constant|daily|chronic|severe migraine|migraines
   headache = severe:
     signs: >-
       $severe|pounding|killer .. headache*|ha|h/a|migraine|migraines, $severe .. $pain @ head|forehead|temple,
@@ -1359,19 +1659,19 @@ answers:
       stroke|neuro|neurological signs|symptoms|deficit|deficits ! could|is|are|worried|these,
       signs|symptoms of stroke ! could|is|are|worried|these, focal neuro*, fast positive|+ve
     signs: >-
-      weak|weakness|numb|numbness|numbed|paraly*|limp|dead|useless @ limb, numb|numbness|numbed @ face ! $hit|dentist,
-      weak|weakness|numb|numbness|paraly* .. one|left|right|l|r side|sided,
+      weak|weakness|numb|numbness|numbed|paraly*|limp|dead|useless|clumsy|clumsiness|wkness|uncoordinated @ limb, numb|numbness|numbed @ face ! $hit|dentist,
+      weakness|numb|numbness|paraly* .. one|left|right|l|r side|sided, weak .. one|left|right|l|r side|sided ! $sight,
       left|right|one|l|r side|sided .. weak|weakness|numb|numbness|paraly*,
       hemipar*|hemipleg*|dysarthri*|aphasi*|dysphasi*, slur|slurs|slurred|slurring|slurry|garbled,
       speech .. $poor|difficult*|problem|problems|funny|strange|jumbled|off|thick,
-      $cannot to? speak|speaking|talk|talking|speech, $cannot to? find|finding|get|getting|form|forming words,
+      $cannot to? speak|speaking|talk|talking|speech ! people|doctor|english|anyone|shy, $cannot to? find|finding|get|getting|form|forming words,
       words .. wrong|jumbled|muddled|mixed ! read|reading|page,
       $cannot to? move|lift|raise|feel|use|moving|lifting arm|leg|hand|arms|legs,
       lost|loss|no|losing of? feeling|sensation|strength|power|use in|of|on $limb,
       confusion|disorient*|incoherent|unresponsive|drowsy|drowsiness ! about|sorry|colours|colors|drops|pills,
       became|become|becomes|seems|seemed|acting|got|gets|getting|hes|shes|is|and|+ confused !
       about|what|why|whether|if|as|worried|by|colours|colors,
-      $cannot to? wake|rouse ! up, not making sense, having stroke ! could|am|was|if|think|afraid|scared|worried,
+      $cannot to? wake|rouse ! up, not making sense ! doctor|about, having stroke ! could|am|was|if|think|afraid|scared|worried,
       face|mouth .. droop*|dropped & sudden*, dragging leg|foot,
       words|speech .. not|werent|wont|wouldnt|didnt|dont come|coming|make|making|clear,
       hand|arm|leg .. dropping|gave|giving|heavy|dragging|drags ! pain, $cannot to? understand .. saying|speech|said,
@@ -1381,7 +1681,8 @@ answers:
       arm|leg|hand .. heavy, side .. went|gone|goes|feels dead|numb|weak, very|really|so|suddenly|seems|became muddled,
       very|suddenly|increasingly confused ! im|am|about|what,
       doesnt|not|didnt know|recognise|recognize .. where|who|day .. is ! i|we|doctor,
-      numb|numbness|weak|weakness|paraly* ... left|right|one|whole|entire side ! $eye|head|eyelid,
+      numb|numbness|weakness|paraly* ... left|right|one|whole|entire side ! $eye|head|eyelid,
+      weak ... left|right|one|whole|entire side ! $eye|$sight|head|eyelid,
       no|lost|loss|losing of? strength|power|control & $limb ! glasses|lens|$sight|diabetes|sugar|birth,
       $cannot to? wake|rouse|awaken ! i|im|morning|mornings,
       very|unusually|abnormally|excessively sleepy & he|she|hes|shes,
@@ -1394,7 +1695,35 @@ answers:
       numbness @ unsaid, numb|numbness .. lip|lips|tongue|mouth|body ! dentist, muscle|muscular|limb weakness ! $eye,
       altered|reduced|decreased|impaired mental|consciousness|alertness, reduced|decreased|altered sensation|power|strength .. $limb,
       feeling|sensation .. reduced|lost .. $limb|$face,
-      ataxi*|stupor*|obtunded|somnolen*|delirious|delirium|paresis|paralyzed|paralysed ! $eye|$lid|$face|nerve|muscle
+      ataxi*|stupor*|obtunded|somnolen*|delirious|delirium|paresis|paralyzed|paralysed ! $eye|$lid|$face|nerve|muscle,
+      sound|sounds|sounded|talking|talks|speaking .. drunk, word finding,
+      mumbl*|babbl*|gibberish|rambling|nonsensical ! sorry|apolog*, pronator|arm drift,
+      hemisens*|hemianesth*|hemianaesth*|hemineglect|monopar*|monopleg*|quadripar*|parapar*|paraplegi*|encephalopath*,
+      ams|comatose|unrousable|unarousable|semiconscious|lethargic ! im|am|feel|feeling,
+      gcs 3|4|5|6|7|8|9|10|11|12|13|14, $pause|with confused $pause|and ! im|am|i, change|changes .. mental status,
+      mental status change|changes, slow to answer|respond,
+      speech .. slow|slowed|affected|unclear|muddled|disturbance|change|changes|changed|went|gone|deficit,
+      difficult*|disturbance|impaired|abnormal|unclear .. speech, sensory|motor loss|deficit|deficits|weakness,
+      loss|lost of? sensation|feeling|movement ... $limb|$face|side ! $eye,
+      $cannot to? move|feel|lift|use .. side ! $eye|$lid,
+      side .. not|isnt|stopped|wont work|working|move|moving ! $eye|$lid,
+      $cannot to? hold|grip|lift|raise ... $limb ! $pain|$eye|$lid|phone|book,
+      $cannot to? say|pronounce|name .. words|word|name|anything|things, $cannot to? keep|stay .. awake ! i|im,
+      $limb .. gave|gives|giving way|out, dragging|drags|drag .. leg|foot,
+      not|stopped speaking|talking|responding ! to|about|$drops,
+      doesnt|not|didnt|cant recognise|recognize|recognising|recognizing me|us|anyone|family,
+      paralytic|paralysis attack ! had|ago|past|years, acute|suspected|query stroke|cva,
+      speak*|talk*|said|says|saying|speech|words ... no|not|didnt|doesnt make|making|made? sense ! doctor|dr|i|me,
+      made|makes|making no sense & speak*|talk*|speech|words,
+      $limb ... $cannot to? hold|grip|lift|write|move|control ! $pain|$eye,
+      $limb .. numb|numbness|weak|weakness|paraly*, numb|numbness|weakness|paraly* .. $limb,
+      numb|numbness .. $face ! $hit|dentist, lose|loses|losing|lost .. coordination, cva|stroke .. dx,
+      dx .. cva|stroke|tia,
+      floppy|flaccid|lifeless|hangs|hanging|wk @ limb ! baby|$number,
+      side|half of $kin? body ... weak|numb|dead|floppy|heavy|limp|paraly*, $cannot to? arouse,
+      say|speak|talk ... nothing|no words? came|comes|coming out, $cannot to? name|naming objects|things,
+      could|can not name|speak|talk|say ! $sight|doctor|if|whether|for|that,
+      arm|leg|sided wk
   facial_droop:
     names: >-
       facial droop*|palsy|weakness|paralysis, droop*|sag*|paraly*|lopsided|dropped|weak|weakness @ face,

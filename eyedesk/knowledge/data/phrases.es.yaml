@@ -84,6 +84,13 @@ cues:
     $length de edad|embarazo|nacido|nacida, $kin de $length, tengo|tiene $number anos
   onset: empez*|empiez*|comenz*|inicio|desde|llevo|lleva|asi|esto|paso|evolucion|aparec*
   plural: minutos|horas|dias|semanas|meses|anos
+  change: >-
+    repentin*|subit*|bruscamente|aumentado|aumentaron|aparecieron|desperte|desperto, de repente|pronto|golpe,
+    mucho peor|mas
+  accident: $enter|$splash|$hit|puse|puso|pusieron|dio|toco|lanzaron|tiraron .. en|al|a|dentro $eye_area
+  cause: >-
+    $chemical, $debris, $pointed, $firework, $fast_work, $hot, $body_fluid, agua|rama|dedo|pelota|balon|puno|codo,
+    punetazo|pelotazo|balonazo|codazo|patada|cabezazo
 
 numbers:
   0.5: media
@@ -192,7 +199,7 @@ words:
   hit: >-
     golp*|pego|pegaron|pegue|punetazo|pelotazo|balonazo|codazo|patada|cabezazo|porrazo|trancazo|choque|choco,
     impacto|contusion|manotazo, dio|dieron|di con|contra
-  enter: entro|entrado|entraron|metio|metido|metieron|cayo|caido|cayeron|salto|saltado|volo
+  enter: entro|entrado|entraron|metio|metido|metieron|cayo|caido|cayeron|salto|saltado|volo, brinco|chispeo|salpico
   splash: salpic*|roci*|chorro|derramo|echo|eche|echaron
   debris: >-
     polvo|arena|tierra|basura|basurita|viruta|virutas|aserrin|serrin|insecto|bicho|mosquito|astilla|particula,
@@ -200,14 +207,17 @@ words:
   scratch: aran*|rasgun*|rasp*|rasc*|rozo|abrasion|erosion
   pointed: >-
     cuchillo|navaja|tijera|tijeras|alambre|aguja|clavo|dardo|flecha|destornillador|desarmador|anzuelo|espina,
-    perdigon|balin|bala|vidrio|cristal|tornillo|grapa
+    perdigon|balin|bala|vidrio|cristal|tornillo|grapa,
+    lapiz|boligrafo|punzon|cuter|machete|gancho|varilla|broca|balines|perdigones|metralla|pua|tenedor|palillo
   fast_work: >-
     martill*|esmeril*|amol*|radial|cincel*,
     cortando|taladrando|puliendo|picando .. metal|hierro|fierro|acero|piedra|concreto
   firework: petardo*|cohete*|pirotecni*|polvora, fuegos artificiales
   corrosive: >-
     lejia|cloro|lavandina|blanqueador|acido|amoniaco|sosa|caustica|salfuman|desatascador|destapacanos|limpiahornos,
-    desengrasante, agua oxigenada|fuerte, capsula de detergente
+    desengrasante, agua oxigenada|fuerte, capsula de detergente,
+    clorox|cloralex|hipoclorito|aguafuerte|alcali|antical|quitasarro|quitagrasa|sulfurico|muriatico|clorhidrico,
+    limpia hornos, soda caustica
   cement: cemento|cal|yeso|mortero
   glue: pegamento|adhesivo|cianoacrilato|loctite, kola loka, la gotita
   soap: jabon|champu|shampoo|maquillaje|rimel
@@ -215,12 +225,19 @@ words:
     $corrosive,
     quimico|quimicos|quimica|disolvente|solvente|tiner|thinner|acetona|aguarras|gasolina|insecticida|pesticida,
     herbicida|desinfectante|detergente|limpiador|anticongelante, producto|liquido de limpieza|frenos|bateria,
-    gas pimienta|lacrimogeno
+    gas pimienta|lacrimogeno,
+    fabuloso|pinol|lysol|raid|baygon|creolina|formol|queroseno|kerosene|nafta|gasoil|diesel|bencina|diluyente|decapante,
+    plaguicida|fungicida|agroquimico|veneno|matamoscas|suavizante|quitaesmalte|quitamanchas|limpiavidrios,
+    limpiacristales|lavavajillas|lavaplatos|refrigerante|decolorante|hidroalcoholico|antibacterial
   chemical: >-
     $harsh, $cement, $glue, $soap,
-    pintura|perfume|colonia|desodorante|aerosol|spray|tinte|alcohol|laca|vinagre|chile|gel|ambientador
+    pintura|perfume|colonia|desodorante|aerosol|spray|tinte|alcohol|laca|vinagre|chile|gel|ambientador,
+    liquido|producto|sustancia|aceite|barniz|esmalte|resina|silicona|savia|abono|fertilizante|repelente|yodo|crema,
+    limon|aji|picante, gotas para|de|del oido|oidos, gotas oticas|equivocadas,
+    fumig*|limpiando|pintando|destapando
   body_fluid: sangre|saliva|orina|vomito|semen
   hot: caliente|hirviendo|vapor|llama|fuego|cigarro|cigarrillo|brasa
+  machine: desbrozadora|cortacesped|podadora|guadana|sierra|motosierra|taladro|torno|pulidora
 
 answers:
   # The patient
@@ -330,10 +347,14 @@ answers:
   penetrating_injury:
     names: herida|trauma|traumatismo ocular? penetrante|perforante, perforacion ocular
     signs: >-
-      clavo|clave|clavado|clavaron|perfor*|atraves*|apunal*|pincho|pinche ... $eye,
+      clavo|clave|clavado|clavaron|perfor*|atraves*|apunal*|pincho|pinche|pincharon|pinchado ... $eye,
       corte|corto|cortada|cortado en? $eye ! $lid, $pointed ... $hit|$enter|clavo|corto ... $eye,
       $hit|$enter|corte ... $eye ... $pointed, $enter|$hit $pointed .. $eye, $fast_work & $ocular,
-      $firework & $eye_area ! ceniza|polvo|chispa, explot*|explosion|estallo & $eye_area ! $as_if|$chemical|va|fuera
+      $firework & $eye_area ! ceniza|polvo|chispa, explot*|explosion|estallo & $eye_area ! $as_if|$chemical|va|fuera,
+      $pointed .. en $eye ! $as_if|$pain, dispar*|balazo .. $eye, $enter|$hit .. $eye & $machine,
+      $eye .. perforado|reventado|cortado|rajado, estallido|rotura|ruptura ocular|globo, cuerpo extrano intraocular,
+      herida|laceracion corneal|escleral, enterr*|enterro|incrust* ... $eye,
+      $enter|$hit ... $fast_work|$machine ! $limb, $fast_work|$machine ... $enter|$hit ! $limb
     replaces: blunt_injury
   blunt_injury:
     names: golpe|golpes|traumatismo|trauma $pause|$or, golpe|traumatismo|trauma en? $ocular
@@ -359,7 +380,10 @@ answers:
       $harsh & $ocular ! piscina|alberca|pileta, $enter|$splash|puse .. $chemical ... $eye_area,
       $chemical ... $enter|$splash ... $eye_area, $chemical en $eye, $enter|$splash .. $eye .. $chemical,
       $splash .. $eye ! agua|$hot|$body_fluid|gotas|colirio, $enter .. $eye & $chemical ! $debris|gotas,
-      frot*|toque|toco|talle $eye & $harsh|chile
+      frot*|toque|toco|talle $eye & $harsh|chile,
+      $harsh .. $enter|$splash ! $limb|$elsewhere, $enter|$splash .. $harsh ! $limb|$elsewhere,
+      $chemical ... error|equivoc*|confundi* & $eye|gotas|colirio,
+      confundi*|equivoc* ... $chemical & $eye|gotas|colirio
   arc_exposure:
     names: soldar|soldando|soldadura|solde|soldo|soldador
     signs: solarium, cama|cabina de? bronceado|solar, lampara|luz|rayos uv|uva|ultravioleta
@@ -504,8 +528,6 @@ answers:
     signs: no soport*|aguant*|toler* $light, fotofobia $severe, $cannot abrir .. con|por $light
   pain_score:
     signs: $pain ... $out_of_ten ! cabeza|av, $pain ... $number de|sobre 10|diez, eva $number|$out_of_ten
-  pain_score = 2:
-    signs: dolor leve|ligero @ eye|lid|unsaid, leve|ligero dolor @ eye|lid|unsaid
   pain_score = 7:
     signs: >-
       dolor ocular? $severe @ eye|around|unsaid, $severe dolor @ eye|around|unsaid, duele|duelen muchisimo @ eye|unsaid
@@ -624,7 +646,11 @@ answers:
       no salen palabras, hemipar*|hemiplej*|disartria|afasia, confus*|desorientad*|somnolient*,
       confundido|confundida ! estoy, boca|cara torcid*|chuec*|caida & repente|pronto|subit*,
       no se entiende .. habla*|dice, $cannot despertar*, muy dormido|dormida|adormilad*, $limb no responde,
-      boca|cara .. de|hacia|para un? lado
+      boca|cara .. de|hacia|para un? lado,
+      balbuce*|incoherencias|ataxia|letarg*|estupor*|obnubilad*|paresia, no reconoce, habla como borracho|borracha,
+      lengua trabada|pesada|dormida, no sabe donde esta, dificultad del|en habla|lenguaje,
+      perdio|perdi|perdida del? habla|sensibilidad,
+      lado derecho|izquierdo .. dormid*|debil|paraliz*|entumec*|adormec* ! $eye, no mueve|muevo|siento|siente .. lado
   facial_droop:
     names: paralisis facial, paralisis de bell
     signs: >-
