@@ -6,12 +6,13 @@ from time import process_time
 
 import click
 
-from benchmarks.complaints import labelled
+from benchmarks.complaints import details, labelled
 from eyedesk.answers.complaint import ComplaintReader
 from eyedesk.knowledge import load_knowledge
 from eyedesk.knowledge.phrases import read_phrases
 
-SEEN, UNSEEN = [f"round{number}" for number in range(1, 7)], "round7"
+SEEN = [f"round{number}" for number in (*range(1, 7), *range(8, 12))]
+UNSEEN, SPANISH = "round12", "round7"
 REAL = {"Emergency notes": labelled.emergency_notes, "Histories": labelled.published_histories}
 WORDS = 100
 
@@ -31,6 +32,16 @@ def _others(knowledge, reader, by_phrases, training):
 
 def _count(read, texts):
     return labelled.count(texts, [read(each.text) for each in texts])
+
+
+def _silent(reader, texts):
+    """Count the gravest findings that were missed in a text of which no words were handed back."""
+    complaints = ((each, reader.read(each.text)) for each in texts)
+    return sum(
+        len((each.present & labelled.GRAVEST) - each.arguable - labelled.reading(complaint.answers).present)
+        for each, complaint in complaints
+        if not complaint.unplaced
+    )
 
 
 def _milliseconds(read, texts, words):
@@ -56,9 +67,14 @@ def _milliseconds(read, texts, words):
 def main(data: Path | None, peers: bool) -> None:
     knowledge = load_knowledge()
     reader = ComplaintReader(knowledge)
-    training = [text for name in SEEN for text in labelled.written(name)]
+    training = [
+        text
+        for name in SEEN
+        for kind in ("message", "note", "spanish")
+        for text in labelled.written(name, kind)
+    ]
     messages = labelled.written(UNSEEN, "message")
-    sets = {"Written messages": messages, "Written notes": labelled.written(UNSEEN, "note")}
+    sets = {"Written messages": messages, "Written emergencies": labelled.written(UNSEEN, "gravest")}
     if data:
         for name, load in REAL.items():
             seen, sets[name] = labelled.split(load(data))
@@ -77,10 +93,15 @@ def main(data: Path | None, peers: bool) -> None:
         cells.append(str(sum(each["wrongly_denied"] for each in counts)))
         cells += [f"{_milliseconds(read, messages, words):.0f} ms" for words in (WORDS, 10 * WORDS)]
         click.echo(f"| {name} | {' | '.join(cells)} |")
-    spanish = labelled.written(UNSEEN, "spanish")
+    spanish = labelled.written(SPANISH, "spanish")
     click.echo(
         f"\nPhrases, on {len(spanish)} written in Spanish: {labelled.f1(_count(by_phrases, spanish)):.2f}"
     )
+    for name, texts in sets.items():
+        click.echo(f"{name}: {_silent(reader, texts)} of the gravest missed with nothing listed as unplaced")
+    if data:
+        _, unseen = labelled.split(labelled.published_cases(data))
+        click.echo("\n" + "\n".join(details.table(unseen, reader.read)))
 
 
 if __name__ == "__main__":

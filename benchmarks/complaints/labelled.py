@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from eyedesk.knowledge import load_knowledge
 from eyedesk.knowledge.validation import PUBLISHED_CASES
@@ -19,6 +20,8 @@ SCORED = tuple(
 )
 GRAVEST = frozenset({"chemical_splash", "penetrating_injury", "stroke_signs"})
 ABSENT = ("no", "none")
+
+Text = TypeVar("Text")
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,18 @@ def reading(answers) -> Reading:
 def written(name: str, kind: str | None = None) -> list[Labelled]:
     """Return one round of the model-written, model-labelled texts."""
     with (WRITTEN / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
-        return [
-            Labelled(row["text"], frozenset(row["present"].split()), frozenset(row["arguable"].split()))
-            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-            if kind in (None, row["kind"])
-        ]
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    # A text of the kind `gravest` is labelled for those three answers alone.
+    unlabelled = {"gravest": frozenset(SCORED) - GRAVEST}
+    return [
+        Labelled(
+            row["text"],
+            frozenset(row["present"].split()),
+            unlabelled.get(row["kind"], frozenset(row["arguable"].split())),
+        )
+        for row in rows
+        if kind in (None, row["kind"])
+    ]
 
 
 def emergency_notes(data: Path) -> list[Labelled]:
@@ -64,15 +74,20 @@ def emergency_notes(data: Path) -> list[Labelled]:
     ]
 
 
-def published_histories(data: Path) -> list[Labelled]:
-    """Return the published cases' histories, labelled with the answers of the bundled validation set."""
+def published_cases(data: Path) -> list[tuple[str, dict[str, str]]]:
+    """Return each published case's history, and its answers in the bundled validation set."""
     with PUBLISHED_CASES.open(encoding="utf-8", newline="") as file:
         answers = {row["id"]: row for row in csv.DictReader(file)}
     with (data / "cases" / "published_cases_notes.csv").open(encoding="utf-8", newline="") as file:
-        return [Labelled(row["history"], reading(answers[row["id"]]).present) for row in csv.DictReader(file)]
+        return [(row["history"], answers[row["id"]]) for row in csv.DictReader(file)]
 
 
-def split(texts: list[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
+def published_histories(data: Path) -> list[Labelled]:
+    """Return the published cases' histories, labelled with their symptoms and events."""
+    return [Labelled(history, reading(answers).present) for history, answers in published_cases(data)]
+
+
+def split(texts: list[Text]) -> tuple[list[Text], list[Text]]:
     """Return the part that was read while the phrases were written, and the part that never was."""
     held = set(random.Random(SEED).sample(range(len(texts)), int(len(texts) * HELD_OUT_SHARE)))
     return [t for i, t in enumerate(texts) if i not in held], [t for i, t in enumerate(texts) if i in held]

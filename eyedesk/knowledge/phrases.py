@@ -24,7 +24,7 @@ CUES = (
     "denial", "list_denial", "denial_after", "not_denial", "carries", "qualifier", "doubt",
     "fear", "suspicion", "past", "not_past", "self", "not_self", "kin", "relative", "bystander", "third",
     "left", "right", "both", "one", "other_eye", "duration", "not_duration", "onset", "plural",
-    "new", "change", "still", "refers_back", "ocular", "sight", "accident", "cause",
+    "new", "change", "still", "refers_back", "ocular", "sight", "accident", "cause", "definite",
 )  # fmt: skip
 # The groups that the reader makes itself, from digits, punctuation and the three tables of numbers.
 BUILT_IN = ("number", "fraction", "pause", "unit", "time")

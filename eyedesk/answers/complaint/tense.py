@@ -18,7 +18,8 @@ def mark_fears_and_past(chart: Chart, findings: list[Finding]) -> None:
     for cue in chart.spans("$past", unless="$not_past"):
         if not chart.any_in(range(cue.start, cue.end + _LOOK_AHEAD), "$still"):
             past.update(range(cue.start, cue.end))
-            for position in _scope(chart, cue, 1):
+            moves_on = chart.has(cue.end, "$and") and not chart.has(cue.end, "$link")  # "... and have pain"
+            for position in [] if moves_on else _scope(chart, cue, 1):
                 if position in histories and not chart.has(position, "$link", "$and", "$or"):
                     break  # "previous cataract surgery sudden loss of vision"
                 past.add(position)
@@ -28,10 +29,19 @@ def mark_fears_and_past(chart: Chart, findings: list[Finding]) -> None:
         question, start = finding.question, finding.span.start
         if finding.is_about_identity:
             continue
-        if start in feared or (start in suspected and question.group == "patient" and not question.range):
+        is_feared = start in feared and not _is_taken_for_granted(chart, finding)
+        if is_feared or (start in suspected and question.group == "patient" and not question.range):
             finding.set_aside("fear")
         elif start in past and question.group != "patient":
             finding.set_aside("past")
+
+
+def _is_taken_for_granted(chart: Chart, finding: Finding) -> bool:
+    """Say whether a finding is real though it is asked about, as in "can stress cause these floaters?"."""
+    if finding.question.group == "event":
+        return True  # people ask "what if bleach gets in your eye?" when it just has
+    start = finding.span.start
+    return chart.has(start - 1, "$definite") and not chart.has(start, "$ocular", "$sight")
 
 
 def _scope(chart: Chart, cue: Span, step: int) -> list[int]:

@@ -32,7 +32,8 @@ cues:
   new: new|newly|fresh|sudden|suddenly|now|today, more|extra floaters|flashes|spots
   still: >-
     since|still|again|continues|continued|persists|persisted|persisting|remains|ongoing, to this day,
-    till|until now|date
+    till|until now|date,
+    is|are|came|come back, which .. now
   verb: >-
     is|are|was|were|has|have|feels|feel|felt|looks|look|seems|seem|gets|get|got|became|becomes|went|goes|turned,
     keeps|started
@@ -88,7 +89,10 @@ cues:
     pterygium|chalazion|cyst|stye|squint|ptosis removed|removal|excised|excision|corrected,
     eyebrow|eyeliner|kohl|eye pencil, needle|needles|knife|pin like|type, asthma|nasal|nose|throat spray,
     taking|take pain|pains to, $drops|tablets|pills|something for pain, shadow of doubt,
-    shadow on mri|scan|ct|xray|lung, white discharge .. period|periods|vagina
+    shadow on mri|scan|ct|xray|lung, white discharge .. period|periods|vagina,
+    what can|could|may|might|would|will .. cause, cold chills|shivers|feeling,
+    doctor|dr|optician|optometrist|nurse|he|she|they put|used .. dye,
+    get|gets|got up
 
   # Clinical words for which there is no question. They are listed for a person to read.
   clinical: >-
@@ -110,7 +114,7 @@ cues:
     no|not|never|without|w/o|nil|non|neither|dont|doesnt|didnt|isnt|arent|wasnt|werent|hasnt|havent|hadnt|aint, zero,
     absence of, free of|from, cant|cannot|couldnt see|find|feel any|a
   list_denial: denies|denied|deny|denying, negative|neg|-ve for, no signs|symptoms|history|hx|complaints|complaint of
-  denial_after: no|none|nil|absent|negative|neg|denied|-ve, not present|noted|seen, not now|anymore
+  denial_after: no|none|nil|absent|negative|neg|denied|-ve, not present|noted|seen, not now|anymore, not there
   not_denial: >-
     not
     only|just|sure|certain|helping|helped|help|improving|improved|better|relieved|stop|stopping|stopped|much|very|too|so|as|that|always|constant|normal|bad|severe|even|because,
@@ -133,7 +137,8 @@ cues:
     report|reports|reported|noted,
     cause|causes|causing|caused|accompanied|by|take|takes|taking|use|uses|using|wear|wears|if|whether|i|im|problem,
     problems|issue|issues|trouble,
-    complain|complains|complaining|complained|mention|face|facing|faced|find|found|show|shows|showing|earlier|physical|specific|particular|give|gives|involve|associate
+    complain|complains|complaining|complained|mention|face|facing|faced|find|found|show|shows|showing|earlier|physical|specific|particular|give|gives|involve|associate,
+    act|acts|acting
   qualifier: >-
     until|till|before|initially|when|whenever|while|unless|except|earlier|previously|yesterday|usually|normally,
     sometimes|then|once|after|always, at first|rest|night|times, at the time|start, last night|week|month|year,
@@ -185,7 +190,9 @@ cues:
     history|hx|h/o of? ..
     $chemical|$fast_work|$hit|$splash|$pointed|$firework|$debris|trauma|injury|fall|foreign|fb|welding,
     history|hx|h/o of? sudden|recent|acute|new, for past, from|since past,
-    like|as|than|way i|he|she|it|they used to
+    like|as|than|way i|he|she|it|they used to,
+    old glasses|specs|spectacles|prescription|lenses|contacts|drops|age|house,
+    previous|prior doctor|glasses|prescription
   self: i|im|ive|id|me|myself|mine, my $body, iam
   not_self: >-
     i|im|ive|we also|just|first?
@@ -204,7 +211,7 @@ cues:
   bystander: >-
     his|her?
     mother|father|mum|mom|dad|sister|brother|husband|wife|boyfriend|girlfriend|parents|grandmother|grandfather|partner|friend|aunt|uncle
-    has|had|have|suffers|suffered|wears,
+    has|had|have|suffers|suffered|wears, parents are|were,
     my|our dog|cat has|had|is
   kin: >-
     $male_kin, $female_kin,
@@ -242,10 +249,12 @@ cues:
     $eye,
     $hit|$poke|$splash|touched|caught|entered|contacted|shot|flicked|whipped .. $eye, $eye $hit|$poke|$splash,
     put|got .. on $eye, $splash|thrown|threw .. in|into|on|at $face, $eye|$ocular exposure|exposed,
-    exposure|exposed .. $eye
+    exposure|exposed .. $eye,
+    got|gotten .. in|into $eye, injur*|inj .. $eye, $eye injured
   cause: >-
     $chemical, $debris, $something, $pointed, $firework, $fast_work, $scratcher, $blunt, $hot, $body_fluid, $contacts,
     water|fb|foreign|fell|fall|tripped, punch*|kicked|elbowed|kneed|headbutt*
+  definite: this|these|those|the|my|his|her, this|my eye
 
 numbers:
   0.5: half a|an
@@ -433,7 +442,8 @@ words:
   contacts: >-
     contacts|cls|cl|scl|rgp, contact|contac lens|lenses|lense|lences,
     my|his|her|soft|daily|monthly|colored|coloured lenses, my|his|her|wearing|a contact,
-    pair|set of lenses, wear|wears|wearing|wore|use|using lens|lenses|lense
+    pair|set of lenses, wear|wears|wearing|wore|use|using lens|lenses|lense,
+    colored|coloured|cosmetic|color|colour lens|lenses
   surgery: surgery|surgeries|operation|operations|op|operated|procedure|sx|surg|repair|repaired
   drops: drop|drops|ointment|eyedrop|eyedrops|injection|injections|medicine|medication
 
@@ -442,7 +452,9 @@ words:
     bang|banged|banging|bumped|bumping|knocked,
     bashed|slammed|smashed|blow|butted|assault*|collided|collision|impact*|snapped|thumped|clipped
   poke: poke|poked|pokes|poking|poken|jab|jabbed|jabbing|prodded|gouged
-  scratch: scratch|scratched|scratches|scrape|scraped|grazed|clawed|abrasion|abrasions|abras|abr|abraded
+  scratch: >-
+    scratch|scratched|scratches|scrape|scraped|grazed|clawed|abrasion|abrasions|abras|abr|abraded,
+    scracthed|scrached|scatched|scratced|nicked
   enter: >-
     got|get|gets|gotten|getting|went|go|goes|gone|going|flew|fly|flies|flying|flown|fell|fall|falls|fallen|falling,
     blew|blown|blow|blowing,
@@ -457,7 +469,7 @@ words:
     hedge cutter, power tool|tools,
     chopping|splitting wood|logs|firewood, cut off wheel|saw,
     pulling|prying|pounding|driving|hitting nail|nails|staple|staples
-  unharmed: $fine, test|tests|tested|check|checked|exam|20/20|6/6|better|improved|improving|same|great|stable|restored|double|doubled
+  unharmed: $fine, important|precious, test|tests|tested|check|checked|exam|20/20|6/6|better|improved|improving|same|great|stable|restored|double|doubled
   debris: >-
     dust|sand|grit|dirt|debris|debri|sawdust|glitter|ash|ashes|soot|rust|gravel|soil|mud|mulch|grass|hay|straw,
     insect|bug|gnat|mosquito|particle|particles,
@@ -479,14 +491,16 @@ words:
     catapult|birdshot|buckshot|boxcutter|cactus|quill|beak|rebar|hanger, box cutter, safety|sewing|drawing pin,
     pruning|garden shears,
     bristle|tack|blowdart|harpoon,
-    compass|dagger|spearhead|nailgun
+    compass|dagger|spearhead|nailgun,
+    lure, pen|pencil tip|point|nib|lead
   metal: metal|metals|metallic|steel|iron|aluminum|aluminium|pipe|bolt|rebar|nail|nails|concrete|stone|tile|brick|rock
   fast_work: >-
     grinding|grinder|hammering|hammered|chisel*|sandblast*, shot blasting, nail gun,
     cutting|drilling|sawing|chipping|machining|drilled .. $metal, striking|hitting $metal with, metal on metal,
     high speed|velocity .. $debris,
     grind|grinded|jackhammer*|riveting, striking|hitting|struck|pounding|banging ... hammer|mallet|sledgehammer,
-    high velocity|speed inj|injury|impact
+    high velocity|speed inj|injury|impact,
+    breaking|crushing|smashing|chipping stone|stones|rock|rocks|concrete|tiles|bricks
   firework: >-
     firework*|firecracker*|rocket|rockets|mortar|banger, m 80, roman candle|candles, fire work|works|cracker|crackers,
     smoke bomb, cracker|crackers,
@@ -494,7 +508,8 @@ words:
   blast: >-
     explod*|explosion*|blast|detonat*|backfired, blew|blow|blown|blows up|upon, went off,
     combusted,
-    explosed|explosive, blew apart
+    explosed|explosive, blew apart,
+    go|goes|going|gone off in|into|near|next|directly|close
   splash: >-
     splash*|spray|sprayed|sprays|spraying|squirt*|splatter*|spatter*|spill*|spilt|spurt*|drip|dripped|sprinkled,
     leaked|poured|splashback|sloshed|spewed|misted|oversprayed, spat|spit back|up, back splash
@@ -539,7 +554,8 @@ words:
     goo gone, clear care, fairy liquid, expanding|spray foam,
     steering|radiator|cutting|embalming|developing|wiper fluid, perm|perming|developer solution|lotion,
     wart|corn|callus remover, hair removal cream, essential|clove|peppermint|eucalyptus oil, silver nitrate,
-    sheep dip, vape|e juice|liquid
+    sheep dip, vape|e juice|liquid,
+    delimer|screenwash|rustoleum
   chemical: >-
     $harsh, $cement, $glue, $soap,
     chlorine|paint|varnish|perfume|cologne|deodorant|hairspray|aerosol|dye|alcohol|spirit|fuel|gas|oil|polish,
@@ -789,7 +805,10 @@ answers:
       $as_if|like|$pain|dust|sawdust|insulation|$chemical|$surgery|injection|surgeon|doctor|toy|finger|$cannot,
       shot .. rifle|gun|pistol & $ocular ! nerf|water|toy|foam|paintball|gel|glue|spray,
       $firework ... burst|popped ... $eye_area ! $ash, tore|torn|ripped|slit|gashed $eye,
-      shot .. $pointed ... $eye_area
+      shot .. $pointed ... $eye_area,
+      $firework ... $eye ... $hit ! $ash,
+      hooked|harpooned .. $eye, stitches|stitched|sutured .. $cornea & $enter|$hit|injur*,
+      can|canister|tank|cylinder .. $blast & $ocular ! $splash
     replaces: blunt_injury
   blunt_injury:
     names: >-
@@ -879,7 +898,8 @@ answers:
       put|putting|insert*|wear|wearing $contacts in? & $red|$pain|irritat*|burning|sting* !
       not|dont|never|no|glasses|cant,
       $cannot to? remove|take|get .. $contacts, $contacts .. $cannot to? remove|come,
-      removing|inserting|removal|insertion of? $contacts
+      removing|inserting|removal|insertion of? $contacts,
+      after removing|removal & $contacts, wore $contacts ... for $length
     implies: contact_lenses
   chemical_splash:
     names: chemical|chemicals|chem exposure|splash|injury|burn|burns|contact, exposure|exposed to chemical|chemicals
@@ -935,7 +955,7 @@ answers:
       $limb|$elsewhere|swim*|vacuum|changed|switched|factory|allergic|drank|swallowed,
       $chemical exposure & $ocular ! swim*,
       $reached_eye & cleaning|painting|mopping|scrubbing !
-      $debris|$something|$water|$hit|$poke|$blunt|$scratcher|$pointed|fb|foreign|$body_fluid|$pain,
+      $debris|$something|$water|$hit|$poke|$blunt|$scratcher|$pointed|fb|foreign|$body_fluid|$pain|$firework,
       eye drops|drop ... used|put|grabbed|instilled .. $chemical ! prescribed|gel|cream|oil|spray
   arc_exposure:
     names: weld|welding|welder|welders|welded, uv|ultraviolet exposure|light|lamp|burn
@@ -1069,7 +1089,11 @@ answers:
       $eye went|go|goes|gone black|dark|blank|dim ! under|around|hit|punch*|bruis*,
       stopped|stop|stops seeing ! doctor|dr|floaters|them|it, he|she not seeing $pause|and|anything,
       interfer*|hamper*|disturb*|obscur*|impair* with? $sight, squint|squints|squinting to see|read,
-      lose|losing|loses focus .. read|reading|look|looking, $cannot to? visualise|visualize
+      lose|losing|loses focus .. read|reading|look|looking, $cannot to? visualise|visualize,
+      $sight .. half|fraction of what,
+      no|little|not .. improvement in|of $sight, because|due of|to $sight, improve|regain $sight ! normal,
+      see|sees darker|dimmer, see but not clear*|well|properly,
+      $eye .. not|isnt|arent|doesnt|dont work|working|function|functioning
   reduced_vision = no:
     signs: >-
       $sight $fine ! $not_so_now, $fine $sight ! $not_so_now,
@@ -1126,7 +1150,8 @@ answers:
     signs: >-
       ring|rings|circle|circles|rainbow|rainbows|glow|aura around|round .. $light|bulbs|lamps|streetlights,
       $light .. ring|rings|rainbow|rainbows|circles ! under, rainbow|colored|coloured ring|rings|circles,
-      lamp|lamps|bulb|bulbs|$light .. rainbow|rainbows|ring|rings|halo* on|around|round
+      lamp|lamps|bulb|bulbs|$light .. rainbow|rainbows|ring|rings|halo* on|around|round,
+      ring|rings|circle|circles|rainbow|rainbows .. surround*|encircl* .. $light|bulb|bulbs|lamps
   flashes:
     names: >-
       flash|flashes|flashing|flashy of? $light? ! photo|photos|camera|picture|pictures|weld*|$firework, photopsia*,
@@ -1142,7 +1167,8 @@ answers:
       spark|sparks|flecks|glints|blips|dots|points|streak|streaks of light,
       flicker|flickers|flickering & $sight ! $lid|twitch*,
       ring|circle|crescent|line|lines|spot|dot|ball|orb|orbs|beam of light & $seeing ! around,
-      sparks|stars|lights in $sight, blinking|pulsing|pulsating|dancing|swirling light|lights
+      sparks|stars|lights in $sight, blinking|pulsing|pulsating|dancing|swirling light|lights,
+      pinprick|pinpricks|sparkle|dashes|darts|flare|flares|glimmer|glimmers|bolts|bolt of .. light
   floaters:
     names: floater*|floaties|floatie|floatter*|flotter*, f +|and f, f/f
     signs: >-
@@ -1178,7 +1204,9 @@ answers:
       $white|$lid|blur*|double,
       spots|dots|specks|flies|particles before|front|in front? of? $eye & before|front,
       see|sees|seeing .. bubbles|particles|webs|strands|hairs|rings $pause|and|in|when ! $white|$lid|mirror|$light,
-      see|sees|seeing .. $dark $spot|particles|circle|circles ! $white|$cornea|mirror|$lid|centre|center|middle|under
+      see|sees|seeing .. $dark $spot|particles|circle|circles ! $white|$cornea|mirror|$lid|centre|center|middle|under,
+      see|sees|seeing|saw ... lint|spider|web|hair|fly|gnat|mosquito|worm|thread|string|fluff .. in|across|before
+      $eye|$sight|front ! mirror|$enter|red
   colour_change:
     names: colour|color blind|blindness|deficiency, colourblind*|colorblind*|dyschromatopsia, red desaturation
     signs: >-
@@ -1206,7 +1234,8 @@ answers:
       $cannot to? read|reading|see|seeing .. signs,
       $cannot to? see|read|reading|seeing .. board|blackboard|whiteboard|tv|television|subtitles,
       long|far distance|away .. $cannot|not|problem,
-      $cannot to? copy|copying .. board|blackboard|whiteboard
+      $cannot to? copy|copying .. board|blackboard|whiteboard,
+      see .. near|close ... but not far|distant|distance
     implies: reduced_vision
   blur_near:
     signs: >-
@@ -1216,7 +1245,8 @@ answers:
       $cannot reading $pause|and, $cannot to? read|reading .. newspaper|book|books|phone|menu|labels,
       up close .. blur*|$misty, small|fine print .. blur*|fuzzy|hard|difficult,
       hold|holding|keep ... far|further|farther|away & read|reading, $cannot to? see|read .. text|messages|labels|texts,
-      $cannot to? thread, need|needs|needing reading glasses
+      $cannot to? thread, need|needs|needing reading glasses,
+      small|fine print .. impossible|struggle|problem, use|using|need magnifier|magnifying
     implies: reduced_vision
   peripheral_loss:
     names: tunnel $sight
@@ -1280,7 +1310,7 @@ answers:
       $pain @ white|cornea|pupil|around, $tender @ eye, headache|headaches behind|in $eye, $eye killing me,
       hurts|painful|pain to|when|on blink*, feel|feels bruised @ eye,
       $pain ... goes|going|radiat*|spread*|moves|travels|extends|shoots in|into|to|towards|behind $eye,
-      $pain ... behind $eye,
+      $pain ... and|+|$pause behind $eye,
       $tender @ white,
       $eye pane, pane in $eye
   eye_pain = dull:
@@ -1334,7 +1364,8 @@ answers:
       $light .. worse|worsens|irritat*|disturb*|troubl*|harsh & $eye|$pain ! $sight|dim|low,
       sensitiv* .. bright*|$light,
       $light .. hard|difficult|impossible .. tolerate|bear|stand|handle,
-      photo sensitiv*|phobia, $light .. give|gives|cause|causes .. $pain
+      photo sensitiv*|phobia, $light .. give|gives|cause|causes .. $pain,
+      not|doesnt|dont like|liking|likes .. $light, dislike*|hate|hates|averse|aversion .. $light
   photophobia = severe:
     signs: >-
       $severe|marked|significant photophob*, $severe|very sensitiv* to .. $light, $severe|very $light sensitiv*,
@@ -1358,7 +1389,7 @@ answers:
       $red @ eye|white, redness @ unsaid, bloodshot|pinkeye|redeye, blood shot,
       conjunctival|conj|ciliary|scleral injection|congestion
     signs: >-
-      $red @ unsaid & $eye|$sight|itch*|$pain|watery|watering|sticky ! $spot|rash|colour|color|green,
+      $red @ unsaid ! $spot|rash|colour|color|green,
       red veins|vessels|lines & $eye|$white, $red @ cornea|inner_corner ! $spot|$lump|reflex,
       $eye .. red in colour|color,
       $white .. bloody, $eye congested|congestion, congestion in|of $eye,
@@ -1394,7 +1425,8 @@ answers:
       ghost|ghostly|ghosted .. copy|outline|letters|text, see|sees|seeing|saw two|2 .. instead, two two,
       split|splitting .. image|images,
       doubling ! dose, in double|doubles,
-      dubble|duble|doble|dual $sight, see|sees|seeing .. as two|2, image|images overlap*
+      dubble|duble|doble|dual $sight, see|sees|seeing .. as two|2, image|images overlap*,
+      splits|split|splitting in|into two|2 ! $lid|lens|$contacts
   squint:
     names: >-
       strabismus|esotropia|exotropia|hypertropia|squint|squints|squinted|crosseyed, cross|crossed|wall eye|eyes|eyed
@@ -1415,7 +1447,9 @@ answers:
       turn|cast in $eye,
       crooked|tilted|slanted|askew|skewed|offset @ eye,
       $eye roll|rolls|float|floats|slides|shifts|shifted|drifts in|inward|inwards|out|outward|outwards,
-      alignment ~ $eye, think|thinks .. looking elsewhere|somewhere|away
+      alignment ~ $eye, think|thinks .. looking elsewhere|somewhere|away,
+      $eye .. off towards|toward|to .. inside|outside|side|nose,
+      $eye .. towards|toward inside|outside ! $pain|$red|$spot|$lump
   nystagmus:
     names: nystagmus|oscillopsia
     signs: >-
@@ -1462,7 +1496,7 @@ answers:
       $lid .. $cannot to? open ! big|$swollen|stuck|morning|$pain|crust*,
       $lid .. falling|falls|closing|closes|covers|covering ! sleep|lash|lashes|eyelashes, lazy $lid,
       $eye|$lid .. not|doesnt|wont|dont open as|fully|completely|properly|all ! $swollen|$pain|morning|$light,
-      $lid coming|comes|came down, $eye closing|closes automatically|itself|involuntarily
+      $lid coming|comes|came|come down, $eye closing|closes automatically|itself|involuntarily
   sunken_eye:
     names: enophthalmos, sunken|sunk|sinking|hollow @ eye
     signs: $eye ... further|farther|deeper|pushed|set back|in & look|looks|sits|appears|seems
@@ -1484,7 +1518,8 @@ answers:
       growth|growing|bubble|blister|tissue .. on|in|over $eye ! $lid, clear|fleshy|yellow|yellowish $lump|blister @ eye,
       fleshy|yellow|yellowish|pink growth|tissue|patch|$lump & $pupil|$cornea|$white,
       $spot on $eye ! $seeing|float*|white|red|blood|blind|$lid|$cornea,
-      mole|freckle|nevus|naevus @ eye ! back|retina|under|near
+      mole|freckle|nevus|naevus @ eye ! back|retina|under|near,
+      yellow|yellowish|raised|fleshy .. thing|$lump|$spot|area beside|next|near|by|close to? $cornea
   conjunctival_swelling:
     names: chemosis|chemotic, $swollen @ white
     signs: >-
@@ -1514,12 +1549,13 @@ answers:
       bigger|larger|smaller|enlarged|blown|oval|peaked|misshapen|teardrop @ pupil ! both|pupils,
       dilated|fixed @ pupil ! both|pupils|drops|exam|doctor, pupil|pupils ... than other, pupils not|arent same|equal,
       one .. pupil|pupils .. bigger|larger|smaller|dilated|enlarged|big|large|small,
-      pupil|pupils .. different|uneven|unequal, pupil .. big|large|huge|small|tiny
+      pupil|pupils .. different|uneven|unequal, pupil .. big|large|huge|small|tiny,
+      pupils .. not|dont|arent match|matching|even
   unequal_pupils = no:
     signs: pupils equal, perrla|perla|perl|pearl
   blood_in_eye:
     names: hyphema|hyphaema
-    signs: blood @ cornea|pupil, blood .. anterior chamber, level|pool of blood ... front
+    signs: blood @ cornea|pupil ! vessel|vessels, blood .. anterior chamber, level|pool of blood ... front
   dryness:
     names: dry|dryness|drier|dried|drying @ eye, dryness @ unsaid
     signs: >-
@@ -1548,7 +1584,7 @@ answers:
       $eye .. $pain .. after|when|while|from .. reading|screen|screens|computer|studying,
       exhausted|weary|worn @ eye,
       $eye ... and|+ tired|strained|fatigued ! im|am|i, stress|strain|straining on|in|to $eye, $eye stressed|stress,
-      sleepy|drained|overworked @ eye ! im|am|i|he|she
+      sleepy|drained|overworked @ eye ! im|am|i|he|she|looks|look
   itching:
     names: itch*|pruritus|pruritis @ eye|lid|around|white|inner_corner|unsaid
     signs: >-
@@ -1592,7 +1628,7 @@ answers:
       $cannot to? open ... stuck|glued|sticky,
       boogers|booger|gunk*|goop*|goo|gunge|pus & $ocular ! nose|ear|tooth|throat,
       yellow|yellowish|green|greenish|white|whitish|sticky .. comes|coming|come out|from & $eye ! nose|ear,
-      white|yellow|yellowish|sticky dirt|gunk|matter|deposit|deposits|residue|cream|thing & $ocular ! $lump|$white,
+      white|yellow|yellowish|sticky dirt|gunk|matter|deposit|deposits|residue & $ocular ! $lump|$white,
       green|yellow goo|gunk|gunge|goop, sleep|sleepies in $eye ! no|cant, dirt|muck comes|coming .. $eye
   watering:
     names: >-
@@ -1631,21 +1667,25 @@ answers:
       a|with|having|getting|get|got|and|+ migraine|migraines !
       ocular|visual|history|diagnosed|could|thought|think|said|told|aura|retinal|is,
       migraine headache|headaches, headache|headaches behind|in $eye,
-      head .. hurts|hurt|hurting|aches|aching|throb*|pounding|pounds|paining, tension|cluster|sinus headache|headaches,
+      head .. hurts|hurt|hurting|aches|aching|throb*|pounding|pounds|paining @ head,
+      tension|cluster|sinus headache|headaches,
       migraine|migraines .. now|today|daily|every|lately|since,
       $pain ... into|to|through .. $head|$temple ! back|comes|came,
       have|get|gets|has|suffer|suffers|suffering from? migraines|migraine !
       ocular|visual|history|could|thought|think|said|told|retinal|might|never|if,
       and|+ head also|too & $pain, head and|+ $eye & $pain, head heavy|heaviness, heavy head,
       headech|headack|headake|hedake|headeache|hadache|headche|headace,
-      frequent|terrible|bad|constant|daily|chronic|severe migraine|migraines
+      frequent|terrible|bad|constant|daily|chronic|severe migraine|migraines,
+      head .. burst|bursting|explode|exploding|split
   headache = severe:
     signs: >-
       $severe|pounding|killer .. headache*|ha|h/a|migraine|migraines, $severe .. $pain @ head|forehead|temple,
-      headache* $severe, $severe head ache|aches, thunderclap, head splitting|exploding|killing
+      headache* $severe, $severe head ache|aches, thunderclap, head splitting|exploding|killing,
+      headache* ... 7/10|8/10|9/10|10/10, headache* ... worst, headache* .. $severe ! not|isnt|never
   fever:
     names: fever|fevers|feverish|febrile|pyrexi*, high|a temperature|temp
-    signs: temp|temperature of? $high_temperature
+    signs: >-
+      temp|temperature of? $high_temperature, having|running|has|have|had|with temperature|temp ! normal|room|body|no
   fever = no:
     signs: afebrile|apyrexial
   jaw_or_scalp_pain:
@@ -1723,7 +1763,9 @@ answers:
       side|half of $kin? body ... weak|numb|dead|floppy|heavy|limp|paraly*, $cannot to? arouse,
       say|speak|talk ... nothing|no words? came|comes|coming out, $cannot to? name|naming objects|things,
       could|can not name|speak|talk|say ! $sight|doctor|if|whether|for|that,
-      arm|leg|sided wk
+      arm|leg|sided wk,
+      $cannot ... form|find|think of? words, heaviness @ limb,
+      increasing|increased|excessive|worsening sleepiness|lethargy
   facial_droop:
     names: >-
       facial droop*|palsy|weakness|paralysis, droop*|sag*|paraly*|lopsided|dropped|weak|weakness @ face,

@@ -91,6 +91,7 @@ cues:
   cause: >-
     $chemical, $debris, $pointed, $firework, $fast_work, $hot, $body_fluid, agua|rama|dedo|pelota|balon|puno|codo,
     punetazo|pelotazo|balonazo|codazo|patada|cabezazo
+  definite: este|esta|estos|estas|mi|mis
 
 numbers:
   0.5: media

@@ -7,77 +7,11 @@ from hypothesis import strategies as st
 
 from eyedesk.answers.complaint.tokens import tokenize
 
-PIECES = [
-    *[
-        "no",
-        "not",
-        "denies",
-        "or",
-        "and",
-        "but",
-        ",",
-        ".",
-        "?",
-        "my",
-        "son",
-        "mother",
-        "I",
-        "he",
-        "eye",
-        "eyes",
-        "lid",
-        "left",
-        "RE",
-        "red",
-        "pain",
-        "sore",
-        "floaters",
-    ],
-    *[
-        "curtain",
-        "bleach",
-        "hit",
-        "got",
-        "in",
-        "vision",
-        "fine",
-        "blurry",
-        "for",
-        "since",
-        "ago",
-        "2",
-        "0",
-        "999",
-        "3/7",
-        "6/0",
-        "6/18",
-        "7/10",
-        "days",
-        "years",
-    ],
-    *[
-        "VA",
-        "IOP",
-        "old",
-        "had",
-        "sudden",
-        "diabetes",
-        "lasik",
-        "surgery",
-        "sure",
-        "if",
-        "worse",
-        "ojo",
-        "dolor",
-        "sin",
-        "hace",
-        "días",
-        "veo",
-        "ß",
-        "İ",
-        "é́",
-    ],
-]
+PIECES = """
+    no not denies or and but , . ? my son mother I he eye eyes lid left RE red pain sore floaters
+    curtain bleach hit got in vision fine blurry for since ago 2 0 999 3/7 6/0 6/18 7/10 days years VA
+    IOP old had sudden diabetes lasik surgery sure if worse ojo dolor sin hace días veo ß İ é́
+""".split()  # noqa: SIM905
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(st.characters(exclude_categories=()), max_size=4)).map(
     " ".join
 )
@@ -107,6 +41,18 @@ def test_no_other_sentence_denies_what_one_reports(read, before, after, sentence
     assert read(f"{before} .. {sentence} {after}").answers.get(GRAVE[sentence]) != "no"
 
 
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(
+    st.sampled_from([*GRAVE, "64F no pain, flashes 2/7"]),
+    st.sampled_from(
+        ["\x1b[31m", "\x1b[1;32m", "\x1b(B", "\x1b]0;eye\x07", "\0", "\u00ad", "\u200b", "\ufeff"]
+    ),
+    st.integers(0, 25),
+)
+def test_what_cannot_be_seen_changes_nothing(read, text, code, place):
+    assert read(code + text[:place] + code + text[place:] + code).answers == read(text).answers
+
+
 def _calls(read, text):
     calls = 0
 
@@ -131,7 +77,9 @@ def test_the_work_is_linear_in_the_length(read, words):
     assert _calls(read, text * 4) < 5 * _calls(read, text)
 
 
-@pytest.mark.parametrize("piece", ["a", "1", "1/", "1.", "a'", "-", "- ", "?", "\u0301", "a/", " "])
+@pytest.mark.parametrize(
+    "piece", ["a", "1", "1/", "1.", "a'", "-", "- ", "?", "\u0301", "a/", " ", "\x1b]", "\x1b[1"]
+)
 def test_no_run_of_characters_makes_the_tokenizer_backtrack(piece):
     began = process_time()
     tokenize(piece * 50_000 + "\0")

@@ -29,6 +29,12 @@ WORDS = {
     ),
     "severe eye pain": "pain_score=7",
     "severe eye pain, 9/10": "pain_score=9",
+    "moderate eye pain": "eye_pain=unspecified !pain_score",
+    "mild eye pain": "eye_pain=unspecified !pain_score",
+    "my eyes and head hurt": "eye_pain=unspecified headache=mild",
+    "throbing behind my eye": "eye_pain=dull",
+    "I am a software developer with dry eyes": "dryness !chemical_splash",
+    "grit in my\r\neye": "foreign_body",
     "72M VA 6/12 RE, 6/60 LE, IOP RE 18 LE 44, RAPD -ve": (
         "acuity=0.1 pressure_left=44 afferent_pupil_defect=no"
     ),
@@ -40,7 +46,26 @@ WORDS = {
     "me cayó lejía en el ojo": "chemical_splash chemical_kind=corrosive",
     "párpados inchados": "lid_swelling other_eyes=both",
 }
+GRAVEST = {
+    "I used my dog's flea drops in my eye thinking they were mine": "chemical_splash",
+    "rubbed my eye after applying icy hot": "chemical_splash",
+    "23MOM SPRAYED SELF W/ AIR FRESHENER": "chemical_splash",
+    "h/o bleach splash to eye": "chemical_splash",
+    "what happens if you get petrol in your eye?": "chemical_splash",
+    "estaba fumigando y me cayó en los ojos": "chemical_splash",
+    "WEED EATING AND WAS HIT IN THE EYE BY A ROCK": "penetrating_injury",
+    "barbed wire whipped across my eye": "penetrating_injury",
+    "iris prolapse after a fall": "penetrating_injury",
+    "history of hammering metal, red eye": "penetrating_injury",
+    "he sounds drunk and can't see to the left": "stroke_signs",
+    "one side of her body has gone floppy": "stroke_signs",
+    "PMH HTN DM slurred speech": "stroke_signs",
+    "piercing headache behind the eye": "!penetrating_injury",
+    "my eyesight is weak in the left side": "!stroke_signs",
+}
 DENIAL = {
+    "he does not complain of any pain or itching": "eye_pain=none itching=no",
+    "redness is not there": "red_eye=none",
     "no pain, redness or discharge": "eye_pain=none red_eye=none discharge=no",
     "Denies pain, photophobia, diplopia. Floaters": "photophobia=none double_vision=no floaters",
     "I don't have any pain but there is a shadow": "eye_pain=none field_defect",
@@ -69,6 +94,15 @@ NO_DENIAL = {
     "no sharp pain": "!eye_pain",
     "no pain on moving the eye": "pain_on_movement=no !eye_pain",
     "no slurred speech": "!stroke_signs",
+    "no history of diabetes, blurred vision": "reduced_vision",
+    "denies injury, red painful eye": "!red_eye !eye_pain",
+    "denies trauma, flashes and floaters x 2 days": "flashes floaters",
+    "no injury or anything my eye is red": "red_eye=mild",
+    "without goggles or mask welding all day": "arc_exposure",
+    "there is no day without headache": "headache=mild",
+    "never had floaters, now lots": "!floaters",
+    "vision was perfect. Then a curtain came down": "field_defect !reduced_vision",
+    "how can I get normal vision back": "!reduced_vision",
     "no flashes yesterday. Flashes today": "flashes",
 }
 WHO_AND_WHEN = {
@@ -80,6 +114,12 @@ WHO_AND_WHEN = {
     "Eye injury. My son got bleach in his eye": "chemical_splash",
     "Mi hija tiene el ojo rojo. Yo tengo diabetes": "red_eye=mild sex=female !systemic",
     "red eye. Could it be glaucoma? Will I go blind?": "red_eye=mild !eye_history !reduced_vision",
+    "what could cause blurred vision?": "reduced_vision",
+    "can stress cause these floaters?": "floaters",
+    "I am afraid of losing my vision": "!reduced_vision",
+    "I can't see far like I used to and it scares me": "reduced_vision",
+    "I had an operation last year and have pain in the eye": "eye_pain=unspecified",
+    "previous cataract surgery sudden loss of vision": "reduced_vision vision_onset=sudden",
     "I am worried about these floaters": "floaters",
     "I had a chemical burn as a child. Now my eyes are dry": "dryness !chemical_splash",
     "a two day history of flashes": "flashes floaters_duration=1_to_7_days",
@@ -97,6 +137,7 @@ DETAILS = {
     "bleach in eye 20 minutes ago": "chemical_time=under_1_hour",
     "blurred vision for 6/12": "vision_duration=over_1_month !acuity",
     "sudden loss of vision, lasted 5 minutes": "vision_onset=sudden vision_persistent=no !vision_duration",
+    "both eyes itch. The left eye is very red": "red_eye=marked !other_eyes",
     "flashes every 2 days": "!vision_duration",
 }
 OLD_DATES = {
@@ -107,6 +148,10 @@ OLD_DATES = {
     "had floaters for years. Lots of new floaters": "!floaters_duration",
     "blurry vision for years, suddenly worse today": "vision_duration=under_1_day",
     "I have worn glasses for 10 years and my vision is blurry": "!vision_duration",
+    "floaters for 10 years and they have suddenly increased": "floaters !floaters_duration",
+    "blurry for years. I can't see anything out of my left eye": "reduced_vision !vision_duration",
+    "eye pain for 2 months, severe since 5pm": "!pain_duration",
+    "After 10 years of good sight I see a curtain": "field_defect !shadow_duration",
     "diabetes for 10 years, blurred vision": "!vision_duration",
 }
 
@@ -119,7 +164,7 @@ def _check(answers, expected):
         assert written == ("None" if each.startswith("!") else value or "yes"), (id, dict(answers))
 
 
-@pytest.mark.parametrize(("text", "expected"), (WORDS | DENIAL | WHO_AND_WHEN | DETAILS).items())
+@pytest.mark.parametrize(("text", "expected"), (WORDS | GRAVEST | DENIAL | WHO_AND_WHEN | DETAILS).items())
 def test_a_text_gives_its_answers(read, text, expected):
     _check(read(text).answers, expected)
 
@@ -163,6 +208,22 @@ def test_words_that_gave_no_answer_are_listed_with_the_reason(read):
         ("glaucoma", "fear"),
         ("fever", "other_person"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "listed"),
+    [
+        ("Hello. Zorbo went into my eye, please help", ["Zorbo went into my eye"]),
+        ("his sister put *** on his eye", ["his sister put *** on his eye"]),
+        ("a zorbo hit my eye", ["a zorbo hit my eye"]),
+        ("me cayó zorbo en el ojo", ["me cayó zorbo en el ojo"]),
+        ("sand went into my eye", []),
+        ("a ball hit my eye", []),
+        ("the pain went into my eye", []),
+    ],
+)
+def test_an_accident_of_unknown_cause_is_listed(read, text, listed):
+    assert [each.words for each in read(text).unplaced if each.reason == "unclear"] == listed
 
 
 @pytest.mark.parametrize(
