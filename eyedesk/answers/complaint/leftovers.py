@@ -15,7 +15,8 @@ def left_over(chart: Chart, findings: list[Finding]) -> Iterator[tuple[Iterable[
     for finding in findings:
         if finding.status in get_args(Reason) and not finding.question.detail:
             yield finding.span.used, finding.status  # type: ignore[misc]
-    used = {position for finding in findings for position in finding.span.used}
+    # A detail, such as the kind of chemical, gives no answer without the finding that it describes.
+    used = {p for finding in findings if not finding.question.detail for p in finding.span.used}
     yield from ((span.used, "no_question") for span in chart.spans("$clinical") if used.isdisjoint(span.used))
     yield from ((clause, "unclear") for clause in _unexplained_accidents(chart, findings))
 

@@ -253,7 +253,7 @@ cues:
     got|gotten .. in|into $eye, injur*|inj .. $eye, $eye injured
   cause: >-
     $chemical, $debris, $something, $pointed, $firework, $fast_work, $scratcher, $blunt, $hot, $body_fluid, $contacts,
-    water|fb|foreign|fell|fall|tripped, punch*|kicked|elbowed|kneed|headbutt*
+    water|fb|foreign, fell|fall|tripped ... $hit, punch*|kicked|elbowed|kneed|headbutt*
   definite: this|these|those|the|my|his|her, this|my eye
 
 numbers:
@@ -808,7 +808,8 @@ answers:
       shot .. $pointed ... $eye_area,
       $firework ... $eye ... $hit ! $ash,
       hooked|harpooned .. $eye, stitches|stitched|sutured .. $cornea & $enter|$hit|injur*,
-      can|canister|tank|cylinder .. $blast & $ocular ! $splash
+      can|canister|tank|cylinder .. $blast & $ocular ! $splash,
+      $reached_eye with|at speed|force & $debris, fell|fall|landed on|onto ... went|stuck into $eye ! $debris|$chemical
     replaces: blunt_injury
   blunt_injury:
     names: >-
@@ -956,7 +957,9 @@ answers:
       $chemical exposure & $ocular ! swim*,
       $reached_eye & cleaning|painting|mopping|scrubbing !
       $debris|$something|$water|$hit|$poke|$blunt|$scratcher|$pointed|fb|foreign|$body_fluid|$pain|$firework,
-      eye drops|drop ... used|put|grabbed|instilled .. $chemical ! prescribed|gel|cream|oil|spray
+      eye drops|drop ... used|put|grabbed|instilled .. $chemical ! prescribed|gel|cream|oil|spray,
+      $harsh inj|injury|burn|burns|conjunctivitis|keratitis ! $limb|$elsewhere,
+      $chemical ... $ocular ... ran|dripped|trickled down|in
   arc_exposure:
     names: weld|welding|welder|welders|welded, uv|ultraviolet exposure|light|lamp|burn
     signs: >-
@@ -1765,7 +1768,8 @@ answers:
       could|can not name|speak|talk|say ! $sight|doctor|if|whether|for|that,
       arm|leg|sided wk,
       $cannot ... form|find|think of? words, heaviness @ limb,
-      increasing|increased|excessive|worsening sleepiness|lethargy
+      increasing|increased|excessive|worsening sleepiness|lethargy,
+      slur* speech, speech slur*, using|uses|saying|says wrong words
   facial_droop:
     names: >-
       facial droop*|palsy|weakness|paralysis, droop*|sag*|paraly*|lopsided|dropped|weak|weakness @ face,

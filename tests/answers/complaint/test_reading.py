@@ -215,6 +215,7 @@ def test_words_that_gave_no_answer_are_listed_with_the_reason(read):
     [
         ("Hello. Zorbo went into my eye, please help", ["Zorbo went into my eye"]),
         ("his sister put *** on his eye", ["his sister put *** on his eye"]),
+        ("zorbo fell in my eye", ["zorbo fell in my eye"]),
         ("a zorbo hit my eye", ["a zorbo hit my eye"]),
         ("me cayó zorbo en el ojo", ["me cayó zorbo en el ojo"]),
         ("sand went into my eye", []),
