@@ -34,6 +34,8 @@ def number(chart: Chart, span: Span, question: Question) -> float | None:
     value = None
     if question.unit == "years" and (unit := _amounts(chart, span, "$unit")):
         value = round((numbers or [1])[0] * unit[0] / DAYS_IN_A_YEAR, 2)
+    elif question.unit == "years" and fractions:
+        value = (age := days(chart, span)) and round(age / DAYS_IN_A_YEAR, 2)
     elif fractions and question.unit == "decimal_acuity":
         with suppress(InputError):
             value = round(parse_acuity(fractions[-1]), 3)

@@ -62,7 +62,7 @@ cues:
     chemical imbalance, teeth|tooth grinding, grind* teeth, chemical factory|plant|engineer|peel|free,
     artificial|fake tears, tear duct|ducts|film|gland|glands, retinal|retina tear|tears, in tears, light headed,
     heart burn, sun burn, brain fog, foggy head|headed|brain|mind, fuzzy head|headed,
-    head|brain feels|is foggy|fuzzy|cloudy, cloudy urine|day|days|weather, hay fever, fever blister|blisters,
+    head|brain feels|is foggy|fuzzy|cloudy, cloudy urine|day|days|weather, fever blister|blisters,
     glandular|scarlet|rheumatic fever, discharged from, discharge from hospital,
     vaginal|nasal|penile|nipple|ear|urethral discharge|drainage, sinus drainage, after discharge, to squint,
     squint|squints a lot, squint|squints to|when|at|alot, squint|squinting eyes to|when,
@@ -107,7 +107,7 @@ cues:
     latanoprost|timolol|chloramphenicol|tobramycin|ofloxacin|moxifloxacin|erythromycin|acyclovir|aciclovir,
     atropine|isotretinoin|accutane, amiodarone|tamoxifen|sildenafil|viagra, $pain, $swollen, $lump, pressure,
     $sight change|changes|problem|problems|disturbance|disturbances,
-    $harsh, speech|slur*|stutter*|clumsy|clumsiness|collapse*|sleepy|cva|gcs,
+    $harsh, speech|slur*|stutter*|clumsy|clumsiness|collapse*|sleepy|cva|gcs, iop|iops|ph $number,
     schirmer*
 
   denial: >-
@@ -175,7 +175,8 @@ cues:
     considering|planning|scheduled|booked|awaiting|recommended|suggested|advised|need|needs|want|wants,
     waiting|due|going for, should|can i|he|she|we, going to have|get, candidate for, eligible for
   past: >-
-    used to, in the past, previous|previously|prior|past|old, history|hx|h/o|pmh|pmhx|poh|pohx of?,
+    used to, in the past, previous|previously|prior|past,
+    old $ocular? injury|injuries|trauma|scar|scars|wound|burn|stroke|cva|fracture|palsy|stye, history|hx|h/o|pmh|pmhx|poh|pohx of?,
     as a child|kid|teenager|teen|baby|boy|girl, when i|he|she was young|younger|little|child|kid|small, in childhood,
     no longer|more, had .. $number|a? years|year|yrs ago|back, $number|a? years|year|yrs ago|back .. had,
     last year .. had, had .. last year, had .. last month|summer|winter|spring|fall|autumn,
@@ -183,9 +184,8 @@ cues:
     had ... in $number $pause
   not_past: >-
     $unit history|hx|h/o of?, past $number? $unit, previous|prior day|night|evening|week|morning, prior to,
-    $unit old|prior, $fraction history|hx, half past, used to be, get|got|getting used to,
+    $unit|$fraction old|prior, $fraction history|hx, half past, used to be, get|got|getting used to,
     no longer .. see|read|open|focus|close|drive|move, can no longer, past to, medical|eye|ocular history,
-    old man|woman|male|female|boy|girl|lady,
     no|nil pmh|pmhx|poh|pohx,
     history|hx|h/o of? ..
     $chemical|$fast_work|$hit|$splash|$pointed|$firework|$debris|trauma|injury|fall|foreign|fb|welding,
@@ -379,7 +379,7 @@ words:
     20/15|20/20|20/25|20/30|20/40|20/50|20/60|20/70|20/80|20/100|20/200|20/400
   aged: >-
     $number and? half? year|years|yr|yrs|y|month|months|mo|mth|mths|week|weeks|wk|wks|day|days old,
-    $number yo|y/o|yom|yof|ym|yf|yro, $number y o, $number years|yrs of age
+    $number yo|y/o|yom|yof|ym|yf|yro, $number y o, $fraction old, $number years|yrs of age
   man: male|man|boy|gentleman|guy|gent
   woman: female|woman|girl|lady
   male_kin: >-
@@ -471,7 +471,7 @@ words:
     pulling|prying|pounding|driving|hitting nail|nails|staple|staples
   unharmed: $fine, important|precious, test|tests|tested|check|checked|exam|20/20|6/6|better|improved|improving|same|great|stable|restored|double|doubled
   debris: >-
-    dust|sand|grit|dirt|debris|debri|sawdust|glitter|ash|ashes|soot|rust|gravel|soil|mud|mulch|grass|hay|straw,
+    dust|sand|grit|dirt|debris|debri|sawdust|glitter|ash|ashes|soot|rust|gravel|soil|mud|mulch|grass|straw, hay dust|seed|seeds|stalk, of|some hay,
     insect|bug|gnat|mosquito|particle|particles,
     splinter|splinters|shaving|shavings|sliver|chip|chips|fragment|fragments|flake|fleck|shard|shards|piece|pieces,
     metal|steel|wood|glass|plastic|fiberglass|fibreglass,

@@ -106,6 +106,9 @@ NO_DENIAL = {
     "no flashes yesterday. Flashes today": "flashes",
 }
 WHO_AND_WHEN = {
+    "3/52 old baby sticky eye": "age=0.06 discharge",
+    "my old dog scratched my eye": "foreign_body",
+    "I have hay fever in my eyes": "allergy !fever !foreign_body",
     "My 3 year old son has red eyes. I am 31 and have diabetes": "age=3 sex=male red_eye=mild !systemic",
     "my daughter had a sticky eye and now my eye is red": "red_eye=mild !discharge !sex",
     "I see floaters. My mother has glaucoma": "floaters !eye_history",
