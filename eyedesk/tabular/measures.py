@@ -41,6 +41,8 @@ _COUNTS = {"a": 1, "un": 1, "una": 1} | {
 _AGE_PART = re.compile(rf"({_NUMBER}|\b(?:{'|'.join(_COUNTS)})\b)[\s-]*+({'|'.join(_YEARS_IN)})(?![^\W\d])")
 _AGE = re.compile(rf"{_AGE_PART.pattern}(?:,?\s*+(?:and |y )?{_AGE_PART.pattern})*(?:[ -]old)?")
 _LONGEST_AGE = 60
+_SHORTHAND_AGE = re.compile(r"(\d{1,2})/(7|52|12)")
+_SHORTHAND_UNITS = {"7": "days", "52": "weeks", "12": "months"}
 
 _LONGEST_ACUITY = 200
 _BELOW_THE_CHART = {"fingers": 0.01, "hand": 0.005, "light": 0.002, "no_light": 0.0}
@@ -115,10 +117,12 @@ class Acuity:
 
 
 def parse_age(text: str) -> float:
-    """Read an age in years from `42`, `0,5`, `3 weeks`, `10-day-old`, `1 year 3 months` or `newborn`."""
+    """Read an age in years from `42`, `0,5`, `8/12`, `10-day-old`, `1 year 3 months` or `newborn`."""
     plain = text.strip().casefold()
     if plain in _NEWBORN:
         return 0.0
+    if shorthand := _SHORTHAND_AGE.fullmatch(plain):
+        return int(shorthand[1]) * _YEARS_IN[_SHORTHAND_UNITS[shorthand[2]]]
     if len(plain) <= _LONGEST_AGE and _AGE.fullmatch(plain):
         parts = _AGE_PART.findall(plain)
         sizes = [_YEARS_IN[unit] for _, unit in parts]

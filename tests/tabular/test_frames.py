@@ -66,3 +66,12 @@ def test_nothing_but_a_frame_imports_pandas(tmp_path):
     )
     command = [sys.executable, "-c", code, "triage", tmp_path / "in.csv", "-o", tmp_path / "out.csv"]
     assert subprocess.run(command).returncode == 0
+
+
+def test_a_babys_age_may_be_in_a_nurses_shorthand():
+    def levels(*ages):
+        results = eyedesk.assess_table(pd.DataFrame({"age": ages, "discharge": "yes"}))
+        return results["level"].tolist()
+
+    shorthand = levels("10/7", "3/52", "8/12")
+    assert shorthand == levels("10 days", "3 weeks", "8 months") == ["orange", "orange", "yellow"]
