@@ -78,6 +78,7 @@ class Knowledge:
         texts = (*self.questions.values(), *self.steps.values(), *self.warnings.values())
         pairs = [(each.text, each.for_carer) for each in texts]
         pairs += [(level.meaning, level.for_carer) for level in self.levels.values()]
+        pairs += [(topic.title, topic.for_carer) for topic in self.topics.values()]
         pairs += [(route.where, route.for_carer) for route in self.routes.values()]
         return {text: for_carer for text, for_carer in pairs if for_carer}
 

@@ -152,6 +152,7 @@ class Topic(Entry):
 
     id: Id
     title: Text
+    for_carer: ForCarer = ""
     names: dict[Id, Text] = Field(min_length=1)
 
     @property

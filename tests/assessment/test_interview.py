@@ -253,3 +253,25 @@ def test_words_that_contradict_a_safety_check_have_it_asked_again_once(assessor,
 def test_a_complaint_past_the_limit_is_refused(assessor):
     with pytest.raises(InputError, match=r"complaint: .* longer than the limit"):
         eyedesk.interview({"complaint": "itchy " * 2000}, assessor=assessor)
+
+
+def test_a_toddlers_carer_is_asked_about_a_headache_but_not_about_flashes(assessor, knowledge):
+    interview = go_through(assessor, healthy(knowledge, age=3, reduced_vision="yes", headache="mild"))
+    assert "headache" in interview.asked
+    assert not [word for word in ("flash", "blurred", "wavy") if word in wording(interview).casefold()]
+    assert "flashes" not in interview.end.answers
+
+
+def test_what_a_carer_reports_is_asked_however_young_the_child(assessor, knowledge):
+    record = healthy(knowledge, age=1.9, double_vision="yes", headache="severe")
+    interview = go_through(assessor, record | {"complaint": "she sees double and has a terrible headache"})
+    assert (interview.end.answers["double_vision"], interview.end.answers["headache"]) == ("yes", "severe")
+    assert interview.end.result.level == assessor.assess(record).level
+
+
+def test_a_topic_left_unticked_does_not_deny_what_the_words_report(assessor, knowledge):
+    unticked = {topic.answer_id: "no" for topic in knowledge.topics.values()}
+    said = SAFE | unticked | {"age": 60, "complaint": "a curtain over my left eye"}
+    turn = eyedesk.interview(said, assessor=assessor)
+    assert ids_in(turn.questions) == ["field_defect"]
+    assert "field_defect" not in ids_in(eyedesk.interview(said | {"field_defect": "no"}).questions)

@@ -105,7 +105,7 @@ def test_what_is_wrong_needs_a_tick_or_some_words_but_not_too_many(visitor, sent
 )
 def test_the_age_is_required_and_one_that_cannot_be_read_is_shown_back_as_text(visitor, age):
     page = to_topics(visitor, age)
-    assert page.errors == ["Age Enter an age, like 42 or 5 months. A guess will do"]
+    assert page.errors == ["The patient's age Enter an age, like 42 or 5 months. A guess will do"]
     assert page.fields().get("age", "") == age
     assert not page.root.xpath("//body//script")
 
@@ -131,7 +131,7 @@ def test_a_newborn_with_a_sticky_eye_is_seen_today_and_its_parent_is_spoken_to(v
 
 def test_a_baby_who_turns_out_to_be_an_adult_is_asked_what_was_left_out(visitor, knowledge):
     go_through(visitor, healthy(knowledge, age=1, discharge="yes"), until=CHECK)
-    visitor.press("Change: Age")
+    visitor.press("Change: The patient's age")
     assert "flashes" in visitor.fill(age="61").press().text
     assert (
         go_through(visitor, healthy(knowledge, discharge="yes", flashes="yes", floaters="yes")).level
@@ -239,7 +239,7 @@ def test_back_from_an_early_end_lets_a_slip_be_put_right(visitor):
 def test_back_on_a_change_screen_drops_the_edit(visitor, knowledge):
     go_through(visitor, healthy(knowledge, **HAY_FEVER), until=CHECK)
     before = visitor.page.fields()
-    visitor.press("Change: Age")
+    visitor.press("Change: The patient's age")
     page = visitor.fill(age="77").press("Back")
     assert (page.heading, page.fields()) == (CHECK, before)
 
@@ -381,3 +381,20 @@ def test_a_clinics_new_symptom_is_asked_of_everyone_until_a_topic_names_it(edite
     to_topics(visitor)
     assert visitor.fill(list_topics="none").press().texts("//legend")[0] == "<b>100% boils?"
     assert visitor.fill(boils="yes", list_others="none").press().fields()["boils"] == "yes"
+
+
+@pytest.mark.parametrize(
+    ("age", "complaint", "next_page"),
+    [
+        ("45", "I am 45 and have itchy eyes", SYMPTOMS),
+        ("10 days", "my 10 day old baby has a sticky eye", SYMPTOMS),
+        ("34", "my 10 day old baby has a sticky eye", PATIENT),
+    ],
+)
+def test_the_age_is_asked_again_only_if_the_words_give_another(visitor, age, complaint, next_page):
+    to_topics(visitor, age)
+    assert visitor.fill(complaint=complaint).press().heading == next_page
+
+
+def test_a_birthday_is_not_taken_for_a_babys_age_in_months(visitor):
+    assert to_topics(visitor, "8/12").errors

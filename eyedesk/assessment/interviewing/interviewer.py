@@ -49,8 +49,9 @@ class Interviewer:
     def turn(self, answers: Answers, *, language: str = "en", translate: Translate = str) -> Turn:
         """`language` is that of any `complaint` among the answers, and `translate` words the turn in it."""
         progress = self.progress(answers)
+        if suggested := self.suggestions(progress, language):
+            progress = self.progress(answers, suggested)
         say, gathered = self.voice(progress, translate), MappingProxyType(progress.answers)
-        suggested = self.suggestions(progress, language)
         is_emergency = self._assessor.ends_early(progress.answers, progress.open)
         stage, ids = ("result", []) if is_emergency else self._next(progress, suggested)
         title = self.title(stage, say)
@@ -98,7 +99,6 @@ class Interviewer:
             id: answer
             for id, answer in read.items()
             if answer not in (questions[id].absent, [questions[id].absent], "not_sure")
-            and id not in progress.too_young
         }
 
     def _next(self, progress: Progress, suggested: Mapping[str, Any]) -> tuple[Stage, list[str]]:
@@ -111,15 +111,8 @@ class Interviewer:
         topics, symptoms = self._what_is_wrong(progress, suggested)
         if topics and not (symptoms or progress.topics or progress.complaint or progress.complaints):
             return "topics", [COMPLAINT, *topics]
-        if topics or symptoms:
-            history = self._history_topics(progress)
-            ids = [
-                *self._to_confirm(progress, suggested, topics),
-                *symptoms,
-                *topics,
-                *history,
-            ]
-            return "symptoms", list(dict.fromkeys(ids))
+        if ids := [*self._to_confirm(progress, suggested, topics), *symptoms, *topics]:
+            return "symptoms", list(dict.fromkeys([*ids, *self._history_topics(progress)]))
         return self._follow_up(progress, suggested)
 
     def _to_confirm(
@@ -131,11 +124,9 @@ class Interviewer:
             if topics and id in suggested and id not in progress.complaints:
                 yield id
         for id, question in self._knowledge.questions.items():
-            if (
-                id in suggested
-                and question.is_complaint
-                and not (id in progress.asked or id in self._topic_of)
-            ):
+            # A topic leaves out what a child is too young for, but some can tell their carer even so.
+            in_a_topic = id in self._topic_of and id not in progress.too_young
+            if id in suggested and question.is_complaint and not (id in progress.asked or in_a_topic):
                 yield id
 
     def _what_is_wrong(self, progress: Progress, suggested: Mapping[str, Any]) -> tuple[list[str], list[str]]:

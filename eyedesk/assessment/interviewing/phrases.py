@@ -17,7 +17,7 @@ class Phrase(StrEnum):
     ME = "Me"
     MY_CHILD = "My baby or child"
     MY_RELATIVE = "A relative or friend"
-    AGE = "Age"
+    AGE = "The patient's age"
     BABY = "your baby"
     CHILD = "your child"
     RELATIVE = "your relative"

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,8 +62,8 @@ class ProgressReader:
         }
         self._own[WHO] = _choice(WHO, *WHO_OPTIONS)
 
-    def __call__(self, given: Answers) -> Progress:
-        """Raises `AnswerError` naming every answer that is wrong."""
+    def __call__(self, given: Answers, in_words: Container[str] = ()) -> Progress:
+        """Raises `AnswerError` naming every answer that is wrong. No topic denies a symptom `in_words`."""
         if not isinstance(given, Mapping) and not isinstance(given := as_record(given), Mapping):
             raise InputError("answers must be a mapping from answer id to value")
         answers, problems = dict(given), dict[str, str]()
@@ -86,6 +86,7 @@ class ProgressReader:
             reply = own.get(topic.answer_id)
             held = [id for id in topic.names if id not in asked and id not in too_young]
             if reply == "no":
+                held = [id for id in held if not (id in in_words and self._in_order[id].is_complaint)]
                 answers |= self._denials(held)
                 asked.update(held)
             elif reply and self._says_it_all(topic):

@@ -1,14 +1,16 @@
 """Says which answers no longer stand once a patient has gone back and changed another."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Mapping
+from typing import Any
 
-from eyedesk.assessment.interviewing.progress import Progress
+from eyedesk.assessment.interviewing.progress import AGE, Progress
 from eyedesk.knowledge import Knowledge
 from eyedesk.rules import comparisons
 
 
 def outdated_answers(
-    knowledge: Knowledge, before: Progress, after: Progress, suggested: Collection[str]
+    knowledge: Knowledge, before: Progress, after: Progress, suggested: Mapping[str, Any]
 ) -> set[str]:
     """Give the ids to forget, so that the interview asks them again if they still apply.
 
@@ -24,6 +26,9 @@ def outdated_answers(
             outdated.add(topic.answer_id)
     if after.complaint != before.complaint:
         outdated.update({*suggested} - after.complaints - {*knowledge.gravest_questions})
+        # Another age in the words is asked about, since a parent may have given their own.
+        if math.isclose(suggested.get(AGE, after.age), after.age, rel_tol=0.1, abs_tol=0.01):
+            outdated.discard(AGE)
 
     # The dates and other details that were given before were about another symptom, or another operation.
     added = {

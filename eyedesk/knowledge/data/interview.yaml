@@ -5,8 +5,9 @@
 topics:
   - id: blur
     title: Blurred or lost sight
+    for_carer: Sight is poor or lost, or seems so
     names:
-      reduced_vision: blurred or lost
+      reduced_vision: sight
   - id: sight
     title: Other sight change
     names:
@@ -14,10 +15,10 @@ topics:
       double_vision: double
       flashes: flashes
       floaters: floating spots
-      sight_blackout: went and came back
+      sight_blackout: all or part went and came back
       distortion: wavy lines
       peripheral_loss: tunnel vision
-      halos: rings
+      halos: rings round lights
       glare: dazzle
       colour_change: faded colours
       night_blindness: poor at night
@@ -25,8 +26,8 @@ topics:
     title: Injury
     names:
       blunt_injury: blow
-      head_injury: hit head
-      foreign_body: something in it
+      head_injury: hit head or fell
+      foreign_body: scratch or something in it
       heat_burn: burn
       explosion: firework
       fumes: fumes
@@ -46,7 +47,7 @@ topics:
     title: Unwell
     names:
       fever: fever
-      nausea: sick
+      nausea: sick or throwing up
       facial_droop: drooping face
       jaw_or_scalp_pain: sore jaw or scalp
       forehead_rash: face rash
@@ -63,7 +64,7 @@ topics:
       blood_in_eye: blood inside
       cloudy_cornea: misty
       spot_on_cornea: white spot
-      spot_on_white: bump
+      spot_on_white: bump or mark
       conjunctival_swelling: puffed up
       bulging_eye: bulging
       sunken_eye: sunken
@@ -72,7 +73,7 @@ topics:
   - id: lids
     title: Eyelid problem
     names:
-      lid_swelling: swollen
+      lid_swelling: swollen lid or skin
       ptosis: drooping
       inner_corner_swelling: swelling near nose
       lid_lump: lump
@@ -122,35 +123,38 @@ topics:
     names:
       other_risks: cancer, hospital stay, injected drugs or sexual infection
 
-# What nobody can say for a patient below this age, in years. It is not asked, and stays unknown.
+# What nobody can say for a patient below this age, in years. It is not asked unless the carer's own words
+# bring it up, and stays unknown.
 too_young:
   - under: 2
     questions:
-      - field_defect
       - double_vision
+      - glare
+      - night_blindness
+      - sight_left
+      - headache
+      - dizziness
+      - arc_exposure
+  - under: 4
+    questions:
+      - field_defect
       - flashes
       - floaters
       - sight_blackout
       - distortion
       - peripheral_loss
       - halos
-      - glare
       - colour_change
-      - night_blindness
-      - sight_left
       - blur_distance
       - blur_near
       - clears_on_blinking
       - helped_by_lighting
       - slow_light_recovery
-      - headache
       - usual_migraine
       - jaw_or_scalp_pain
-      - dizziness
       - tingling_limbs
       - gritty
       - dryness
       - burning
       - stinging
       - eye_fatigue
-      - arc_exposure

@@ -177,7 +177,7 @@ questions:
     options:
       diabetes: Diabetes
       hypertension: High blood pressure
-      vascular: Heart trouble, high cholesterol or stroke
+      vascular: Heart trouble, uneven heartbeat, high cholesterol or stroke
       autoimmune: Autoimmune illness, like rheumatoid arthritis
       thyroid: Thyroid problem
       immunocompromised: Weak immune system
@@ -217,7 +217,7 @@ questions:
       refractive: Laser or lens, to replace glasses
       glaucoma: Glaucoma
       retina: Retina
-      injection: Injection
+      injection: Injection into the eye
       corneal_graft: Cornea transplant
       other: Other
       none: None of these
@@ -273,7 +273,7 @@ questions:
     for_carer: Does %(patient)s take any of these?
     several: yes
     options:
-      steroid: Steroid drops or tablets
+      steroid: Steroid drops or tablets, like prednisolone
       topiramate: Topiramate
       hydroxychloroquine: Hydroxychloroquine or chloroquine
       ethambutol: Ethambutol
@@ -328,7 +328,7 @@ questions:
     group: event
     label: Chemical in the eye
     text: Did a chemical get in the eye?
-    hint: Like bleach, cleaner, cement or spray. If so, rinse gently now.
+    hint: Like bleach, cleaner, cement, spray or a laundry capsule. If so, rinse gently with water now.
   - id: arc_exposure
     group: event
     label: Welding or strong ultraviolet light
@@ -347,7 +347,7 @@ questions:
     group: event
     optional: yes
     label: Burn from heat
-    text: Burn from heat
+    text: Burn on or near the eye
   - id: explosion
     group: event
     optional: yes
@@ -357,12 +357,12 @@ questions:
     group: event
     optional: yes
     label: Fumes or gas
-    text: Chemical fumes or gas
+    text: Chemical fumes or gas in the eye
   - id: body_fluid
     group: event
     optional: yes
     label: Splash of blood or body fluid
-    text: Someone's blood or body fluid
+    text: Someone's blood or body fluid in the eye
   - id: pointed_object
     group: event
     optional: yes
@@ -404,7 +404,7 @@ questions:
     group: vision
     label: Blurred, dim or lost sight
     text: Blurred, dim or lost sight
-    for_carer: Blurred, dim or lost sight, or seems not to see as usual
+    for_carer: Does %(patient)s have poor or lost sight, or seem not to see as usual?
   - id: field_defect
     group: vision
     label: Shadow, curtain or missing patch
@@ -412,7 +412,7 @@ questions:
   - id: distortion
     group: vision
     label: Bent or wavy lines
-    text: Lines look wavy
+    text: Lines look wavy, or things the wrong size
   - id: glare
     group: vision
     label: Dazzled by lights
@@ -455,12 +455,12 @@ questions:
     group: vision
     optional: yes
     label: Sight went and came back
-    text: Sight went dark and came back
+    text: All or part of the sight went, and came back
   - id: sight_left
     group: vision
     optional: yes
     label: How bad the sight is
-    text: What can the worse eye see, with glasses?
+    text: With the better eye covered and any glasses on, what can be seen?
     ordered: yes
     options:
       none: Ordinary print
@@ -495,7 +495,7 @@ questions:
     detail: yes
     label: How the sight problem began
     text: How did the sight change?
-    hint: Overnight loss is sudden, unless it clears.
+    hint: Sight lost overnight is sudden. Morning blur that clears is not.
     options:
       sudden: Suddenly, within hours
       gradual: Over days or longer
@@ -556,7 +556,7 @@ questions:
       none: "No"
       sharp: Yes, sharp
       dull: Yes, aching
-      bursting: Yes, bursting
+      bursting: Yes, as if it will burst
       unspecified: Yes, hard to describe
   - id: eyelid_pain
     group: pain
@@ -584,7 +584,7 @@ questions:
     label: Pain out of 10
     text: How bad is the eye or eyelid pain now?
     for_carer: How bad does the eye or eyelid pain seem now?
-    hint: 5 is too strong to ignore.
+    hint: 0 is none, 5 is too strong to ignore, and 10 is the worst.
     range: [0, 10]
     steps: [3, 5, 7]
     worse: higher
@@ -647,7 +647,7 @@ questions:
   - id: lid_swelling
     group: other
     label: Swollen eyelids
-    text: Swollen eyelid
+    text: Swelling of the eyelid, or around the eye
   - id: lid_crusting
     group: other
     label: Crusts on the lashes
@@ -683,7 +683,7 @@ questions:
   - id: spot_on_cornea
     group: other
     label: White spot on the front of the eye
-    text: White spot over the coloured part
+    text: White or grey spot over the coloured part
   - id: cloudy_cornea
     group: other
     label: Hazy front of the eye
@@ -763,7 +763,7 @@ questions:
   - id: forehead_rash
     group: other
     label: Painful rash near the eye
-    text: Sore rash on the forehead, nose or eyelid
+    text: Sore or blistering rash on the forehead, nose or eyelid
   - id: lashes_rubbing
     group: other
     optional: yes
@@ -855,7 +855,7 @@ questions:
     label: Just like the usual migraine
     text: Have you had migraines just like this before?
     for_carer: Has %(patient)s had migraines just like this before?
-    hint: No, if anything is different or sight changed for over an hour.
+    hint: Choose No if anything is different, or the sight changed for over an hour.
     ask_if: flashes or field_defect or sight_blackout or headache != none
   - id: double_vision_cover
     group: other

@@ -30,6 +30,7 @@ _PHONE = re.compile(r"(?:\+?(?:[ ()./-]*+\d){5,15})?")
 @blueprint.route("/send", methods=["GET", "POST"])
 @public
 def send() -> ResponseReturnValue:
+    """Ask for a name and consent, and then send the answers to the clinic."""
     if request.method != "POST":  # the browser's Back, after which the page's script restores the answers
         return start()
     if request.headers.get("Sec-Fetch-Site") == "cross-site":

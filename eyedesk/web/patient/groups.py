@@ -33,6 +33,8 @@ class Problem(Exception):
 
 
 class Group(ABC):
+    """The controls for one prompt."""
+
     kind: ClassVar[str]
 
     def __init__(self, prompt: Prompt) -> None:
@@ -55,6 +57,8 @@ class Group(ABC):
 
 
 class Words(Group):
+    """A box for the patient's own words."""
+
     kind = "words"
 
     def read(self, sent: Fields) -> Replies:
@@ -68,6 +72,8 @@ class Words(Group):
 
 
 class Number(Group):
+    """A text box for an age, an acuity or another number."""
+
     kind = "number"
     longest = LONGEST_NUMBER
 
@@ -80,6 +86,8 @@ class Number(Group):
         if self._question.unit == "years":
             # In a clinic's table 18m may be a man of 18. In this box it can only be months.
             text = re.sub(r"(?<=\d) ?m\b", " " + _("months"), text, flags=re.IGNORECASE)
+            if "/" in text:  # a nurse's 8/12 is eight months, but a patient's may be a birthday
+                raise Problem(self._how_to_write_it())
         try:
             if is_missing(text) and not self.prompt.required:
                 return {self.name: (NOT_SURE,)}
@@ -108,6 +116,8 @@ class Number(Group):
 
 
 class Radios(Group):
+    """One choice among options, or among the steps of a short scale."""
+
     kind = "radios"
 
     def __init__(self, prompt: Prompt) -> None:
@@ -220,6 +230,7 @@ _BY_KIND: dict[str, Callable[[Prompt], Group]] = {
 
 
 def groups_for(prompts: tuple[Prompt, ...], knowledge: Knowledge) -> list[Group]:
+    """Choose the controls for each prompt of a screen."""
     words = next((prompt.id for prompt in prompts if prompt.kind == "text"), None)
     return [_group_for(prompt, knowledge, words) for prompt in prompts]
 

@@ -38,6 +38,7 @@ class Screen:
 
     @classmethod
     def of(cls, stage: str, prompts: Sequence[Prompt]) -> Self:
+        """Make the screen that asks these prompts."""
         return cls(stage, tuple(id for prompt in prompts for id in prompt.answer_ids))
 
     def __str__(self) -> str:
@@ -94,16 +95,20 @@ class Journey:
 
     @cached_property
     def turn(self) -> Turn:
+        """The interview's next questions, or its result."""
         return self._interviewer.turn(self.said, language=current_language().code, translate=gettext)
 
     @cached_property
     def suggested(self) -> dict[str, Any]:
+        """The answers that the patient's own words point to."""
         return self._interviewer.suggestions(self.progress, current_language().code)
 
     def title(self, screen: Screen) -> str:
+        """Give a screen's heading."""
         return self._interviewer.title(screen.stage, self.say)
 
     def groups(self, screen: Screen) -> list[Group]:
+        """Give a screen's controls, worded for whoever is answering."""
         prompts = self._interviewer.prompts(screen.ids, self.progress, self.say, self.suggested)
         return groups_for(prompts, self.knowledge)
 
