@@ -148,12 +148,16 @@ class Screen(Entry):
 
 
 class Topic(Entry):
-    """A broad question. `names` has the words by which it names each question that it holds."""
+    """A broad question. `names` has the words by which it names each question that it holds.
+
+    One that is `open_ended` may be chosen for something serious that none of its questions describes.
+    """
 
     id: Id
     title: Text
     for_carer: ForCarer = ""
     names: dict[Id, Text] = Field(min_length=1)
+    open_ended: bool = False
 
     @property
     def answer_id(self) -> str:

@@ -275,3 +275,17 @@ def test_a_topic_left_unticked_does_not_deny_what_the_words_report(assessor, kno
     turn = eyedesk.interview(said, assessor=assessor)
     assert ids_in(turn.questions) == ["field_defect"]
     assert "field_defect" not in ids_in(eyedesk.interview(said | {"field_defect": "no"}).questions)
+
+
+@pytest.mark.parametrize("also", [{}, HAY_FEVER])
+@pytest.mark.parametrize("topic", ["topic_sight", "topic_injury"])
+def test_a_sight_change_or_injury_that_fits_no_question_is_not_green(knowledge, topic, also):
+    def level(answers):
+        while (turn := eyedesk.interview(answers)).result is None:
+            asked = ids_in(turn.questions)
+            answers = answers | {id: "no" if id.startswith("topic_") else "not_sure" for id in asked}
+        return turn.result.level
+
+    well = knowledge.denials | {"age": 30} | also
+    assert level(well) == "green"
+    assert level(well | {topic: "yes"}) == "yellow"

@@ -80,7 +80,7 @@ class ProgressReader:
 
         age = row.item(self._knowledge.schema.column(AGE)) if AGE in self._in_order else math.nan
         too_young = {id for limit in self._knowledge.too_young if age < limit.under for id in limit.questions}
-        asked = self._asked(row)
+        asked, reported = self._asked(row), frozenset(self._complaints(row))
         answers = {id: answer for id, answer in answers.items() if id in asked}
         for topic in self._knowledge.topics.values():
             reply = own.get(topic.answer_id)
@@ -91,6 +91,9 @@ class ProgressReader:
                 asked.update(held)
             elif reply and self._says_it_all(topic):
                 answers |= dict.fromkeys(held, reply)
+            elif reply == "yes" and topic.open_ended and not held and reported.isdisjoint(topic.names):
+                # They have something of this kind, but did not know it from the list, so none is ruled out.
+                answers |= {id: "not_sure" for id in topic.names if id not in too_young}
         row = self._reader.row(answers)
         asked |= self._asked(row)
         too_young -= asked

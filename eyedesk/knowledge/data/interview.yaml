@@ -9,6 +9,7 @@ topics:
     names:
       reduced_vision: sight
   - id: sight
+    open_ended: yes
     title: Other sight change
     names:
       field_defect: shadow
@@ -23,6 +24,7 @@ topics:
       colour_change: faded colours
       night_blindness: poor at night
   - id: injury
+    open_ended: yes
     title: Injury
     names:
       blunt_injury: blow
