@@ -51,7 +51,9 @@ def run(checkout, *arguments):
     start = time.perf_counter()
     command = [sys.executable, "-c", "from eyedesk.cli import main; main()", *arguments]
     environment = os.environ | {"PYTHONPATH": str(checkout)}
-    process = subprocess.Popen(command, cwd=checkout, env=environment, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, cwd=checkout, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"eyedesk {arguments[0]} failed in {checkout}")
