@@ -191,14 +191,15 @@ def test_start_again_leaves_no_answer_behind(open_page, site):
 
 def test_change_goes_to_its_question_and_none_of_these_clears_the_rest(open_page, site, app):
     page = open_page(site)
-    skip_ahead(page, app, healthy(KNOWLEDGE, halos="yes"), until="Check your answers")
-    press(page, "Other sight change")
-    expect(page.get_by_label("Shadow, curtain or blank patch")).to_be_in_viewport()
-    choose(page, "Other sight change", "None of these")
-    expect(page.get_by_label("Rings around lights")).not_to_be_checked()
+    skip_ahead(page, app, healthy(KNOWLEDGE, lid_swelling="yes"), until="Check your answers")
+    assert page.get_by_text("newest problem").count()
+    press(page, "Eyelid problem")
+    expect(page.get_by_label("Swelling of the eyelid")).to_be_in_viewport()
+    choose(page, "Eyelid problem", "None of these")
+    expect(page.get_by_label("Swelling of the eyelid")).not_to_be_checked()
     press(page)
     assert heading(page) == "Check your answers"
-    assert not page.get_by_text("sight problem").count()
+    assert not page.get_by_text("newest problem").count()
 
 
 def test_the_result_prints_in_black_on_one_page_without_its_buttons(open_page, site):
