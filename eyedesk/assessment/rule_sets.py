@@ -22,7 +22,7 @@ from eyedesk.triage.floor_rules import floor_rules
 
 # Beyond these, agreement hardly grows, and the lists only get harder to read.
 _MOST_RULES = {"triage": 250, "diagnosis": 900}
-# More adds under a point of agreement, and minutes to every training.
+# Six times as much adds one or two points of agreement, and minutes to every training.
 _EFFORT = {"triage": 1 / 3, "diagnosis": 1 / 6}
 _ROWS_A_RULE = 20
 _MEAN_CONDITIONS = 4.9

@@ -1,4 +1,4 @@
-"""Turns a chart's matches into findings: those whose conditions hold and that no longer match contains."""
+"""Turns a chart's matches into findings: those whose conditions hold and that lie within no other."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
